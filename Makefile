@@ -1,0 +1,49 @@
+# make         build every lab into bin/
+# make setup   install the missing packages
+# make run     run every lab, CPU against GPU
+# make test    run every test; REQUIRE_GPU=1 makes a missing GPU a failure
+# make bench   time the tuned kernels beside NVIDIA's libraries
+# make lint    check the format and run the linters
+# make format  reformat the sources
+# make clean   remove what was built
+#
+# docs/building.md lists the settings, such as ARCH and NVCC.
+
+LABS := lab2_device lab3_matmul lab4_tiled
+LABS_WITH_BLAS := lab3_matmul lab4_tiled
+
+COMMANDS := setup clean run test bench lint format
+.PHONY: all $(COMMANDS)
+.DEFAULT_GOAL := all
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+ifneq ($(and $(word 2,$(MAKECMDGOALS)),$(filter $(COMMANDS),$(MAKECMDGOALS))),)
+
+# Several commands run one after another, even under -j, and each looks at the machine afresh:
+# `make setup run` must find what setup has just installed.
+.PHONY: in-order $(MAKECMDGOALS)
+$(sort $(MAKECMDGOALS)): in-order
+	@:
+in-order:
+	@set -e; for goal in $(MAKECMDGOALS); do $(MAKE) $$goal; done
+
+else
+
+include make/config.mk make/build.mk make/checks.mk
+
+all: $(PROGRAMS)
+	@$(foreach note,$(NOTES),echo "make: $(NOTE_$(note))" >&2;) test -n "$(BUILT_LABS)"
+
+setup:
+	@scripts/setup
+
+run: all
+	@scripts/run-labs $(LABS)
+
+clean:
+	rm -rf $(BUILD) $(BIN) $(LIBEXEC)
+
+endif

@@ -1,0 +1,28 @@
+/* Timing a tuned kernel beside its peer. docs/performance.md states the rules. */
+#pragma once
+
+#include <functional>
+
+extern "C" {
+#include "check.h"
+#include "device.h"
+}
+
+/* One side of a comparison: all the work that a user's call needs, and the check of its result. */
+struct Side {
+    std::function<void()> run;
+    std::function<lab_verdict()> check;
+};
+
+struct Contest {
+    const char *job, *size, *peer, *unit;
+    double work;   /* a side's rate is this over its milliseconds */
+    double target; /* the least ratio that the project aims for, or 0 */
+    std::function<void()> poison;
+    Side ours, theirs;
+};
+
+/* Checks both sides, times them in turns, and prints a row. A wrong result ends the program. */
+void compare(const Contest &contest);
+
+void bench_product();

@@ -1,0 +1,65 @@
+/* Arrays of numbers, and their files: .npy, Matrix Market and text. docs/files.md has the rules. */
+#pragma once
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "error.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { ARRAY_F32, ARRAY_F64 } array_type;
+
+/* How finely a text file was printed. `significant` is 0 when the values are exact. */
+typedef struct {
+    int significant; /* the most digits in any number */
+    int last_place;  /* the smallest power of ten that any number shows */
+} array_digits;
+
+/* Row-major. A vector is one column. */
+typedef struct {
+    array_type type;
+    size_t rows, cols;
+    bool is_vector; /* one axis in a .npy file */
+    void *data;
+    array_digits digits;
+} lab_array;
+
+/* What the caller hopes for. It settles text that could be read two ways, such as "1,5" or a first
+ * line "2 2". The caller still checks the shape. */
+typedef enum { WANT_ANY, WANT_SQUARE, WANT_VECTOR } array_want;
+
+typedef struct {
+    array_type type;
+    array_want want;
+    bool allow_non_finite; /* in a result NaN is a wrong answer, not a broken file */
+} array_request;
+
+/* On success the caller frees array->data. The contents, not the name, decide the format. */
+bool array_read(const char *path, array_request request, lab_array *array, lab_error *error);
+
+/* The extension of `path` picks the format. Write errors stay on the stream. */
+bool array_can_write(const char *path);
+void array_write(FILE *out, const char *path, const lab_array *array);
+
+static inline size_t array_count(const lab_array *array) { return array->rows * array->cols; }
+
+static inline size_t array_item_size(array_type type) {
+    return type == ARRAY_F32 ? sizeof(float) : sizeof(double);
+}
+
+static inline double array_get(const lab_array *array, size_t i) {
+    return array->type == ARRAY_F32 ? ((const float *)array->data)[i]
+                                    : ((const double *)array->data)[i];
+}
+
+static inline void array_set(lab_array *array, size_t i, double value) {
+    if (array->type == ARRAY_F32) ((float *)array->data)[i] = (float)value;
+    else ((double *)array->data)[i] = value;
+}
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,111 @@
+/* One number of a text file, and how finely it was printed. */
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "reader.h"
+#include "text.h"
+
+enum { MAX_NUMBER_LENGTH = 512 }; /* %f prints the largest double in 316 characters */
+
+#define DIGITS "0123456789"
+
+bool reader_fail(reader *r, const char *format, ...) {
+    if (r->error->status) return false; /* the first cause is the real one */
+    char cause[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    if (r->line) return fail(r->error, EXIT_BAD_INPUT, "%s:%ld: %s.", r->path, r->line, cause);
+    return fail(r->error, EXIT_BAD_INPUT, "%s: %s.", r->path, cause);
+}
+
+static bool is_non_finite(const char *word) {
+    if (strncasecmp(word, "nan(", 4) == 0 || strncmp(word, "1.#", 3) == 0) return true;
+    return !strcasecmp(word, "nan") || !strcasecmp(word, "inf") || !strcasecmp(word, "infinity");
+}
+
+/* Accepts a decimal point or comma, and Fortran's 1.5D+03. */
+static bool scan(const char *word, array_digits *digits) {
+    const char *at = word + (*word == '+' || *word == '-');
+    *digits = (array_digits){0};
+    if (!isdigit((unsigned char)*at) || at[strcspn(at, "#")])
+        if (is_non_finite(at)) return true;
+    bool any = false, in_fraction = false;
+    for (;; at++) {
+        if (isdigit((unsigned char)*at)) {
+            any = true;
+            digits->significant += digits->significant || *at != '0';
+            digits->last_place -= in_fraction;
+        } else if ((*at == '.' || *at == ',') && !in_fraction) {
+            in_fraction = true;
+        } else {
+            break;
+        }
+    }
+    if (any && *at && strchr("eEdD", *at)) {
+        const char *exponent = at + 1 + (at[1] == '+' || at[1] == '-');
+        if (!isdigit((unsigned char)*exponent)) return false;
+        digits->last_place += (int)fmax(-9999, fmin(9999, (double)strtol(at + 1, NULL, 10)));
+        at = exponent + strspn(exponent, DIGITS);
+    }
+    return any && !*at && at - word < MAX_NUMBER_LENGTH;
+}
+
+bool is_number(const char *word) {
+    array_digits unused;
+    return scan(word, &unused);
+}
+
+bool is_whole(const char *word, double *value) {
+    if (!*word || word[strspn(word, DIGITS)]) return false;
+    *value = strtod(word, NULL);
+    return true;
+}
+
+const char *reader_objection(const reader *r, double value) {
+    if (r->request.allow_non_finite) return NULL;
+    if (!isfinite(value)) return "is not finite";
+    return r->array->type == ARRAY_F32 && isinf((float)value) ? "is too large for float32" : NULL;
+}
+
+static bool refuse(reader *r, const char *word) {
+    const char *hint = "";
+    size_t length = strlen(word);
+    bool numeric_start = strspn(word, "+-.," DIGITS) > 0;
+    if (strcmp(word, "...") == 0) hint = ": the array was printed with its middle left out";
+    else if (numeric_start && strchr("ij", word[length - 1])) hint = ": complex values are refused";
+    else if (numeric_start && strspn(word, "+-.,' \xC2\xA0\xE2\x80\xAF\x89" DIGITS) == length)
+        hint = ". Write one number a cell, without thousands separators";
+    return reader_fail(r, "'%s' is not a number%s", format_excerpt(word).text, hint);
+}
+
+bool reader_number(reader *r, const char *word, double *value) {
+    array_digits digits, *finest = &r->array->digits;
+    if (!scan(word, &digits)) return refuse(r, word);
+    char plain[MAX_NUMBER_LENGTH];
+    size_t length = 0;
+    for (; word[length] && length + 1 < sizeof plain; length++) {
+        char c = word[length];
+        plain[length] = (char)(c == ',' ? '.' : c == 'd' || c == 'D' ? 'e' : c);
+    }
+    plain[length] = '\0';
+
+    /* Rounding to double and then to float can differ from rounding once. */
+    *value = r->array->type == ARRAY_F32 ? strtof(plain, NULL) : strtod(plain, NULL);
+    if (isinf(*value)) *value = strtod(plain, NULL);
+    if (strchr(plain, '#')) *value = NAN;
+    const char *objection = reader_objection(r, *value);
+    if (objection) return reader_fail(r, "'%s' %s", format_excerpt(word).text, objection);
+
+    if (!isfinite(*value)) return true;
+    if (!finest->significant || digits.last_place < finest->last_place)
+        finest->last_place = digits.last_place;
+    if (digits.significant < 1) digits.significant = 1;
+    if (digits.significant > finest->significant) finest->significant = digits.significant;
+    return true;
+}

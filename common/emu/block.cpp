@@ -1,0 +1,202 @@
+#include "block.h"
+
+#include <numeric>
+#include <sched.h>
+
+__thread uint3 threadIdx, blockIdx;
+__thread dim3 blockDim, gridDim;
+
+namespace cuemu {
+
+__thread int patience;
+
+static __thread Block *running_block;
+
+Block &Block::running() {
+    if (!running_block) give_up("a device function was called outside a kernel.");
+    return *running_block;
+}
+
+void Block::start(const Kernel &body, uint3 index, std::mt19937_64 *shuffle) {
+    kernel = &body;
+    position = index;
+    random = shuffle;
+    threads = alive = blockDim.x * blockDim.y * blockDim.z;
+    started = ready_begin = ready_end = agreeing = 0;
+    fibers_taken = 0;
+    at_barrier.clear();
+    for (unsigned first = 0; first < threads; first += 32) {
+        warps[first / 32].alive = threads - first >= 32 ? ~0U : (1U << (threads - first)) - 1;
+        warps[first / 32].waiting = 0;
+    }
+    if (shape.x != blockDim.x || shape.y != blockDim.y || shape.z != blockDim.z) {
+        shape = blockDim;
+        coordinates.resize(threads);
+        for (unsigned t = 0; t < threads; t++)
+            coordinates[t] = {t % shape.x, t / shape.x % shape.y, t / shape.x / shape.y};
+    }
+    start_order.resize(random ? threads : 0);
+    if (random) {
+        std::iota(start_order.begin(), start_order.end(), 0);
+        std::shuffle(start_order.begin(), start_order.end(), *random);
+    }
+}
+
+Block::State Block::run() {
+    running_block = this;
+    blockIdx = position;
+    state = State::paused;
+    current = choose_next(false);
+    switch_context(host, current->context);
+    running_block = nullptr;
+    return state;
+}
+
+void Block::abandon(cudaError_t code, const char *why) {
+    error = code;
+    reason = why;
+    state = State::failed;
+    switch_context(current->context, host);
+    __builtin_unreachable();
+}
+
+/* Choosing who runs. */
+
+Block::Fiber *Block::spare_fiber() {
+    if (fibers_taken == fibers.size()) fibers.push_back(std::make_unique<Fiber>(fibers.size()));
+    Fiber *fiber = fibers[fibers_taken++].get();
+    fiber->stack.prepare(fiber->context, fiber_main);
+    return fiber;
+}
+
+Block::Fiber *Block::choose_next(bool new_thread_first) {
+    unsigned ready_count = ready_end - ready_begin;
+    if (random) new_thread_first = (*random)() % 2;
+    if (started < threads && (new_thread_first || ready_count == 0)) return spare_fiber();
+    if (random) {
+        unsigned pick = ready_begin + (unsigned)((*random)() % ready_count);
+        std::swap(ready[ready_begin % MAX_THREADS], ready[pick % MAX_THREADS]);
+    }
+    return ready[ready_begin++ % MAX_THREADS];
+}
+
+void Block::renew_patience() { patience = random ? 1 + (int)((*random)() % 2) : 256; }
+
+/* Hands the processor on. Returns once this fiber has been made ready and chosen again. */
+void Block::suspend(bool new_thread_first) {
+    Fiber *self = current;
+    if (alive == 0) {
+        state = State::finished;
+        switch_context(self->context, host);
+    } else if (started == threads && ready_begin == ready_end) {
+        abandon(cudaErrorLaunchFailure, "deadlock: every thread waits at a barrier or a warp "
+                                        "function that the others will never reach");
+    } else if (random && (*random)() % 64 == 0) {
+        switch_context(self->context, host);
+    } else {
+        current = choose_next(new_thread_first);
+        if (current != self) switch_context(self->context, current->context);
+    }
+    threadIdx = coordinates[self->thread];
+}
+
+void Block::yield() {
+    /* With nothing else to run in this block, the awaited thread is on another worker. */
+    if (!random && started == threads && ready_begin == ready_end) sched_yield();
+    make_ready(current);
+    suspend(true);
+    renew_patience();
+}
+
+/* A thread's life. */
+
+void Block::fiber_main() {
+    running_block->run_threads();
+    running_block->suspend(); /* it is in no queue, so this never returns */
+    __builtin_unreachable();
+}
+
+void Block::run_threads() {
+    Fiber *self = current;
+    while (started < threads) {
+        self->thread = random ? start_order[started] : started;
+        started++;
+        threadIdx = coordinates[self->thread];
+        renew_patience();
+        kernel->thread_main(kernel->body);
+        thread_exited(self->thread);
+    }
+}
+
+/* As on a GPU, no barrier or warp function waits for a thread that has returned. */
+void Block::thread_exited(unsigned thread) {
+    Warp &warp = warps[thread / 32];
+    warp.alive &= ~(1U << thread % 32);
+    for (unsigned rest = warp.waiting; rest; rest &= (rest - 1) & warp.waiting)
+        release_lanes(warp, warp.lanes[__builtin_ctz(rest)]->mask);
+    alive--;
+    if (alive > 0 && at_barrier.size() == alive) release_barrier();
+}
+
+/* Meeting other threads. */
+
+void Block::release_barrier() {
+    /* One copy serves all: the next barrier cannot open until each of them has read it. */
+    barrier_count = {alive, agreeing};
+    agreeing = 0;
+    for (Fiber *fiber : at_barrier) make_ready(fiber);
+    at_barrier.clear();
+}
+
+BarrierCount Block::barrier(bool predicate) {
+    agreeing += predicate;
+    at_barrier.push_back(current);
+    if (at_barrier.size() == alive) release_barrier();
+    suspend();
+    return barrier_count;
+}
+
+/* Completes the warp function for `mask`, if all its living lanes wait with that same mask. */
+void Block::release_lanes(Warp &warp, unsigned mask) {
+    unsigned members = mask & warp.alive, ballot = 0;
+    if (members & ~warp.waiting) return;
+    for (unsigned rest = members; rest; rest &= rest - 1) {
+        const Fiber *fiber = warp.lanes[__builtin_ctz(rest)];
+        if (fiber->mask != mask) return;
+        if (fiber->value) ballot |= rest & -rest;
+    }
+    for (unsigned rest = members; rest; rest &= rest - 1) {
+        Fiber *fiber = warp.lanes[__builtin_ctz(rest)];
+        /* Reading an absent lane is undefined on a GPU. All ones is NaN, which gets noticed. */
+        bool present = members >> fiber->source_lane & 1;
+        fiber->warp_result = {present ? warp.lanes[fiber->source_lane]->value : ~0ULL, ballot,
+                              members};
+        make_ready(fiber);
+    }
+    warp.waiting &= ~members;
+}
+
+WarpResult Block::warp_meet(unsigned mask, unsigned long long value, int source_lane) {
+    Fiber *self = current;
+    if (!(mask >> lane() & 1))
+        abandon(cudaErrorLaunchFailure, "a warp function's mask leaves out the calling lane");
+    self->mask = mask;
+    self->value = value;
+    self->source_lane = source_lane & 31;
+    Warp &warp = warps[self->thread / 32];
+    warp.lanes[lane()] = self;
+    warp.waiting |= 1U << lane();
+    release_lanes(warp, mask);
+    suspend();
+    return self->warp_result;
+}
+
+BarrierCount barrier(bool predicate) { return Block::running().barrier(predicate); }
+WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane) {
+    return Block::running().warp_meet(mask, value, source_lane);
+}
+int lane() { return Block::running().lane(); }
+void yield() { Block::running().yield(); }
+void trap() { Block::running().abandon(cudaErrorLaunchFailure, "a thread called __trap()"); }
+
+} // namespace cuemu

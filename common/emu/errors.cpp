@@ -1,0 +1,67 @@
+/* CUDA's error state, and the emulator's own. */
+#include <atomic>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime.h"
+
+namespace {
+
+thread_local cudaError_t last_error = cudaSuccess;
+std::atomic<cudaError_t> lasting_error{cudaSuccess};
+
+} // namespace
+
+namespace cuemu {
+
+cudaError_t fail(cudaError_t error) {
+    if (error != cudaSuccess) last_error = error;
+    return error;
+}
+
+void break_device(cudaError_t error) { lasting_error = error; }
+
+cudaError_t device_state() { return fail(lasting_error); }
+
+void give_up(const char *reason) {
+    fprintf(stderr, "emulator: %s\n", reason);
+    exit(3);
+}
+
+bool setting(const char *name, unsigned long long *value) {
+    const char *text = getenv(name);
+    if (!text || !*text) return false;
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    if (errno || *end || *text < '0' || *text > '9') {
+        fprintf(stderr, "emulator: %s must be a whole number, not '%s'.\n", name, text);
+        exit(2);
+    }
+    return true;
+}
+
+} // namespace cuemu
+
+cudaError_t cudaPeekAtLastError() { return last_error; }
+
+cudaError_t cudaGetLastError() {
+    cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorName(cudaError_t error) {
+#define NAME(name, number, text)                                                                   \
+    case name: return #name;
+    switch (error) { CUEMU_ERRORS(NAME) }
+    return "unrecognized error code";
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+#define TEXT(name, number, text)                                                                   \
+    case name: return text;
+    switch (error) { CUEMU_ERRORS(TEXT) }
+    return "unrecognized error code";
+}

@@ -1,0 +1,51 @@
+/* CUDA's atomics. Blocks run on several host threads, so these are real atomics. */
+#pragma once
+
+#include "sync.h"
+
+namespace cuemu {
+
+template <class T, class Change> T update(T *address, Change change) {
+    T old;
+    __atomic_load(address, &old, __ATOMIC_SEQ_CST);
+    T changed = change(old);
+    while (!__atomic_compare_exchange(address, &old, &changed, true, __ATOMIC_SEQ_CST,
+                                      __ATOMIC_SEQ_CST))
+        changed = change(old);
+    may_be_spinning();
+    return old;
+}
+
+} // namespace cuemu
+
+/* One overload a type, as in CUDA: a template would accept types that nvcc refuses. */
+#define CUEMU_ATOMIC(name, T, result)                                                              \
+    inline T name(T *address, T value) {                                                           \
+        return cuemu::update(address, [value]([[maybe_unused]] T old) -> T { return result; });    \
+    }
+#define CUEMU_INTEGER_ATOMICS(T)                                                                   \
+    CUEMU_ATOMIC(atomicAdd, T, (T)((unsigned long long)old + (unsigned long long)value))           \
+    CUEMU_ATOMIC(atomicExch, T, value)                                                             \
+    CUEMU_ATOMIC(atomicMin, T, (value < old ? value : old))                                        \
+    CUEMU_ATOMIC(atomicMax, T, (value > old ? value : old))                                        \
+    CUEMU_ATOMIC(atomicAnd, T, (old & value))                                                      \
+    CUEMU_ATOMIC(atomicOr, T, (old | value))                                                       \
+    CUEMU_ATOMIC(atomicXor, T, (old ^ value))                                                      \
+    inline T atomicCAS(T *address, T expected, T value) {                                          \
+        return cuemu::update(address, [=](T old) { return old == expected ? value : old; });       \
+    }
+
+CUEMU_INTEGER_ATOMICS(int)
+CUEMU_INTEGER_ATOMICS(unsigned)
+CUEMU_INTEGER_ATOMICS(unsigned long long)
+CUEMU_ATOMIC(atomicMin, long long, (value < old ? value : old))
+CUEMU_ATOMIC(atomicMax, long long, (value > old ? value : old))
+CUEMU_ATOMIC(atomicSub, int, (int)((unsigned)old - (unsigned)value))
+CUEMU_ATOMIC(atomicSub, unsigned, (old - value))
+CUEMU_ATOMIC(atomicInc, unsigned, (old >= value ? 0 : old + 1))
+CUEMU_ATOMIC(atomicDec, unsigned, (old == 0 || old > value ? value : old - 1))
+CUEMU_ATOMIC(atomicAdd, float, (old + value))
+CUEMU_ATOMIC(atomicAdd, double, (old + value))
+CUEMU_ATOMIC(atomicExch, float, value)
+#undef CUEMU_INTEGER_ATOMICS
+#undef CUEMU_ATOMIC

@@ -1,0 +1,92 @@
+#include "shared_memory.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "block.h"
+#include "runtime.h"
+
+namespace cuemu {
+
+__thread unsigned long current_launch;
+
+namespace {
+
+constexpr int POISON = 0xFF;
+
+struct Region {
+    void *data;
+    size_t bytes;
+};
+
+struct Arena {
+    std::vector<Region> at_file_scope;
+    std::vector<Region> in_use; /* only grows during a launch, so saved images stay valid */
+    size_t static_bytes = 0, static_limit = 0;
+};
+
+thread_local Arena arena;
+
+void *allocate(size_t bytes) {
+    void *data;
+    if (posix_memalign(&data, 1024, bytes) != 0) give_up("no memory for a __shared__ variable.");
+    return data;
+}
+
+void add_region(Region region) {
+    memset(region.data, POISON, region.bytes);
+    arena.in_use.push_back(region);
+}
+
+} // namespace
+
+void *dynamic_shared() {
+    static thread_local void *data = allocate(SHARED_BYTES_OPT_IN);
+    return data;
+}
+
+SharedVariable::SharedVariable(const char *variable, size_t size, bool at_file_scope)
+    : name(variable), bytes(size), data(allocate(size)) {
+    if (!at_file_scope) return;
+    arena.at_file_scope.push_back({data, bytes});
+    add_region({data, bytes});
+}
+
+void SharedVariable::enlist() {
+    arena.static_bytes += bytes;
+    if (arena.static_bytes > arena.static_limit)
+        Block::running().abandon(cudaErrorInvalidValue, "it has too much shared memory");
+    launch = current_launch;
+    add_region({data, bytes});
+}
+
+void shared_begin_launch(size_t dynamic_bytes, size_t limit) {
+    current_launch++;
+    arena.in_use = arena.at_file_scope;
+    arena.in_use.push_back({dynamic_shared(), dynamic_bytes});
+    arena.static_bytes = 0;
+    arena.static_limit = std::min(SHARED_BYTES, limit - dynamic_bytes);
+}
+
+void shared_begin_block() {
+    for (Region region : arena.in_use) memset(region.data, POISON, region.bytes);
+}
+
+void shared_save(std::vector<char> &image) {
+    image.clear();
+    for (Region region : arena.in_use) {
+        const char *data = static_cast<const char *>(region.data);
+        image.insert(image.end(), data, data + region.bytes);
+    }
+}
+
+void shared_restore(const std::vector<char> &image) {
+    size_t at = 0;
+    for (Region region : arena.in_use) {
+        if (at < image.size()) memcpy(region.data, &image[at], region.bytes);
+        else memset(region.data, POISON, region.bytes);
+        at += region.bytes;
+    }
+}
+
+} // namespace cuemu

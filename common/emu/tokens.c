@@ -1,0 +1,86 @@
+#include "tokens.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
+}
+
+static const char *after_quoted(const char *at) {
+    char quote = *at++;
+    while (*at && *at != quote && *at != '\n') at += at[0] == '\\' && at[1] ? 2 : 1;
+    return *at == quote ? at + 1 : at;
+}
+
+/* R"tag(...)tag", with `at` on the opening quote. */
+static const char *after_raw_string(const char *at) {
+    const char *tag = at + 1;
+    size_t tag_length = strcspn(tag, "(");
+    for (at = tag + tag_length; *at; at++)
+        if (*at == ')' && strncmp(at + 1, tag, tag_length) == 0 && at[tag_length + 1] == '"')
+            return at + tag_length + 2;
+    return at;
+}
+
+static const char *after_token(const char *start, bool *is_name) {
+    const char *at = start;
+    if (*at == '"' || *at == '\'') return after_quoted(at);
+    if (isdigit((unsigned char)*at)) {
+        while (in_name(*at) || *at == '.' || (*at == '\'' && in_name(at[1]))) at++;
+        return at;
+    }
+    if (!in_name(*at)) return at + (strncmp(at, "::", 2) == 0 || strncmp(at, "->", 2) == 0 ? 2 : 1);
+    while (in_name(*at)) at++;
+    if (*at == '"' && at[-1] == 'R' && at - start <= 3) return after_raw_string(at);
+    *is_name = true;
+    return at;
+}
+
+/* A line marker, `# 12 "file.cu"`, says where the next line came from. */
+static void read_line_marker(const char *at, token *place) {
+    if (at[1] != ' ' || !isdigit((unsigned char)at[2])) return;
+    char *end;
+    long line = strtol(at + 2, &end, 10);
+    if (end[0] != ' ' || end[1] != '"' || line < 0 || line > 1L << 30) return;
+    place->line = line - 1;
+    place->file = end + 2;
+    place->file_length = (int)strcspn(place->file, "\"\n");
+}
+
+static bool append(token_list *tokens, size_t *capacity, token item) {
+    if (tokens->count == *capacity) {
+        *capacity = *capacity ? 2 * *capacity : 4096;
+        token *grown = realloc(tokens->items, *capacity * sizeof *grown);
+        if (!grown) return false;
+        tokens->items = grown;
+    }
+    tokens->items[tokens->count++] = item;
+    return true;
+}
+
+bool tokenize(const char *source, token_list *tokens) {
+    *tokens = (token_list){0};
+    size_t capacity = 0;
+    token place = {.file = "input", .file_length = 5, .line = 1};
+    for (const char *at = source, *end; *at; at = end) {
+        if (isspace((unsigned char)*at)) {
+            end = at + 1;
+        } else if (*at == '#' || strncmp(at, "//", 2) == 0) {
+            if (*at == '#') read_line_marker(at, &place);
+            end = at + strcspn(at, "\n");
+        } else if (strncmp(at, "/*", 2) == 0) {
+            end = strstr(at + 2, "*/");
+            end = end ? end + 2 : at + strlen(at);
+        } else {
+            token item = place;
+            end = after_token(at, &item.is_name);
+            item.text = at;
+            item.length = (size_t)(end - at);
+            if (!append(tokens, &capacity, item)) return false;
+        }
+        for (; at < end; at++) place.line += *at == '\n';
+    }
+    return true;
+}

@@ -1,0 +1,53 @@
+#include "error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "progress.h"
+
+static const char *program = "lab";
+
+void set_program_name(const char *name) { program = name; }
+
+bool fail(lab_error *error, int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = status;
+    return false;
+}
+
+static void say(const char *format, va_list arguments) {
+    fflush(stdout);
+    flockfile(stderr);
+    progress_erase();
+    fprintf(stderr, "%s: ", program);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    funlockfile(stderr);
+}
+
+void notice(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+void die(int status, const char *format, ...) {
+    progress_end();
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    exit(status);
+}
+
+void flush_stdout(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die(EXIT_CANNOT, "cannot write to standard output: %s.", strerror(errno));
+}

@@ -1,0 +1,88 @@
+/* The frame of every lab: common flags, the back end, files, and reporting.
+ *
+ *     lab_session *lab = lab_open(&info, argc, argv);
+ *     ...read the lab's own flags...
+ *     lab_start(lab);
+ *     for each variant: record = lab_new_record(lab, variant); ...; lab_report(lab, record);
+ *     return lab_finish(lab);
+ */
+#pragma once
+
+#include "device.h"
+#include "diagnose.h"
+#include "flags.h"
+#include "record.h"
+
+#define LAB_VERSION "0.1.0"
+
+enum { LAB_MOST_RUNGS = 64 };
+
+/* A ladder is a table of these that ends with a zeroed row. */
+typedef struct {
+    const char *name, *idea;
+    const void *code;   /* the lab's own type */
+    double emulator_ns; /* for one unit of the lab's work on one core, to warn of long runs */
+    bool on_request;    /* not part of --kernel all */
+} lab_rung;
+
+typedef struct {
+    const char *name, *title;
+    const char *examples;      /* the end of --help */
+    const flag_spec *flags[2]; /* beyond those of every lab */
+    const lab_rung *ladder;
+    int variants; /* numbered from 1; 0 if the lab has none */
+    void (*list_variants)(FILE *out);
+    bool draws_result; /* --output may be a .png */
+} lab_info;
+
+typedef struct {
+    const lab_info *info;
+    char **argv;
+    lab_flags flags;
+    uint64_t seed;
+    int first_variant, last_variant;
+    int repeat;     /* 0 leaves it to the ladder runner */
+    uint64_t rungs; /* bit i is set if rung i was asked for */
+    bool verifying; /* --verify: no kernel runs, and there is no device */
+    int device_index;
+    bool emulated;
+    diagnosis no_gpu; /* why `auto` chose the emulator; otherwise empty */
+    device_probe probe;
+    device_facts device;
+    lab_record *records;
+    bool warned_of_time;
+    int status;
+} lab_session;
+
+/* Answers --help, --version and --list by itself, and dies on a bad flag. */
+lab_session *lab_open(const lab_info *info, int argc, char **argv);
+
+/* Chooses the back end. That may start the program again, so read no file before this. */
+void lab_start(lab_session *lab);
+
+/* False, with the bytes needed and the bytes free, unless both amounts fit. */
+bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes, const char *what,
+                  lab_error *error);
+
+lab_record *lab_new_record(const lab_session *lab, int variant);
+
+/* Prints the record and takes it over. */
+void lab_report(lab_session *lab, lab_record *record);
+
+/* Writes the page, puts every file in its place, and returns the exit code. */
+int lab_finish(lab_session *lab);
+
+/* Reads the file that `flag` names, or dies. */
+lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_want want);
+
+/* The row or column of --input, noted in the record, or NULL without that flag. Sets *count, which
+ * --size may not contradict. The caller frees the values. */
+float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_record *record);
+
+/* Reads the file of --verify in double. NaN is let in, to be found wrong. */
+lab_array lab_read_answer(const lab_session *lab, int variant, array_want want);
+
+/* Each does nothing without its flag: --save-input, and --output or --report. */
+void lab_save_input(const lab_session *lab, int variant, const char *name, const lab_array *input);
+void lab_save_result(const lab_session *lab, lab_record *record, const char *name,
+                     const lab_array *result);

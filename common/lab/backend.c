@@ -1,0 +1,79 @@
+/* Choosing between the GPU and the emulator. They are two programs, bin/lab and libexec/lab.emu:
+ * linked into one, their template kernels would be merged. */
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "host.h"
+#include "lab.h"
+#include "text.h"
+
+enum { BACKEND_AUTO, BACKEND_GPU, BACKEND_EMU };
+
+/* How bin/lab tells its sibling why it was called. */
+static const char cause_variable[] = "LAB_NO_GPU_CAUSE", remedy_variable[] = "LAB_NO_GPU_REMEDY";
+
+static _Noreturn void become_emulator(const lab_session *lab) {
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self) die(EXIT_CANNOT, "cannot find this program's own path: %s.", strerror(errno));
+    char *sibling = text_format("%s/../libexec/%s.emu", dirname(self), lab->info->name);
+    if (setenv(cause_variable, lab->no_gpu.cause, 1) == 0 &&
+        setenv(remedy_variable, lab->no_gpu.remedy, 1) == 0)
+        execv(sibling, lab->argv);
+    die(EXIT_CANNOT,
+        "cannot start the emulator build %s: %s. Keep libexec beside bin, or run make.", sibling,
+        strerror(errno));
+}
+
+static diagnosis why_emulated(void) {
+    diagnosis why = {"this program was built without nvcc",
+                     "Install the CUDA Toolkit, put nvcc on the PATH, and run make."};
+    const char *cause = getenv(cause_variable), *remedy = getenv(remedy_variable);
+    if (cause && remedy) {
+        snprintf(why.cause, sizeof why.cause, "%s", cause);
+        snprintf(why.remedy, sizeof why.remedy, "%s", remedy);
+    }
+    return why;
+}
+
+void lab_start(lab_session *lab) {
+    static const char *const backends[] = {"auto", "gpu", "emu", NULL};
+    int backend = flag_choice(&lab->flags, "backend", backends, BACKEND_AUTO);
+    if (lab->verifying) return;
+    lab->emulated = device_is_emulator();
+    if (backend == BACKEND_EMU && !lab->emulated) become_emulator(lab);
+
+    lab->probe = device_open(lab->device_index);
+    int count = lab->probe.count;
+    if (!lab->emulated && lab->probe.status != 0)
+        lab->no_gpu = diagnose(lab->probe, read_machine_signs(""));
+    if (lab->emulated && backend != BACKEND_EMU) lab->no_gpu = why_emulated();
+    if (count > 0 && lab->device_index >= count)
+        die(EXIT_CANNOT, "there is no device %d: %s has %d, numbered from 0.", lab->device_index,
+            lab->emulated ? "the emulator" : "this machine", count);
+
+    if (*lab->no_gpu.cause) {
+        if (backend == BACKEND_GPU)
+            die(EXIT_CANNOT, "no usable GPU: %s.\n%s", lab->no_gpu.cause, lab->no_gpu.remedy);
+        if (!lab->emulated) become_emulator(lab);
+        if (!flag_text(&lab->flags, "no-header"))
+            notice("using the CPU emulator, because %s.", lab->no_gpu.cause);
+    }
+    device_must(lab->probe.status);
+    lab->device = device_describe(lab->device_index);
+}
+
+bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes, const char *what,
+                  lab_error *error) {
+    if (lab->verifying) return host_has_room(host_bytes, what, error);
+    /* The driver hands out whole pages, and takes some to load a kernel at its first launch. */
+    double reserve = lab->emulated ? 0x1p16 : 0x1p26;
+    double room = device_free_bytes() > reserve ? device_free_bytes() - reserve : 0;
+    if (device_bytes > room)
+        return fail(error, EXIT_CANNOT, "%s needs %s of device memory, and %s are free.", what,
+                    format_bytes(device_bytes).text, format_bytes(room).text);
+    bool one_memory = lab->emulated || lab->device.integrated;
+    return host_has_room(host_bytes + (one_memory ? device_bytes : 0), what, error);
+}

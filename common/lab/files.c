@@ -1,0 +1,164 @@
+/* The files that a lab's flags name. */
+#include "files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "outfile.h"
+#include "picture.h"
+#include "progress.h"
+#include "text.h"
+
+static const char placeholder[] = "{variant}";
+
+/* The caller frees the result. */
+static char *path_for(const char *name, int variant) {
+    char *path = text_format("%s", name);
+    for (const char *at; variant >= 0 && (at = strstr(path, placeholder));) {
+        char *filled =
+            text_format("%.*s%d%s", (int)(at - path), path, variant, at + strlen(placeholder));
+        free(path);
+        path = filled;
+    }
+    return path;
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static void refuse_if_read(const lab_session *lab, const char *path) {
+    for (int i = 0; i < lab->flags.count; i++) {
+        const char *flag = lab->flags.given[i].name;
+        if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0) continue;
+        for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
+            char *source = path_for(lab->flags.given[i].value, variant);
+            if (same_file(path, source))
+                die(EXIT_BAD_INPUT, "writing %s would replace the file of --%s. Use another name.",
+                    path, flag);
+            free(source);
+        }
+    }
+}
+
+static void check_format(const lab_session *lab, const char *name) {
+    bool draws = lab->info->draws_result;
+    if (flag_text(&lab->flags, "sweep")) {
+        if (!has_extension(name, ".csv") && !has_extension(name, ".svg"))
+            die(EXIT_BAD_INPUT, "--output %s: a sweep is written as .csv or .svg.", name);
+    } else if (!array_can_write(name) && !(draws && has_extension(name, ".png"))) {
+        die(EXIT_BAD_INPUT, "--output %s: the extension must be .npy, .mtx, .txt, .csv%s.", name,
+            draws ? ", .tsv or .png" : " or .tsv");
+    }
+}
+
+static void require_placeholder(const lab_session *lab, const char *flag, const char *name) {
+    if (name && lab->first_variant < lab->last_variant && !strstr(name, placeholder))
+        die(EXIT_BAD_INPUT,
+            "--variant all needs a file for each variant. Put %s in the name of --%s, as in "
+            "'d%s.npy'.",
+            placeholder, flag, placeholder);
+}
+
+void check_file_flags(const lab_session *lab) {
+    const char *name;
+    for (int n = 0; (name = flag_nth(&lab->flags, "output", n)); n++) {
+        check_format(lab, name);
+        require_placeholder(lab, "output", name);
+        for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
+            char *path = path_for(name, variant);
+            refuse_if_read(lab, path);
+            outfile_check(path);
+            free(path);
+        }
+    }
+    require_placeholder(lab, "verify", flag_text(&lab->flags, "verify"));
+    if (flag_nth(&lab->flags, "verify", 1))
+        die(EXIT_BAD_INPUT, "--verify takes one file. Run the lab once for each.");
+    if ((name = flag_text(&lab->flags, "report"))) {
+        if (!has_extension(name, ".html") && !has_extension(name, ".htm"))
+            die(EXIT_BAD_INPUT, "--report %s: the name must end in .html.", name);
+        refuse_if_read(lab, name);
+        outfile_check(name);
+    }
+}
+
+static lab_array read_named(const lab_session *lab, const char *flag, int variant,
+                            array_request request) {
+    char *path = path_for(flag_text(&lab->flags, flag), variant);
+    lab_array array;
+    lab_error error;
+    progress_begin("reading");
+    if (!array_read(path, request, &array, &error)) die(error.status, "%s", error.message);
+    progress_end();
+    free(path);
+    return array;
+}
+
+lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_want want) {
+    return read_named(lab, flag, variant, (array_request){ARRAY_F32, want, false});
+}
+
+float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_record *record) {
+    const char *path = flag_text(&lab->flags, "input");
+    if (!path) return NULL;
+    lab_array input = lab_read_input(lab, "input", variant, WANT_VECTOR);
+    if (input.rows > 1 && input.cols > 1)
+        die(EXIT_BAD_INPUT, "%s is a %zux%zu table, and --input takes one row or one column.", path,
+            input.rows, input.cols);
+    if (flag_text(&lab->flags, "size") && *count != array_count(&input))
+        die(EXIT_BAD_INPUT, "the sizes differ: %s holds %zu numbers, but --size is %zu.", path,
+            array_count(&input), *count);
+    *count = array_count(&input);
+    fact_text(&record->problem, "input", "input", "%s", path);
+    return input.data;
+}
+
+lab_array lab_read_answer(const lab_session *lab, int variant, array_want want) {
+    return read_named(lab, "verify", variant, (array_request){ARRAY_F64, want, true});
+}
+
+static void write_array(const char *path, const char *name, const lab_array *array) {
+    progress_begin("writing");
+    FILE *out = outfile_open(path);
+    if (has_extension(path, ".png")) free(picture_heat_map(out, array, name));
+    else array_write(out, path, array);
+    outfile_close(out);
+    progress_end();
+}
+
+void lab_save_input(const lab_session *lab, int variant, const char *name, const lab_array *input) {
+    const char *root = flag_text(&lab->flags, "save-input");
+    if (!root) return;
+    bool by_variant = lab->first_variant < lab->last_variant && !strstr(root, placeholder);
+    char *folder =
+        by_variant ? text_format("%s/variant%d", root, variant) : path_for(root, variant);
+    make_folders(folder);
+    for (int as_text = 0; as_text < 2; as_text++) {
+        char *path = text_format("%s/%s.%s", folder, name, as_text ? "txt" : "npy");
+        refuse_if_read(lab, path);
+        write_array(path, name, input);
+        free(path);
+    }
+    free(folder);
+}
+
+void lab_save_result(const lab_session *lab, lab_record *record, const char *name,
+                     const lab_array *result) {
+    if (flag_text(&lab->flags, "sweep")) return;
+    if (lab->info->draws_result && flag_text(&lab->flags, "report")) {
+        FILE *png = text_open(&record->picture, &record->picture_bytes);
+        record->caption = picture_heat_map(png, result, name);
+        text_close(png);
+    }
+    const char *given;
+    for (int n = 0; (given = flag_nth(&lab->flags, "output", n)); n++) {
+        char *path = path_for(given, record->variant);
+        if (record_passed(record)) write_array(path, name, result);
+        else notice("%s is not written, because a result is wrong.", path);
+        free(path);
+    }
+}

@@ -1,0 +1,35 @@
+/* A problem on the device: its buffers, and running a rung through the plan. */
+#pragma once
+
+#include "kernels.h"
+#include "ladder.h"
+#include "reference.h"
+
+typedef struct {
+    const lab_session *lab;
+    const mat_problem *problem;
+    const mat_reference *reference; /* NULL for runs that are only timed */
+    int tile;
+    float *d_buffers;
+    size_t stride; /* floats from one buffer to the next */
+    float *result; /* D, from the last rung that ran */
+    bool is_first_run;
+    const lab_rung *last_rung;
+} mat_job;
+
+/* Asks for both inputs if a student's `solve` is among the rungs. */
+void mat_prepare_for_rungs(const lab_session *lab, mat_problem *problem);
+
+/* Whether the inputs not yet made, the reference, the result and the device's buffers all fit. */
+bool mat_fits(const lab_session *lab, const mat_problem *problem, lab_error *error);
+
+/* The multiply-adds of the plan's products, and one for each element of each sum. */
+double mat_work(const mat_problem *problem);
+
+mat_job mat_job_open(const lab_session *lab, const mat_problem *problem,
+                     const mat_reference *reference, int tile);
+lab_job mat_job_for_ladder(mat_job *job);
+void mat_job_close(mat_job *job);
+
+/* The status of one product of zeros by `rung`: an experiment in what the device will launch. */
+int mat_try_launch(const lab_rung *rung, int width, int tile);

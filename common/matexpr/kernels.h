@@ -1,0 +1,37 @@
+/* What a rung of lab 3 or 4 provides. Matrices are row-major and on the device, and every function
+ * returns CUDA's status. */
+#pragma once
+
+#include <stddef.h>
+
+#include "plan.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* C = A B. `tile` is --tile, for the rungs that have such a choice. */
+typedef int mat_product(const float *d_a, const float *d_b, float *d_c, int width, int tile);
+
+/* D = alpha X + beta Y. D may be X or Y. */
+typedef int mat_sum(float alpha, const float *d_x, float beta, const float *d_y, float *d_d,
+                    int width);
+
+/* Every step of a plan at once. Its buffers lie one after another, `stride` floats apart. */
+typedef int mat_whole(const mat_plan *plan, float *d_buffers, size_t stride, int width);
+
+/* A student's whole function of A and B. */
+typedef int mat_solution(const float *d_a, const float *d_b, float *d_d, int width);
+
+/* A rung has `product` and `sum`, or `whole`, or `solve`. */
+typedef struct {
+    mat_product *product;
+    mat_sum *sum;
+    mat_whole *whole;
+    mat_solution *solve;
+    bool uses_tile; /* it launches blocks of tile x tile threads */
+} mat_kernels;
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,158 @@
+/* Records as one self-contained page. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "columns.h"
+#include "host.h"
+#include "plot.h"
+#include "report.h"
+#include "sweep.h"
+
+static const char style[] =
+    "body{font:15px/1.5 system-ui,sans-serif;color:#1c2330;background:#fff;max-width:60em;"
+    "margin:2em auto;padding:0 1em}h1{font-size:1.6em;margin-bottom:.3em}"
+    "h2{font-size:1.2em;margin-top:1.6em;border-bottom:1px solid #ccd2db}"
+    "h3{font-size:1em;margin:1em 0 .2em}.wide{overflow-x:auto}table{border-collapse:collapse}"
+    "th,td{padding:.15em 1.2em .15em 0;text-align:left;vertical-align:top}"
+    ".facts th{font-weight:400;color:#566073;min-width:11em}"
+    ".facts td{white-space:pre-wrap;overflow-wrap:anywhere}"
+    ".runs{margin-top:1em}.runs tr{border-bottom:1px solid #e3e7ed}.runs th{white-space:nowrap}"
+    ".runs .n{text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}"
+    ".good{color:#11703a}.bad{color:#b3261e;font-weight:700}.note,figcaption{color:#566073}"
+    "pre{background:#f3f5f8;padding:.6em .8em;white-space:pre-wrap;overflow-wrap:anywhere}"
+    "figure{margin:1.2em 0;break-inside:avoid}svg,img{max-width:100%;height:auto}"
+    "img{border:1px solid #ccd2db}";
+
+static void put_element(FILE *out, const char *open, const char *text, const char *close) {
+    fputs(open, out);
+    put_html(out, text);
+    fputs(close, out);
+}
+
+static void put_row(FILE *out, const char *label, const char *text) {
+    put_element(out, "<tr><th>", label, "</th>");
+    put_element(out, "<td>", text, "</td></tr>\n");
+}
+
+static void put_values(FILE *out, const fact *parent) {
+    for (const fact *f = parent->first; f; f = f->next)
+        if (f->label && f->text) put_row(out, f->label, f->text);
+}
+
+static void put_groups(FILE *out, const fact *parent) {
+    for (const fact *f = parent->first; f; f = f->next) {
+        if (!f->label || f->text) continue;
+        if (*f->label) put_element(out, "<h3>", f->label, "</h3>\n");
+        fputs("<table class=\"facts\">", out);
+        put_values(out, f);
+        fputs("</table>\n", out);
+        put_groups(out, f);
+    }
+}
+
+static const char *cell_class(const lab_run *run, int column) {
+    if (column > COLUMN_CHECK) return "n";
+    if (column == COLUMN_KERNEL || !run || run->skipped) return "";
+    return run->verdict.passed ? "good" : "bad";
+}
+
+static void put_runs(FILE *out, const lab_record *record) {
+    fputs("<div class=\"wide\"><table class=\"runs\"><tr>", out);
+    for (int column = 0; column < COLUMNS; column++)
+        if (column_title(record, column).text[0])
+            fprintf(out, "<th class=\"%s\">%s</th>", cell_class(NULL, column),
+                    column_title(record, column).text);
+    fputs("<th></th></tr>\n", out);
+    for (const lab_run *run = record->runs; run; run = run->next) {
+        fputs("<tr>", out);
+        for (int column = 0; column < COLUMNS; column++)
+            if (column_title(record, column).text[0])
+                fprintf(out, "<td class=\"%s\">%s</td>", cell_class(run, column),
+                        column_cell(record, run, column).text);
+        put_element(out, "<td class=\"note\">", run->skipped ? run->skipped : run->idea,
+                    "</td></tr>\n");
+    }
+    fputs("</table></div>\n", out);
+    char *footnote = record_footnote(record);
+    if (footnote) put_element(out, "<p class=\"note\">", footnote, "</p>\n");
+    free(footnote);
+    for (const lab_run *run = record->runs; run; run = run->next) {
+        if (!run->verdict.mismatch) continue;
+        put_element(out, "<h3 class=\"bad\">", run->kernel, "</h3>");
+        put_element(out, "<pre>", run->verdict.mismatch, "</pre>\n");
+    }
+}
+
+static void put_time_plot(FILE *out, const lab_record *record) {
+    size_t room = 1;
+    for (const lab_run *run = record->runs; run; run = run->next) room++;
+    plot_bar *bars = host_alloc(room, sizeof *bars);
+    bool on_gpu = record_on_gpu(record);
+    int count = 0;
+    if (on_gpu && record->cpu_ms > 0) bars[count++] = (plot_bar){"CPU", record->cpu_ms, true};
+    int first_kernel = count;
+    for (const lab_run *run = record->runs; run; run = run->next)
+        if (run->verdict.passed && run->has_baseline && run->kernel_ms > 0)
+            bars[count++] = (plot_bar){run->kernel, run->kernel_ms, false};
+    if (count > first_kernel) {
+        fputs("<figure>", out);
+        plot_bars(out, on_gpu ? "Kernel time, ms" : "Emulated time, ms", bars, count);
+        fputs("</figure>\n", out);
+    }
+    free(bars);
+}
+
+static void put_base64(FILE *out, const unsigned char *bytes, size_t count) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < count; i += 3) {
+        unsigned group = 0;
+        for (size_t j = 0; j < 3; j++) group = group << 8 | (i + j < count ? bytes[i + j] : 0);
+        for (size_t j = 0; j < 4; j++)
+            fputc(i + j <= count ? digits[group >> (18 - 6 * j) & 63] : '=', out);
+    }
+}
+
+static void put_record(FILE *out, const lab_record *record, bool in_sweep) {
+    bool passed = record_passed(record);
+    fprintf(out, "<h2>%s, ", record_heading(record).text);
+    put_html(out, record->summary);
+    if (record->runs)
+        fprintf(out, ": <span class=\"%s\">%s</span>", passed ? "good" : "bad",
+                passed ? "passed" : "failed");
+    fputs("</h2>\n<table class=\"facts\">", out);
+    put_values(out, &record->problem);
+    if (!isnan(record->cpu_ms))
+        put_row(
+            out, "CPU time",
+            format_short("%s ms, %s", format_figure(record->cpu_ms).text, record->baseline).text);
+    put_values(out, &record->result);
+    fputs("</table>\n", out);
+    put_groups(out, &record->result);
+    if (record->runs) put_runs(out, record);
+    if (!in_sweep) put_time_plot(out, record);
+    if (record->picture) {
+        put_element(out, "<figure><img alt=\"", record->caption, "\" src=\"data:image/png;base64,");
+        put_base64(out, (const unsigned char *)record->picture, record->picture_bytes);
+        put_element(out, "\"><figcaption>", record->caption, "</figcaption></figure>\n");
+    }
+}
+
+void report_html(FILE *out, const report_page *page) {
+    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n",
+          out);
+    put_element(out, "<title>", page->title, "</title>\n");
+    fprintf(out, "<style>%s</style></head><body>\n", style);
+    put_element(out, "<h1>", page->title, "</h1>\n");
+    put_element(out, "<pre>", page->command, "</pre>\n<table class=\"facts\">");
+    put_values(out, page->device);
+    fputs("</table>\n", out);
+    if (page->is_sweep) {
+        fputs("<figure>", out);
+        sweep_plot(out, page->records);
+        fputs("</figure>\n", out);
+    }
+    for (const lab_record *record = page->records; record; record = record->next)
+        put_record(out, record, page->is_sweep);
+    fputs("</body></html>\n", out);
+}

@@ -1,0 +1,85 @@
+/* A record as one line of JSON. docs/reference.md lists the keys. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "report.h"
+#include "text.h"
+
+/* The shortest of two forms that reads back the same. */
+static void put_number(FILE *out, double value) {
+    short_text brief = format_short("%.15g", value);
+    if (!isfinite(value)) fputs("null", out);
+    else if (strtod(brief.text, NULL) == value) fputs(brief.text, out);
+    else fprintf(out, "%.17g", value);
+}
+
+static void put_member(FILE *out, const char *key, double value) {
+    fprintf(out, ", \"%s\": ", key);
+    put_number(out, value);
+}
+
+static void put_text_member(FILE *out, const char *key, const char *text) {
+    fprintf(out, ", \"%s\": ", key);
+    put_json_string(out, text);
+}
+
+static void put_fact(FILE *out, const fact *value) {
+    switch (value->kind) {
+    case FACT_WHOLE: fprintf(out, "%" PRId64, value->whole); return;
+    case FACT_NUMBER: put_number(out, value->number); return;
+    case FACT_FLAG: fputs(value->whole ? "true" : "false", out); return;
+    case FACT_TEXT: put_json_string(out, value->text); return;
+    case FACT_GROUP:
+    case FACT_LIST: break;
+    }
+    bool is_list = value->kind == FACT_LIST;
+    const char *separator = "";
+    fputc(is_list ? '[' : '{', out);
+    for (const fact *child = value->first; child; child = child->next) {
+        if (!is_list && !child->key) continue;
+        fputs(separator, out);
+        separator = ", ";
+        if (!is_list) fprintf(out, "\"%s\": ", child->key);
+        put_fact(out, child);
+    }
+    fputc(is_list ? ']' : '}', out);
+}
+
+static void put_run(FILE *out, const lab_record *record, const lab_run *run) {
+    fprintf(out, "{\"kernel\": \"%s\"", run->kernel);
+    if (run->skipped) {
+        put_text_member(out, "skipped", run->skipped);
+    } else {
+        fprintf(out, ", \"passed\": %s", run->verdict.passed ? "true" : "false");
+        put_member(out, "error", run->verdict.error);
+        put_member(out, "tolerance", run->verdict.tolerance);
+        put_member(out, "kernel_ms", run->kernel_ms);
+        put_member(out, "total_ms", run->total_ms);
+        if (!isnan(run->rate)) put_member(out, record->rate_key, run->rate);
+        double speedup = record_speedup(record, run);
+        if (!isnan(speedup)) put_member(out, "speedup", speedup);
+        if (run->verdict.mismatch) put_text_member(out, "mismatch", run->verdict.mismatch);
+    }
+    fputc('}', out);
+}
+
+void report_json(FILE *out, const lab_record *record) {
+    fprintf(out, "{\"schema\": 1, \"lab\": \"%s\"", record->lab);
+    put_member(out, "variant", record->variant < 0 ? NAN : (double)record->variant);
+    fprintf(out, ", \"seed\": %" PRIu64, record->seed);
+    put_text_member(out, "backend", record->backend);
+    put_text_member(out, "device", record->device);
+    fputs(", \"problem\": ", out);
+    put_fact(out, &record->problem);
+    fputs(", \"result\": ", out);
+    put_fact(out, &record->result);
+    put_member(out, "cpu_ms", record->cpu_ms);
+    if (!isnan(record->cpu_ms)) put_text_member(out, "baseline", record->baseline);
+    fprintf(out, ", \"passed\": %s, \"runs\": [", record_passed(record) ? "true" : "false");
+    for (const lab_run *run = record->runs; run; run = run->next) {
+        put_run(out, record, run);
+        if (run->next) fputs(", ", out);
+    }
+    fputs("]}\n", out);
+}

@@ -1,0 +1,108 @@
+#include "text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <strings.h>
+
+short_text format_short(const char *format, ...) {
+    short_text result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+short_text format_bytes(double bytes) {
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    if (bytes < 1024) return format_short("%.0f bytes", bytes);
+    int unit = (int)fmin(log2(bytes) / 10, 6);
+    return format_short("%.15g bytes (%s %s)", ceil(bytes),
+                        format_figure(ldexp(bytes, -10 * unit)).text, units[unit - 1]);
+}
+
+short_text format_seconds(double seconds) {
+    if (seconds < 120) return format_short("%.0f seconds", seconds);
+    if (seconds < 7200) return format_short("%.0f minutes", seconds / 60);
+    return format_short("%.0f hours", seconds / 3600);
+}
+
+short_text format_figure(double value) {
+    double size = fabs(value);
+    if (size == 0) return format_short("0");
+    if (!(size >= 1e-4 && size < 1e9)) return format_short("%.2e", value);
+    return format_short("%.*f", (int)fmax(0, 2 - floor(log10(size * 1.0005))), value);
+}
+
+/* The length of the UTF-8 character at `text`, or 0 if it is malformed. */
+static int utf8_length(const char *text) {
+    const unsigned char *s = (const unsigned char *)text;
+    if (s[0] < 0x80) return 1;
+    if (s[0] < 0xC2 || s[0] > 0xF4) return 0;
+    int length = s[0] < 0xE0 ? 2 : s[0] < 0xF0 ? 3 : 4;
+    for (int i = 1; i < length; i++)
+        if ((s[i] & 0xC0) != 0x80) return 0;
+    bool overlong = (s[0] == 0xE0 && s[1] < 0xA0) || (s[0] == 0xF0 && s[1] < 0x90);
+    bool unassignable = (s[0] == 0xED && s[1] > 0x9F) || (s[0] == 0xF4 && s[1] > 0x8F);
+    return overlong || unassignable ? 0 : length;
+}
+
+short_text format_excerpt(const char *word) {
+    short_text result = {{0}};
+    size_t used = 0;
+    while (*word && used < 40) {
+        size_t length = (size_t)utf8_length(word);
+        bool printable = length > 1 || (length == 1 && *word >= ' ' && *word != 0x7F);
+        if (!printable) length = 1;
+        memcpy(result.text + used, printable ? word : "?", length);
+        used += length;
+        word += length;
+    }
+    return *word ? format_short("%s...", result.text) : result;
+}
+
+char *text_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) die(EXIT_CANNOT, "out of memory.");
+    return text;
+}
+
+FILE *text_open(char **text, size_t *size) {
+    FILE *stream = open_memstream(text, size);
+    if (!stream) die(EXIT_CANNOT, "out of memory.");
+    return stream;
+}
+
+void text_close(FILE *stream) {
+    bool lost = ferror(stream);
+    if (fclose(stream) != 0 || lost) die(EXIT_CANNOT, "out of memory.");
+}
+
+static void put_escaped(FILE *out, const char *text, const char *special, const char *escape) {
+    while (*text) {
+        int length = utf8_length(text);
+        if (length == 0) fputs("\xEF\xBF\xBD", out);
+        else if (length > 1) fwrite(text, 1, (size_t)length, out);
+        else if (*text < ' ' || strchr(special, *text)) fprintf(out, escape, *text);
+        else fputc(*text, out);
+        text += length ? length : 1;
+    }
+}
+
+void put_json_string(FILE *out, const char *text) {
+    fputc('"', out);
+    put_escaped(out, text, "\"\\", "\\u%04x");
+    fputc('"', out);
+}
+
+void put_html(FILE *out, const char *text) { put_escaped(out, text, "<>&\"'", "&#%d;"); }
+
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}

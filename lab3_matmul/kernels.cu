@@ -1,0 +1,50 @@
+/* One block of W x W threads, and one thread for each element of the result. */
+#include "cuda_try.h"
+#include "matmul.h"
+
+/* Rung 1: a thread walks along a row of A and down a column of B.
+ * x picks the column, so the threads of a warp read neighbouring elements of B. */
+static __global__ void textbook_kernel(const float *a, const float *b, float *c, int width) {
+    int row = (int)threadIdx.y, col = (int)threadIdx.x;
+    float sum = 0.0f;
+    for (int k = 0; k < width; k++) sum += a[row * width + k] * b[k * width + col];
+    c[row * width + col] = sum;
+}
+
+int textbook_product(const float *d_a, const float *d_b, float *d_c, int width, int /*tile*/) {
+    textbook_kernel<<<1, dim3(width, width)>>>(d_a, d_b, d_c, width);
+    return LAUNCH_STATUS();
+}
+
+static __global__ void sum_kernel(float alpha, const float *x, float beta, const float *y, float *d,
+                                  int width) {
+    int i = (int)(threadIdx.y * width + threadIdx.x);
+    d[i] = alpha * x[i] + beta * y[i];
+}
+
+int block_sum(float alpha, const float *d_x, float beta, const float *d_y, float *d_d, int width) {
+    sum_kernel<<<1, dim3(width, width)>>>(alpha, d_x, beta, d_y, d_d, width);
+    return LAUNCH_STATUS();
+}
+
+/* Rung 2: shared memory.
+ * Rung 1 reads every input W times from global memory. Here each thread loads one element of A
+ * and one of B, and the block shares them. */
+static __global__ void shared_kernel(const float *a, const float *b, float *c, int width) {
+    extern __shared__ float both[]; /* its size is the launch's third argument */
+    float *a_copy = both, *b_copy = &both[(size_t)width * width];
+    int row = (int)threadIdx.y, col = (int)threadIdx.x, i = row * width + col;
+    a_copy[i] = a[i];
+    b_copy[i] = b[i];
+    __syncthreads(); /* no one reads a copy until it is full */
+
+    float sum = 0.0f;
+    for (int k = 0; k < width; k++) sum += a_copy[row * width + k] * b_copy[k * width + col];
+    c[i] = sum;
+}
+
+int shared_product(const float *d_a, const float *d_b, float *d_c, int width, int /*tile*/) {
+    size_t bytes = 2 * sizeof(float) * width * width;
+    shared_kernel<<<1, dim3(width, width), bytes>>>(d_a, d_b, d_c, width);
+    return LAUNCH_STATUS();
+}

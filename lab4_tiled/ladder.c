@@ -1,0 +1,30 @@
+#include "gemm/gemm.h"
+#include "lab.h"
+#include "tiled.h"
+
+/* Rung 6 is in common/gemm, where other programs can use it too. */
+int tuned_product(const float *d_a, const float *d_b, float *d_c, int width, int tile) {
+    (void)tile;
+    size_t stride = (size_t)width;
+    return gemm_f32(width, width, width, (gemm_operand){d_a, stride}, (gemm_operand){d_b, stride},
+                    d_c, stride);
+}
+
+static const mat_kernels global = {.product = global_product, .sum = grid_sum, .uses_tile = true};
+static const mat_kernels textbook = {
+    .product = textbook_product, .sum = grid_sum, .uses_tile = true};
+static const mat_kernels strips = {.product = strips_product, .sum = grid_sum};
+static const mat_kernels registers = {.product = registers_product, .sum = grid_sum};
+static const mat_kernels vectors = {.product = vectors_product, .sum = grid_sum};
+static const mat_kernels tuned = {.product = tuned_product, .sum = grid_sum};
+static const mat_kernels starter = {.solve = solve};
+
+const lab_rung tiled_ladder[] = {
+    {"global", "lab 3's kernel on a grid", &global, 1.5, false},
+    {"textbook", "shared tiles", &textbook, 6, false},
+    {"strips", "8 results a thread", &strips, 2.2, false},
+    {"registers", "8 x 8 results a thread", &registers, 0.5, false},
+    {"vectors", "four floats a load", &vectors, 0.4, false},
+    {"tuned", "double buffering", &tuned, 4, false},
+    {"starter", "your own starter.cu; runs only when named", &starter, 6, true},
+    {0}};

@@ -1,0 +1,20 @@
+/* The C interface between lab 4's driver and its kernels. */
+#pragma once
+
+#include "matexpr/kernels.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One past what 1,024 threads allow, so that --limits can show the refusal. */
+enum { LARGEST_COMPILED_TILE = 33 };
+
+mat_sum grid_sum;
+mat_product global_product, textbook_product, strips_product, registers_product, vectors_product,
+    tuned_product;
+mat_solution solve;
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,63 @@
+/* Rung 5: four floats a load.
+ * Rung 4 spends one instruction in five on loading. A float4 moves four neighbours at once, so the
+ * patch is now made of 4 x 4 groups, and A's tile is transposed to make its values neighbours. */
+#include "cuda_try.h"
+#include "tiled.h"
+
+constexpr int TILE = 128, DEPTH = 8, PATCH = 8, SIDE = TILE / PATCH, THREADS = SIDE * SIDE;
+constexpr int HALF = TILE / 2;
+static_assert(4 * THREADS == TILE * DEPTH, "each thread loads one float4 of each tile");
+
+/* A float4 must start at a multiple of 16 bytes, which rows do only when W is a multiple of 4. */
+static __device__ float4 load_four(const float *matrix, size_t row, size_t col, size_t width) {
+    if (row >= width || col >= width) return make_float4(0, 0, 0, 0);
+    const float *at = matrix + row * width + col;
+    if (width % 4 == 0) return *(const float4 *)at;
+    return make_float4(at[0], col + 1 < width ? at[1] : 0.0f, col + 2 < width ? at[2] : 0.0f,
+                       col + 3 < width ? at[3] : 0.0f);
+}
+
+static __global__ void __launch_bounds__(THREADS, 2)
+    vectors_kernel(const float *a, const float *b, float *c, size_t width) {
+    __shared__ __align__(
+        16) float a_tile[DEPTH][TILE + 4]; /* + 4 spreads the transposing stores over the banks */
+    __shared__ __align__(16) float b_tile[DEPTH][TILE];
+    size_t top = (size_t)blockIdx.y * TILE, left = (size_t)blockIdx.x * TILE;
+    unsigned x = threadIdx.x % SIDE * 4, y = threadIdx.x / SIDE * 4;
+    unsigned a_row = threadIdx.x * 4 / DEPTH, a_k = threadIdx.x * 4 % DEPTH;
+    unsigned b_col = threadIdx.x * 4 % TILE, b_k = threadIdx.x * 4 / TILE;
+
+    float sums[PATCH][PATCH] = {};
+    for (size_t start = 0; start < width; start += DEPTH) {
+        float4 four = load_four(a, top + a_row, start + a_k, width);
+        *(float4 *)&b_tile[b_k][b_col] = load_four(b, start + b_k, left + b_col, width);
+        a_tile[a_k][a_row] = four.x;
+        a_tile[a_k + 1][a_row] = four.y;
+        a_tile[a_k + 2][a_row] = four.z;
+        a_tile[a_k + 3][a_row] = four.w;
+        __syncthreads(); /* the tiles are full */
+#pragma unroll
+        for (int k = 0; k < DEPTH; k++) {
+            alignas(16) float a_values[PATCH], b_values[PATCH];
+            *(float4 *)&a_values[0] = *(const float4 *)&a_tile[k][y];
+            *(float4 *)&a_values[4] = *(const float4 *)&a_tile[k][y + HALF];
+            *(float4 *)&b_values[0] = *(const float4 *)&b_tile[k][x];
+            *(float4 *)&b_values[4] = *(const float4 *)&b_tile[k][x + HALF];
+            for (int i = 0; i < PATCH; i++)
+                for (int j = 0; j < PATCH; j++) sums[i][j] += a_values[i] * b_values[j];
+        }
+        __syncthreads(); /* everyone is done with them */
+    }
+    for (unsigned i = 0; i < PATCH; i++) {
+        for (unsigned j = 0; j < PATCH; j++) {
+            size_t row = top + (y + i / 4 * HALF + i % 4), col = left + (x + j / 4 * HALF + j % 4);
+            if (row < width && col < width) c[row * width + col] = sums[i][j];
+        }
+    }
+}
+
+int vectors_product(const float *d_a, const float *d_b, float *d_c, int width, int /*tile*/) {
+    int blocks = blocks_for(width, TILE);
+    vectors_kernel<<<dim3(blocks, blocks), THREADS>>>(d_a, d_b, d_c, width);
+    return LAUNCH_STATUS();
+}

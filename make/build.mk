@@ -1,0 +1,71 @@
+# A lab's C is compiled once. Its .cu files are compiled twice, by nvcc for bin/LAB and as plain
+# C++ for libexec/LAB.emu.
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+
+# $(call objects,c|emu|gpu,SOURCES)
+objects = $(patsubst %,$(BUILD)/$(1)/%.o,$(2))
+
+COMMON_C := $(wildcard common/*.c common/array/*.c common/lab/*.c common/report/*.c) \
+    $(if $(HAS_BLAS),$(wildcard common/matexpr/*.c))
+COMMON := $(BUILD)/libcommon.a
+REWRITE := $(BUILD)/cuemu-rewrite
+EMU_RUNTIME := $(BUILD)/libcuemu.a
+GPU_BASE := $(BUILD)/gpu/common/device.cu.o $(BUILD)/gpu/libgemm.a $(COMMON)
+EMU_BASE := $(BUILD)/emu/common/device.cu.o $(BUILD)/emu/libgemm.a $(COMMON) $(EMU_RUNTIME)
+PROGRAMS := $(BUILT_LABS:%=$(BIN)/%) $(BUILT_LABS:%=$(LIBEXEC)/%.emu)
+
+$(BUILD)/c/%.c.o: %.c $(BUILD)/c.flags
+	$(call step,cc  ,$<)
+	$(Q)$(C_COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/emu/%.cpp.o: %.cpp $(BUILD)/emu.flags
+	$(call step,c++ ,$<)
+	$(Q)$(CXX) $(EMU_FLAGS) $(EMU_INCLUDES) -MMD -MP -c $< -o $@
+
+$(BUILD)/emu/%.cu.o: %.cu $(REWRITE) $(BUILD)/emu.flags
+	$(call step,emu ,$<)
+	$(Q)$(CXX) $(EMU_FLAGS) $(EMU_INCLUDES) -include cuda_runtime.h -MMD -MP -MT $@ -MF $(@:.o=.d) \
+	    -E -x c++ $< -o $@.cuda
+	$(Q)$(REWRITE) <$@.cuda >$@.ii
+	$(Q)$(CXX) $(EMU_FLAGS) -c $@.ii -o $@
+	@rm $@.cuda $@.ii
+
+$(BUILD)/gpu/%.cu.o: %.cu $(BUILD)/gpu.flags
+	$(call step,nvcc,$<)
+	$(Q)$(GPU_COMPILE) -MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@
+
+$(COMMON): $(call objects,c,$(COMMON_C))
+$(EMU_RUNTIME): $(call objects,emu,$(wildcard common/emu/*.cpp))
+$(BUILD)/gpu/libgemm.a: $(call objects,gpu,$(wildcard common/gemm/*.cu))
+$(BUILD)/emu/libgemm.a: $(call objects,emu,$(wildcard common/gemm/*.cu))
+
+# q, not r: two folders may hold objects of the same name.
+$(BUILD)/%.a:
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+$(REWRITE): $(call objects,c,$(wildcard common/emu/*.c))
+	$(call step,link,$@)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+
+lab_objects = $(call objects,c,$(wildcard $(2)/*.c)) $(call objects,$(1),$(wildcard $(2)/*.cu))
+EMU_LINK = $(CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o %.a,$^) $(LIBS) -o $@
+GPU_LINK = $(NVCC) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as-needed $(filter %.o %.a,$^) $(LIBS) -o $@
+
+$(LIBEXEC)/%.emu: $$(call lab_objects,emu,$$*) $(EMU_BASE)
+	$(call step,link,$@)
+	$(Q)$(EMU_LINK)
+
+ifneq ($(NVCC),)
+$(LABS:%=$(BIN)/%): $(BIN)/%: $$(call lab_objects,gpu,$$*) $(GPU_BASE) | $(LIBEXEC)/%.emu
+	$(call step,link,$@)
+	$(Q)$(GPU_LINK)
+else
+$(LABS:%=$(BIN)/%): $(BIN)/%: $(LIBEXEC)/%.emu $(BUILD)/gpu.flags
+	$(call step,copy,$@)
+	$(Q)cp -f $< $@
+endif
+
+-include $(shell find $(BUILD)/c $(BUILD)/emu $(BUILD)/gpu -name '*.d' 2>/dev/null)

@@ -1,0 +1,44 @@
+# Tests, the benchmark and the linters.
+
+.PHONY: test-programs
+
+UNIT_TESTS := $(if $(HAS_CMOCKA),$(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c)))
+CUDA_TESTS := $(patsubst tests/cuda/%.cu,$(BUILD)/tests/%,$(wildcard tests/cuda/*.cu))
+TEST_PROGRAMS := $(UNIT_TESTS) $(CUDA_TESTS:%=%.emu) $(if $(NVCC),$(CUDA_TESTS:%=%.gpu))
+
+$(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/c/tests/unit/%.c.o $(EMU_BASE)
+	$(call step,link,$@)
+	$(Q)$(EMU_LINK) -lcmocka
+
+$(BUILD)/tests/%.emu: $(BUILD)/emu/tests/cuda/%.cu.o $(EMU_BASE)
+	$(call step,link,$@)
+	$(Q)$(EMU_LINK)
+
+$(BUILD)/tests/%.gpu: $(BUILD)/gpu/tests/cuda/%.cu.o $(GPU_BASE)
+	$(call step,link,$@)
+	$(Q)$(GPU_LINK)
+
+test-programs: all $(TEST_PROGRAMS)
+
+test: test-programs
+	@REQUIRE_GPU='$(REQUIRE_GPU)' scripts/test $(TESTS)
+
+$(BUILD)/bench: $(call objects,gpu,$(wildcard bench/*.cu)) $(GPU_BASE)
+	$(call step,link,$@)
+	$(Q)$(GPU_LINK) -lcublas
+
+ifneq ($(NVCC),)
+bench: $(BUILD)/bench
+	@$(BUILD)/bench $(BENCH)
+else
+bench:
+	@echo "bench: no ratios, because there is no nvcc on the PATH. The benchmark needs it and a GPU."
+endif
+
+# The type check is a whole build with -Werror, kept apart from the user's.
+lint:
+	@$(MAKE) OUT_DIR=$(BUILD)/lint/ WERROR=1 ARCH=80 test-programs $(if $(NVCC),$(BUILD)/lint/build/bench)
+	@NVCC='$(NVCC)' C_FLAGS='$(filter-out $(CC),$(C_COMPILE))' scripts/lint
+
+format:
+	@scripts/lint --format

@@ -1,0 +1,63 @@
+# What this machine has, and the flags that follow from it.
+
+OUT_DIR ?=
+BUILD := $(OUT_DIR)build
+BIN := $(OUT_DIR)bin
+LIBEXEC := $(OUT_DIR)libexec
+
+ifeq ($(origin CC),default)
+CC := gcc
+endif
+ifeq ($(origin NVCC),undefined)
+NVCC := $(shell command -v nvcc)
+endif
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+NVCCFLAGS ?= -O3 -lineinfo
+
+# Without pkg-config, the compiler's own paths may still hold a library.
+package_flags = $(shell pkg-config $(1) $(2) 2>/dev/null || echo $(3))
+has_header = $(shell $(CC) $(CPPFLAGS) $(2) -include $(1) -E -x c /dev/null >/dev/null 2>&1 && echo yes)
+as_system = $(patsubst -I%,-isystem %,$(1))
+PNG_CFLAGS := $(call as_system,$(call package_flags,--cflags,libpng,))
+PNG_LIBS := $(call package_flags,--libs,libpng,-lpng)
+BLAS_CFLAGS := $(call as_system,$(call package_flags,--cflags,openblas,))
+BLAS_LIBS := $(call package_flags,--libs,openblas,-lopenblas)
+HAS_PNG := $(call has_header,png.h,$(PNG_CFLAGS))
+HAS_BLAS := $(call has_header,cblas.h,$(BLAS_CFLAGS))
+HAS_CMOCKA := $(shell pkg-config --exists cmocka 2>/dev/null && echo yes)
+
+BUILT_LABS := $(if $(HAS_PNG),$(filter-out $(if $(HAS_BLAS),,$(LABS_WITH_BLAS)),$(LABS)))
+NOTES := $(if $(NVCC),,nvcc) $(if $(HAS_PNG),,png) $(if $(HAS_BLAS),,blas)
+NOTE_nvcc := left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit.
+NOTE_png := left out every lab. They need gcc and libpng-dev; make setup installs them.
+NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup installs it.
+
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+# Contraction is off so that random inputs and references are the same on every processor.
+C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off -Icommon $(PNG_CFLAGS) \
+    $(BLAS_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+EMU_FLAGS := -std=c++17 -fopenmp -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
+EMU_INCLUDES := -Icommon/emu/include -Icommon
+LIBS := $(LDFLAGS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) -lm
+
+ifneq ($(NVCC),)
+GENCODE := $(shell scripts/gencode '$(NVCC)' $(ARCH))
+ifeq ($(GENCODE),)
+$(error cannot choose what nvcc should build for; make NVCC= builds for the emulator alone)
+endif
+GPU_COMPILE := $(NVCC) -std=c++17 -Icommon $(GENCODE) $(addprefix -Xcompiler ,$(WARNINGS)) \
+    $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
+endif
+
+# Each stamp holds a command line and is rewritten when that changes, which rebuilds its objects.
+stamp = $(shell mkdir -p $(BUILD); echo '$(2)' | cmp -s - $(BUILD)/$(1) || echo '$(2)' >$(BUILD)/$(1))
+ifeq ($(filter setup clean,$(MAKECMDGOALS)),)
+$(call stamp,c.flags,$(C_COMPILE) $(LIBS))
+$(call stamp,emu.flags,$(CXX) $(EMU_FLAGS))
+$(call stamp,gpu.flags,$(GPU_COMPILE))
+endif
+
+# V=1 shows the commands.
+Q := $(if $(V),,@)
+step = @mkdir -p $(@D); $(if $(V),:,echo '  $(1) $(2)')
