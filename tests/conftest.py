@@ -1,0 +1,33 @@
+import os
+
+import harness
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def gpu():
+    harness.need_gpu()
+
+
+def pytest_unconfigure(config):
+    """Names each skip, and ends with the line of counts."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter is None or hasattr(config, "workerinput"):
+        return
+    stats = reporter.stats
+    for report in stats.get("skipped", []):
+        print(f"skipped {report.nodeid}: {report.longrepr[2].removeprefix('Skipped: ')}")
+    passed, failed, errors, skipped = (
+        len(stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped")
+    )
+    print(f"{passed} passed, {failed + errors} failed, {skipped} skipped")
+
+
+# Small runs gain nothing from many threads, and parallel tests would fight over them.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OMP_NUM_THREADS", "4")

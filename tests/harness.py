@@ -1,0 +1,76 @@
+"""Running the programs as a user does."""
+
+import functools
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = Path(os.environ.get("LAB_TEST_DATA") or ROOT.parent / "shared" / "data")
+
+
+def execute(command, env=None, **options):
+    options.setdefault("stdout", subprocess.PIPE)
+    return subprocess.run(
+        [str(word) for word in command],
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        timeout=600,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+
+
+@functools.cache
+def why_no_gpu():
+    """Empty when there is a GPU."""
+    probe = execute([ROOT / "bin/lab2_device", "--backend", "gpu", "--size", "1", "--json"])
+    found = re.search("no usable GPU.*", probe.stderr)
+    return found[0] if found else ""
+
+
+def need_gpu():
+    if why_no_gpu():
+        pytest.skip(why_no_gpu())
+
+
+def public_matrix(name):
+    path = DATA / "matrices" / name
+    if not path.exists():
+        pytest.skip("no folder of public matrices; set LAB_TEST_DATA")
+    return path
+
+
+def run(lab, *flags, expect=0, **options):
+    """On the GPU if there is one, unless the flags say otherwise."""
+    backend = "emu" if why_no_gpu() else "gpu"
+    done = execute([ROOT / "bin" / lab, "--backend", backend, *flags], **options)
+    assert done.returncode == expect, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+    return done
+
+
+def refuse_constant(name):
+    raise AssertionError(f"{name} is not JSON")
+
+
+def records(lab, *flags, **options):
+    lines = run(lab, "--json", *flags, **options).stdout.splitlines()
+    return [json.loads(line, parse_constant=refuse_constant) for line in lines]
+
+
+def record(lab, *flags, **options):
+    (only,) = records(lab, *flags, **options)
+    return only
+
+
+def refusal(lab, *flags, expect=2, **options):
+    """The message of a run that must fail and print nothing else."""
+    done = run(lab, *flags, expect=expect, **options)
+    assert not done.stdout
+    assert done.stderr.startswith(f"{lab}: ")
+    return done.stderr

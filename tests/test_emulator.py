@@ -1,0 +1,60 @@
+"""What the emulator does with faulty programs, which no GPU test can share."""
+
+from pathlib import Path
+
+from harness import ROOT, execute
+
+COMPILE = ["g++", "-std=c++17", "-fopenmp"]
+
+
+def build(source):
+    Path("main.cu").write_text(source)
+    header = [f"-I{ROOT}/common/emu/include", "-include", "cuda_runtime.h"]
+    expanded = execute([*COMPILE, *header, "-E", "-x", "c++", "main.cu"]).stdout
+    rewritten = execute([ROOT / "build/cuemu-rewrite"], input=expanded)
+    if rewritten.returncode:
+        return rewritten
+    Path("main.ii").write_text(rewritten.stdout)
+    return execute([*COMPILE, "main.ii", ROOT / "build/libcuemu.a", "-o", "main"])
+
+
+def run_kernel(body, threads=64, env=None):
+    built = build(
+        "#include <stdio.h>\n"
+        f"__global__ void kernel(float *out) {{ {body} }}\n"
+        "int main() { float *d, h = 0; cudaMalloc(&d, 4); cudaMemset(d, 0, 4);"
+        f"kernel<<<1, {threads}>>>(d); cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);"
+        'printf("%s %g", cudaGetErrorName(cudaDeviceSynchronize()), h); }'
+    )
+    assert built.returncode == 0, built.stderr
+    return execute(["./main"], env)
+
+
+def test_a_deadlock_fails_the_launch():
+    done = run_kernel("if (threadIdx.x % 2) __syncthreads(); else __syncwarp();")
+    assert done.stdout.startswith("cudaErrorLaunchFailure")
+    assert "kernel" in done.stderr
+
+
+def test_a_trap_fails_the_launch():
+    assert run_kernel("__trap();").stdout.startswith("cudaErrorLaunchFailure")
+
+
+def test_unset_shared_memory_is_nan():
+    assert "nan" in run_kernel("__shared__ float tile[4]; *out = tile[1];").stdout
+
+
+def test_a_missing_barrier_gives_a_wrong_result():
+    body = "__shared__ float s[64]; s[threadIdx.x] = 1; {} if (threadIdx.x == 0) *out = s[63];"
+    assert run_kernel(body.format("__syncthreads();")).stdout == "cudaSuccess 1"
+    assert run_kernel(body.format("")).stdout != "cudaSuccess 1"
+
+
+def test_compiler_errors_keep_their_lines():
+    source = "__global__ void k(int) {\n__shared__ int s[\n4];\n}\nint main() { k<<<1,\n1>>>(\n2);\noops; }"
+    assert "main.cu:8:" in build(source).stderr
+
+
+def test_an_unfinished_launch_is_named_by_line():
+    built = build("__global__ void k() {}\nint main() { k<<<1, 1(); }")
+    assert built.returncode != 0 and "main.cu:2" in built.stderr

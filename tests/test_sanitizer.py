@@ -1,0 +1,26 @@
+"""Every kernel under NVIDIA's compute-sanitizer, at sizes that reach each of its paths."""
+
+import shutil
+
+import pytest
+from harness import ROOT, execute
+
+ONCE = "--backend gpu --repeat 1"
+COMMANDS = [
+    f"bin/lab2_device {ONCE} --size 1027",
+    f"bin/lab3_matmul {ONCE} --variant 4 --size 31",
+    f"bin/lab4_tiled {ONCE} --variant 4 --size 131",
+    f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
+    "build/tests/gemm_shapes.gpu",
+]
+
+
+@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck", "initcheck"])
+def test_clean_under_compute_sanitizer(gpu, tool):
+    if not shutil.which("compute-sanitizer"):
+        pytest.skip("compute-sanitizer is not on the PATH")
+    for command in COMMANDS:
+        program, *flags = command.split()
+        done = execute(["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags])
+        assert done.returncode == 0, f"{command}\n{done.stdout[-3000:]}{done.stderr}"
+        assert "SUMMARY: 0 " in done.stdout
