@@ -66,6 +66,7 @@ void sweep_csv_row(FILE *out, const lab_record *record, bool with_header) {
 /* The CPU has a line for each baseline, since the reference changes method as sizes grow. */
 void sweep_plot(FILE *out, const lab_record *records) {
     enum { BASELINES = 2 };
+    if (!records) return;
     size_t points = 0, kernels = 0;
     for (const lab_record *record = records; record; record = record->next) points++;
     for (const lab_run *run = records->runs; run; run = run->next) kernels++;

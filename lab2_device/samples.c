@@ -81,6 +81,7 @@ void sample_bandwidth(const lab_session *lab, lab_record *record) {
 
 static void sample_launches(lab_record *record, const char *name, const char *idea, bool wait) {
     unsigned *d_counter = device_alloc(sizeof *d_counter), counter;
+    device_zero(d_counter, sizeof counter);
     device_must(count_launch(d_counter)); /* the first launch also loads the kernel */
     device_zero(d_counter, sizeof counter);
     device_wait();

@@ -1,6 +1,10 @@
 /* What the ladder gains over lab 3's kernel, which is the rung `global`. */
+#include <math.h>
+
 #include "questions.h"
 #include "text.h"
+
+enum { LARGE_TILE = 128 }; /* of the rungs `registers` and `vectors` */
 
 static bool is_timed(const lab_run *run) { return run && run->verdict.passed; }
 
@@ -35,6 +39,11 @@ void add_gain(lab_session *lab, mat_problem problem, int tile, lab_record *recor
                   "over lab 3's kernel can be measured only on a GPU");
         return;
     }
+    size_t large_tiles = (size_t)pow(ceil((double)problem.width / LARGE_TILE), 2);
+    if (record_find_run(record, "registers") && large_tiles < (size_t)lab->device.multiprocessors)
+        fact_text(&record->result, NULL, "note",
+                  "%d x %d tiles keep only %zu of %d SMs busy; see them at --size 4096", LARGE_TILE,
+                  LARGE_TILE, large_tiles, lab->device.multiprocessors);
     lab_record *small = run_at_lab3_size(lab, problem, tile);
     const lab_run *small_base = small ? record_find_run(small, "global") : NULL;
     int small_width = largest_tile(&lab->device);

@@ -92,7 +92,8 @@ def test_public_matrices():
     assert paths
     for path in paths:
         lines = [line.strip() for line in path.read_text().splitlines() if line.strip()]
-        expected = scipy.io.mmread(saved("clean.mtx", "\n".join([lines[0].lower().replace("%%matrixmarket", "%%MatrixMarket"), *lines[1:], ""])))
+        lines[0] = lines[0].lower().replace("matrixmarket", "MatrixMarket")  # SciPy is strict
+        expected = scipy.io.mmread(saved("clean.mtx", "\n".join([*lines, ""])))
         expected = expected.toarray() if scipy.sparse.issparse(expected) else expected
         assert np.array_equal(read(path), expected.astype(np.float32)), path.name
     assert "complex" in refusal("lab4_tiled", *COPY, public_matrix("young1c.mtx"))
@@ -126,6 +127,7 @@ BAD_FILES = {
     "only words": ("a.txt", "hello\nworld\n", "no numbers"),
     "ragged": ("a.txt", "1 2 3\n4 5\n6 7 8\n", "a.txt:2"),
     "a word among numbers": ("a.txt", "1 2\n3 x\n", "a.txt:2"),
+    "a word in the first row": ("a.csv", "about " + CSV, "'about'"),
     "empty cell": ("a.csv", "1,2,3\n4,,6\n7,8,9\n", "a.csv:2"),
     "nan": ("a.txt", "1 2\nnan 4\n", "a.txt:2"),
     "too large": ("a.txt", "1 2\n3 1e39\n", "float32"),

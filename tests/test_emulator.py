@@ -51,7 +51,8 @@ def test_a_missing_barrier_gives_a_wrong_result():
 
 
 def test_compiler_errors_keep_their_lines():
-    source = "__global__ void k(int) {\n__shared__ int s[\n4];\n}\nint main() { k<<<1,\n1>>>(\n2);\noops; }"
+    source = "__global__ void k(int) {\n__shared__ int s[\n4];\n}\n"
+    source += "int main() { k<<<1,\n1>>>(\n2);\noops; }"
     assert "main.cu:8:" in build(source).stderr
 
 

@@ -1,4 +1,4 @@
-"""The C unit tests, and the CUDA programs that hold the emulator and a GPU to the same behaviour."""
+"""The C unit tests, and CUDA programs that hold the emulator and a GPU to one behaviour."""
 
 import pytest
 from harness import ROOT, execute

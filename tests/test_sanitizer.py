@@ -21,6 +21,8 @@ def test_clean_under_compute_sanitizer(gpu, tool):
         pytest.skip("compute-sanitizer is not on the PATH")
     for command in COMMANDS:
         program, *flags = command.split()
-        done = execute(["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags])
+        done = execute(
+            ["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags]
+        )
         assert done.returncode == 0, f"{command}\n{done.stdout[-3000:]}{done.stderr}"
         assert "SUMMARY: 0 " in done.stdout

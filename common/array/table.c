@@ -121,7 +121,8 @@ bool table_finish(table *t) {
     array->rows = t->rows;
     array->cols = t->cols;
     if (t->rows && !settle_first_row(t)) return false;
-    bool like_the_rows = t->rows == 0 || t->suspect_cells == t->cols;
+    bool word_in_a_cell = r->request.want == WANT_SQUARE && t->suspect_cells == t->cols + 1;
+    bool like_the_rows = t->rows == 0 || t->suspect_cells == t->cols || word_in_a_cell;
     bool complete = t->rows && r->request.want == WANT_SQUARE && array->rows == array->cols;
     r->line = t->suspect_line;
     if (t->suspect_line && like_the_rows && !complete)

@@ -3,6 +3,7 @@
  * Column j of D belongs to band j mod 64 and has a random sign. The signed sums of each band are
  * D R, for a thin matrix R, and the expression can be applied to R from the right without ever
  * forming D. Every element of D is in exactly one sum. */
+#include <assert.h>
 #include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
@@ -126,8 +127,10 @@ static double *find_tolerance(const mat_problem *problem, const mat_reference *r
 double mat_compute_probed(const mat_problem *problem, mat_reference *reference) {
     row_means of[MAT_MOST_NODES] = {{0}};
     double *probes = make_probes(reference, false), largest = 0;
+    const row_means *root = &of[problem->expr.root];
     reference->expected = measure(problem, problem->expr.root, probes, of);
-    reference->tolerance = find_tolerance(problem, reference, of[problem->expr.root].variance);
+    assert(root->variance);
+    reference->tolerance = find_tolerance(problem, reference, root->variance);
     for (int index = 0; index < MAT_MOST_NODES; index++) {
         /* The largest element of a random row is about four times its root mean square. */
         for (size_t i = 0; index >= MAT_INPUTS && of[index].square && i < problem->width; i++)

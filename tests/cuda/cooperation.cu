@@ -38,9 +38,11 @@ struct Lane {
 
 __global__ void warp_work(Lane *out) {
     int t = (int)(threadIdx.y * blockDim.x + threadIdx.x), lane = t % 32;
-    Lane result = {__shfl_sync(ALL, t, 11, 8), __shfl_up_sync(ALL, t, 3), __shfl_down_sync(ALL, t, 5, 16),
-                   __shfl_xor_sync(ALL, t, 9), __any_sync(ALL, t == 40), __all_sync(ALL, t != 40),
-                   __ballot_sync(ALL, lane % 4 == 0), 0, __shfl_xor_sync(ALL, t + 1e12, 1)};
+    Lane result = {__shfl_sync(ALL, t, 11, 8),        __shfl_up_sync(ALL, t, 3),
+                   __shfl_down_sync(ALL, t, 5, 16),   __shfl_xor_sync(ALL, t, 9),
+                   __any_sync(ALL, t == 40),          __all_sync(ALL, t != 40),
+                   __ballot_sync(ALL, lane % 4 == 0), 0,
+                   __shfl_xor_sync(ALL, t + 1e12, 1)};
     if (lane < 16) result.half_ballot = __ballot_sync(0xFFFF, lane > 11);
     out[t] = result;
 }
@@ -80,7 +82,8 @@ __global__ void accumulate(Totals *totals) {
     atomicOr(&totals->bits, 1U << i % 20);
     atomicAdd(&totals->halves, 0.5F);
     atomicAdd(&totals->wide, 1ULL << 33);
-    for (int seen = 0, old; (old = atomicCAS(&totals->swapped, seen, seen + 2)) != seen;) seen = old;
+    for (int seen = 0, old; (old = atomicCAS(&totals->swapped, seen, seen + 2)) != seen;)
+        seen = old;
 }
 
 static void test_atomics() {

@@ -9,7 +9,8 @@
 
 inline void expect(bool holds, const char *what, const char *file, int line) {
     if (holds) return;
-    fprintf(stderr, "%s:%d: expected %s; CUDA's last error is %s\n", file, line, what, cudaGetErrorName(cudaGetLastError()));
+    fprintf(stderr, "%s:%d: expected %s; CUDA's last error is %s\n", file, line, what,
+            cudaGetErrorName(cudaGetLastError()));
     exit(1);
 }
 #define EXPECT(condition) expect(condition, #condition, __FILE__, __LINE__)

@@ -51,7 +51,8 @@ static void test_memory_errors() {
     EXPECT(fails_with(cudaMalloc(&d_bytes, 1ULL << 50), cudaErrorMemoryAllocation));
     SUCCEEDS(cudaMalloc(&d_bytes, 32));
     EXPECT((uintptr_t)d_bytes % 256 == 0);
-    EXPECT(fails_with(cudaMemcpy(d_bytes, host, 64, cudaMemcpyHostToDevice), cudaErrorInvalidValue));
+    EXPECT(
+        fails_with(cudaMemcpy(d_bytes, host, 64, cudaMemcpyHostToDevice), cudaErrorInvalidValue));
     EXPECT(fails_with(cudaMemset(d_bytes, 0, 64), cudaErrorInvalidValue));
     EXPECT(fails_with(cudaFree(host), cudaErrorInvalidValue));
     SUCCEEDS(cudaFree(d_bytes));

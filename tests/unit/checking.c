@@ -84,7 +84,9 @@ TEST(a_skip_is_not_a_pass) { assert_false(ladder_passes(&(fake){.good_runs = 9},
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_tolerance_is_a_sharp_edge), cmocka_unit_test(printed_digits_are_allowed_for),
-        cmocka_unit_test(every_run_is_poisoned_and_the_last_is_checked), cmocka_unit_test(a_skip_is_not_a_pass)};
+        cmocka_unit_test(the_tolerance_is_a_sharp_edge),
+        cmocka_unit_test(printed_digits_are_allowed_for),
+        cmocka_unit_test(every_run_is_poisoned_and_the_last_is_checked),
+        cmocka_unit_test(a_skip_is_not_a_pass)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,18 +13,29 @@ TEST(each_cause_is_named) {
         device_probe probe;
         machine_signs signs;
         const char *cause, *remedy;
-    } cases[] = {
-        {no_driver, {0}, "no NVIDIA card", "GPU node"},
-        {no_driver, {.visible_devices = "0"}, "no NVIDIA card", "GPU node"},
-        {no_driver, {.nvidia_card = true, .nouveau = true}, "nouveau", "blacklist"},
-        {no_driver, {.nvidia_card = true}, "no driver", "Install"},
-        {no_driver, working, "libcuda", "--gpus"},
-        {no_driver, {.wsl = true}, "WSL has no GPU", "WSL 2"},
-        {no_driver, {.wsl = true, .wsl_gpu = true}, "Windows", "on Windows"},
-        {no_device, {.nvidia_card = true, .visible_devices = "7"}, "CUDA_VISIBLE_DEVICES='7'", "Unset"},
-        {{.status = 35, .driver_version = 12040, .runtime_version = 13000}, working, "12.4, is older", "Update"},
-        {{.status = 209, .driver_version = 13000, .major = 8, .minor = 6}, working, "no code", "ARCH=86"},
-        {{.status = 999, .driver_version = 13000, .error_name = "cudaErrorUnknown"}, working, "cudaErrorUnknown", "nvidia-smi"}};
+    } cases[] = {{no_driver, {0}, "no NVIDIA card", "GPU node"},
+                 {no_driver, {.visible_devices = "0"}, "no NVIDIA card", "GPU node"},
+                 {no_driver, {.nvidia_card = true, .nouveau = true}, "nouveau", "blacklist"},
+                 {no_driver, {.nvidia_card = true}, "no driver", "Install"},
+                 {no_driver, working, "libcuda", "--gpus"},
+                 {no_driver, {.wsl = true}, "WSL has no GPU", "WSL 2"},
+                 {no_driver, {.wsl = true, .wsl_gpu = true}, "Windows", "on Windows"},
+                 {no_device,
+                  {.nvidia_card = true, .visible_devices = "7"},
+                  "CUDA_VISIBLE_DEVICES='7'",
+                  "Unset"},
+                 {{.status = 35, .driver_version = 12040, .runtime_version = 13000},
+                  working,
+                  "12.4, is older",
+                  "Update"},
+                 {{.status = 209, .driver_version = 13000, .major = 8, .minor = 6},
+                  working,
+                  "no code",
+                  "ARCH=86"},
+                 {{.status = 999, .driver_version = 13000, .error_name = "cudaErrorUnknown"},
+                  working,
+                  "cudaErrorUnknown",
+                  "nvidia-smi"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         diagnosis found = diagnose(cases[i].probe, cases[i].signs);
         assert_contains(found.cause, cases[i].cause);
@@ -54,6 +65,7 @@ TEST(signs_are_read_from_the_system) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_cause_is_named), cmocka_unit_test(signs_are_read_from_the_system)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_cause_is_named),
+                                       cmocka_unit_test(signs_are_read_from_the_system)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

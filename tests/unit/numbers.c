@@ -12,7 +12,8 @@ TEST(random_values_are_the_published_ones) {
     assert_true(random_bits(1, 0, 2) == 0xb95f66d327e8d78);
     float values[3];
     random_fill(values, 3, 1, 1, (lab_range){-5, 5});
-    assert_true(values[0] == -0.330336988F && values[1] == -4.65668964F && values[2] == -4.54030132F);
+    assert_true(values[0] == -0.330336988F && values[1] == -4.65668964F &&
+                values[2] == -4.54030132F);
 }
 
 TEST(whole_numbers_do_not_wrap) {
@@ -49,7 +50,8 @@ TEST(text_stays_text) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_values_are_the_published_ones), cmocka_unit_test(whole_numbers_do_not_wrap),
-        cmocka_unit_test(the_median_ignores_outliers), cmocka_unit_test(figures_have_three_digits), cmocka_unit_test(text_stays_text)};
+        cmocka_unit_test(random_values_are_the_published_ones),
+        cmocka_unit_test(whole_numbers_do_not_wrap), cmocka_unit_test(the_median_ignores_outliers),
+        cmocka_unit_test(figures_have_three_digits), cmocka_unit_test(text_stays_text)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
