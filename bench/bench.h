@@ -25,4 +25,6 @@ struct Contest {
 /* Checks both sides, times them in turns, and prints a row. A wrong result ends the program. */
 void compare(const Contest &contest);
 
+void bench_sum();
+void bench_scan();
 void bench_product();

@@ -72,7 +72,8 @@ void check_value(lab_check *check, size_t index, double actual, double expected,
         if (2 * rounding > 0.01 * fabs(expected))
             check->coarsest_rounding = fmax(check->coarsest_rounding, 2 * rounding);
         check->needed_rounding |= error > tolerance;
-        tolerance += rounding;
+        /* The shortest text that reads back as the same float32 may be half its last bit away. */
+        tolerance += fmax(rounding, 0x1p-24 * fabs(actual));
     }
     /* Every comparison with NaN is false, so ask whether the value is right, not wrong. */
     bool right = error <= tolerance && isfinite(actual);

@@ -1,5 +1,6 @@
 #include "device.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #if !defined(__CUEMU__) && __has_include(<nvtx3/nvToolsExt.h>)
@@ -9,6 +10,7 @@
 
 #include "cuda_try.h"
 #include "error.h"
+#include "host.h"
 
 #define MUST(call) device_must(CUDA_STATUS(call))
 
@@ -165,6 +167,21 @@ double device_timer_stop_ms(void) {
     MUST(cudaEventSynchronize(timer_stop));
     MUST(cudaEventElapsedTime(&ms, timer_start, timer_stop));
     return ms;
+}
+
+double device_copy_speed(size_t cache_bytes) {
+    size_t bytes = 16 * cache_bytes;
+    if (bytes == 0 || 3.0 * (double)bytes > device_free_bytes()) return NAN;
+    char *d_both = (char *)device_alloc(2 * bytes);
+    device_poison(d_both, bytes);
+    double times[5];
+    for (double &ms : times) {
+        device_timer_start();
+        device_copy(d_both + bytes, d_both, bytes);
+        ms = device_timer_stop_ms();
+    }
+    device_free(d_both);
+    return 2e-6 * (double)bytes / median(times, 5);
 }
 
 void device_range_begin(const char *name) {

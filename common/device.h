@@ -54,6 +54,9 @@ void device_poison(void *d_memory, size_t bytes);
 void device_timer_start(void);
 double device_timer_stop_ms(void);
 
+/* In GB/s, bytes read plus written, on arrays far larger than the cache. NaN without the room. */
+double device_copy_speed(size_t cache_bytes);
+
 /* Dies unless `status`, from a rung, is 0. The message names the call, its file and its line. */
 void device_must(int status);
 const char *device_error_name(int status);

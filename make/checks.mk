@@ -23,7 +23,8 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	@REQUIRE_GPU='$(REQUIRE_GPU)' scripts/test $(TESTS)
 
-$(BUILD)/bench: $(call objects,gpu,$(wildcard bench/*.cu)) $(GPU_BASE)
+$(BUILD)/bench: $(call objects,gpu,$(wildcard bench/*.cu lab1_reduce/tuned*.cu)) \
+    $(call objects,c,lab1_reduce/reference.c) $(GPU_BASE)
 	$(call step,link,$@)
 	$(Q)$(GPU_LINK) -lcublas
 

@@ -12,6 +12,7 @@ def table(name):
         return {int(row["variant"]): row for row in csv.DictReader(file, delimiter="\t")}
 
 
+REDUCE_VARIANTS = table("lab1_variants.tsv")
 MATRIX_VARIANTS = table("lab3_variants.tsv")
 
 

@@ -89,7 +89,7 @@ def test_near_constant_and_tiny_ranges(limits):
     assert all(each["passed"] for each in records("lab4_tiled", *flags, "--range", limits))
 
 
-@pytest.mark.parametrize("lab", ["lab2_device", "lab3_matmul", "lab4_tiled"])
+@pytest.mark.parametrize("lab", ["lab1_reduce", "lab2_device", "lab3_matmul", "lab4_tiled"])
 def test_an_untouched_starter_fails_helpfully(lab):
     if "(void)" not in (ROOT / lab / "starter.cu").read_text():
         pytest.skip("the starter has been filled in")

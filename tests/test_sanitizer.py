@@ -7,6 +7,10 @@ from harness import ROOT, execute
 
 ONCE = "--backend gpu --repeat 1"
 COMMANDS = [
+    f"bin/lab1_reduce {ONCE} --size 20011 --algorithm mcas --function mul",
+    f"bin/lab1_reduce {ONCE} --size 70001 --algorithm cas --function mean",
+    f"bin/lab1_reduce {ONCE} --size 70001 --algorithm part --function mul",
+    f"bin/lab1_reduce {ONCE} --size 280001 --algorithm part --function sum",
     f"bin/lab2_device {ONCE} --size 1027",
     f"bin/lab3_matmul {ONCE} --variant 4 --size 31",
     f"bin/lab4_tiled {ONCE} --variant 4 --size 131",

@@ -65,6 +65,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
         return answer(value, (int)card.sharedMemPerMultiprocessor);
     case cudaDevAttrMaxSharedMemoryPerBlockOptin:
         return answer(value, (int)card.sharedMemPerBlockOptin);
+    case cudaDevAttrL2CacheSize: return answer(value, card.l2CacheSize);
     case cudaDevAttrClockRate:
     case cudaDevAttrMemoryClockRate: return answer(value, 0);
     }

@@ -1,6 +1,7 @@
 /* Records as one self-contained page. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "columns.h"
 #include "host.h"
@@ -20,6 +21,7 @@ static const char style[] =
     ".runs .n{text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}"
     ".good{color:#11703a}.bad{color:#b3261e;font-weight:700}.note,figcaption{color:#566073}"
     "pre{background:#f3f5f8;padding:.6em .8em;white-space:pre-wrap;overflow-wrap:anywhere}"
+    ".drawing{white-space:pre;line-height:1.15;margin:0;max-width:46em;overflow-x:auto}"
     "figure{margin:1.2em 0;break-inside:avoid}svg,img{max-width:100%;height:auto}"
     "img{border:1px solid #ccd2db}";
 
@@ -31,7 +33,9 @@ static void put_element(FILE *out, const char *open, const char *text, const cha
 
 static void put_row(FILE *out, const char *label, const char *text) {
     put_element(out, "<tr><th>", label, "</th>");
-    put_element(out, "<td>", text, "</td></tr>\n");
+    if (strchr(text, '\n'))
+        put_element(out, "<td><pre class=\"drawing\">", text, "</pre></td></tr>\n");
+    else put_element(out, "<td>", text, "</td></tr>\n");
 }
 
 static void put_values(FILE *out, const fact *parent) {
