@@ -56,12 +56,22 @@ static double tolerance_of(const reduce_reference *reference, const running_resu
                             : tolerance;
 }
 
+static size_t end_of_part(const reduce_problem *problem, int part) {
+    return problem->count * (size_t)(part + 1) / REFERENCE_PARTS;
+}
+
 reduce_reference reference_compute(const reduce_problem *problem) {
     lab_range range = problem->range;
     bool near_constant = range.high - range.low <= 0.01 * fmax(fabs(range.low), fabs(range.high));
+    reduce_reference reference = {.problem = problem,
+                                  .worst_case = problem->from_file || near_constant};
     running_result whole = {0};
     progress_begin("CPU reference");
-    for (size_t i = 0; i < problem->count; i++) take(&whole, problem->function, problem->values[i]);
+    for (int part = 0; part < REFERENCE_PARTS; part++) {
+        reference.before[part] = whole;
+        for (size_t i = whole.count, end = end_of_part(problem, part); i < end; i++)
+            take(&whole, problem->function, problem->values[i]);
+    }
     progress_end();
     double reach = fmax(whole.positives, whole.negatives);
     if (reach > FLT_MAX)
@@ -69,7 +79,8 @@ reduce_reference reference_compute(const reduce_problem *problem) {
             "the sum overflows float32 in some orders: the values of one sign add up to %.2g, and "
             "float32 ends at %.2g.\nUse smaller values, or fewer.",
             reach, FLT_MAX);
-    return (reduce_reference){problem, whole, problem->from_file || near_constant};
+    reference.whole = whole;
+    return reference;
 }
 
 wide reference_value(const reduce_reference *reference) {
@@ -134,14 +145,16 @@ static void check_plain_product(lab_check *check, source *s, size_t i, double ac
     check_value(check, i, actual, rounded, tolerance);
 }
 
-static lab_verdict compare(const reduce_reference *reference, source *s, size_t depth) {
+/* The prefixes after `r` up to `end`, or the one result of a reduction. */
+static lab_check compare_from(const reduce_reference *reference, source *s, size_t depth,
+                              running_result r, size_t end) {
     const reduce_problem *problem = reference->problem;
     reduce_function function = problem->function;
     size_t results = count_results(problem);
     lab_check check = check_begin(results, 1, s->file ? s->file->digits : (array_digits){0});
-    running_result r = results == 1 ? reference->whole : (running_result){0};
-    for (size_t i = 0; i < results; i++) {
+    for (size_t i = r.count; i < end; i++) {
         if (results > 1) take(&r, function, problem->values[i]);
+        else r = reference->whole;
         wide actual = read_result(s, function, i), expected = value_of(&r, function);
         double tolerance = tolerance_of(reference, &r, depth);
         if (s->plain_products)
@@ -150,15 +163,37 @@ static lab_verdict compare(const reduce_reference *reference, source *s, size_t 
             check_value(&check, i, with_exponent(actual, expected.exponent), expected.mantissa,
                         tolerance);
     }
-    bool mantissas = function == MUL && !s->plain_products && check.unwritten < check.wrong;
+    return check;
+}
+
+static lab_verdict compare(const reduce_reference *reference, source *s, size_t depth) {
+    const reduce_problem *problem = reference->problem;
+    lab_check check =
+        compare_from(reference, s, depth, (running_result){0}, count_results(problem));
+    bool mantissas =
+        problem->function == MUL && !s->plain_products && check.unwritten < check.wrong;
     return check_end(&check,
                      mantissas
                          ? "These are mantissas: each pair is divided by the expected power of two."
                          : NULL);
 }
 
+/* Prefixes are checked part by part on every core. Only a failure needs one pass in order, for its
+ * report. */
 lab_verdict reference_check(const reduce_reference *reference, const void *results, size_t depth) {
-    return compare(reference, &(source){.results = results}, depth);
+    source s = {.results = results};
+    if (count_results(reference->problem) < 1 << 18) return compare(reference, &s, depth);
+    lab_check parts[REFERENCE_PARTS];
+#pragma omp parallel for schedule(dynamic)
+    for (int part = 0; part < REFERENCE_PARTS; part++)
+        parts[part] = compare_from(reference, &s, depth, reference->before[part],
+                                   end_of_part(reference->problem, part));
+    const lab_check *worst = parts;
+    for (const lab_check *part = parts; part < parts + REFERENCE_PARTS; part++) {
+        if (part->wrong) return compare(reference, &s, depth);
+        if (part->worst_ratio > worst->worst_ratio) worst = part;
+    }
+    return check_end(worst, NULL);
 }
 
 /* Says so if the answer is right for a less accurate order than the one it was held to. */

@@ -19,8 +19,12 @@ typedef struct {
     bool any_fraction;
 } running_result;
 
+enum { REFERENCE_PARTS = 64 };
+
 typedef struct {
     const reduce_problem *problem;
+    running_result
+        before[REFERENCE_PARTS]; /* each part, so that prefixes can be checked in parallel */
     running_result whole;
     bool worst_case;
 } reduce_reference;

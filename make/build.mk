@@ -51,8 +51,8 @@ $(REWRITE): $(call objects,c,$(wildcard common/emu/*.c))
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
 lab_objects = $(call objects,c,$(wildcard $(2)/*.c)) $(call objects,$(1),$(wildcard $(2)/*.cu))
-EMU_LINK = $(CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o %.a,$^) $(LIBS) -o $@
-GPU_LINK = $(NVCC) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as-needed $(filter %.o %.a,$^) $(LIBS) -o $@
+EMU_LINK = $(CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
+GPU_LINK = $(NVCC) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
 
 $(LIBEXEC)/%.emu: $$(call lab_objects,emu,$$*) $(EMU_BASE)
 	$(call step,link,$@)

@@ -18,6 +18,9 @@ $(BUILD)/tests/%.gpu: $(BUILD)/gpu/tests/cuda/%.cu.o $(GPU_BASE)
 	$(call step,link,$@)
 	$(Q)$(GPU_LINK)
 
+$(BUILD)/tests/long_arrays.emu: $(call objects,emu,$(wildcard lab1_reduce/*.cu))
+$(BUILD)/tests/long_arrays.gpu: $(call objects,gpu,$(wildcard lab1_reduce/*.cu))
+
 test-programs: all $(TEST_PROGRAMS)
 
 test: test-programs

@@ -30,4 +30,4 @@ def pytest_unconfigure(config):
 
 # Small runs gain nothing from many threads, and parallel tests would fight over them.
 if "PYTEST_XDIST_WORKER" in os.environ:
-    os.environ.setdefault("OMP_NUM_THREADS", "4")
+    os.environ.setdefault("OMP_NUM_THREADS", "2")

@@ -11,6 +11,8 @@ CUDA = sorted(path.stem for path in (ROOT / "tests/cuda").glob("*.cu"))
 def assert_passes(program, env=None):
     done = execute([program], env)
     assert done.returncode == 0, done.stdout + done.stderr
+    if "SKIPPED: " in done.stdout:
+        pytest.skip(done.stdout.split("SKIPPED: ")[1].strip())
 
 
 @pytest.mark.parametrize("name", UNITS)

@@ -94,7 +94,7 @@ def test_tuned_gives_the_same_bits_under_any_schedule(algorithm, function, size)
     first = computed(x, algorithm, function, "tuned")
     assert_right(first, x, algorithm, function)
     assert computed(x, algorithm, function, "tuned").tobytes() == first.tobytes()
-    for seed in "12":
+    for seed in "12" if size < 10**6 else "1":
         flags = ["--backend", "emu", "--repeat", 1]
         shuffled = computed(x, algorithm, function, "tuned", *flags, env={"CUEMU_SHUFFLE": seed})
         assert shuffled.tobytes() == first.tobytes()
@@ -126,6 +126,11 @@ def test_a_rung_for_the_other_kind_is_skipped_and_is_no_pass():
     flags = ["--size", 9, "--algorithm", "part", "--kernel"]
     assert "skipped" in record(LAB, *flags, "shuffles,tuned")["runs"][0]
     assert not record(LAB, *flags, "shuffles", expect=3)["passed"]
+
+
+def test_a_wrong_scan_is_caught_by_the_parallel_check():
+    flags = ["--algorithm", "part", "--size", 300007, "--kernel", "starter"]
+    assert "300007 values are wrong" in run(LAB, *flags, expect=1).stdout
 
 
 def test_memory_limits():

@@ -19,11 +19,12 @@ COMMANDS = [
 ]
 
 
+@pytest.mark.parametrize("folder", ["lab1", "lab2", "lab3", "lab4", "gemm"])
 @pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck", "initcheck"])
-def test_clean_under_compute_sanitizer(gpu, tool):
+def test_clean_under_compute_sanitizer(gpu, tool, folder):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not on the PATH")
-    for command in COMMANDS:
+    for command in (command for command in COMMANDS if folder in command):
         program, *flags = command.split()
         done = execute(
             ["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags]

@@ -50,7 +50,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
-    cudaDeviceProp card;
+    cudaDeviceProp card{};
     if (cudaError_t error = cudaGetDeviceProperties(&card, device)) return error;
     switch (attribute) {
     case cudaDevAttrMaxThreadsPerBlock: return answer(value, card.maxThreadsPerBlock);
