@@ -9,8 +9,8 @@
 #
 # docs/building.md lists the settings, such as ARCH and NVCC.
 
-LABS := lab1_reduce lab2_device lab3_matmul lab4_tiled
-LABS_WITH_BLAS := lab3_matmul lab4_tiled
+LABS := lab1_reduce lab2_device lab3_matmul lab4_tiled matinv_gj
+LABS_WITH_BLAS := lab3_matmul lab4_tiled matinv_gj
 
 COMMANDS := setup clean run test bench lint format
 .PHONY: all $(COMMANDS)

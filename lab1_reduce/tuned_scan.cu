@@ -174,8 +174,8 @@ struct LookBack {
         CUDA_TRY(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, device));
         if (int status = next_stamp(call.scratch, &stamp)) return status;
         /* Beyond a quarter of the cache, tiles are evicted before their second reading. */
-        unsigned lag =
-            min(tiles - 1, 1 + cache_bytes / 4 / (Share<F>::TILE * (unsigned)sizeof(Value)));
+        unsigned lag = 1 + cache_bytes / 4 / (Share<F>::TILE * (unsigned)sizeof(Value));
+        if (lag >= tiles) lag = tiles - 1;
         auto *d_ticket = (unsigned long long *)call.scratch->d_memory;
         auto *d_mail = tiles > 1 ? (Mailbox<Value> *)(d_ticket + 1) : nullptr;
         scan_kernel<F><<<tiles + lag, THREADS>>>({call.d_in,

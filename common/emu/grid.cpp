@@ -33,7 +33,7 @@ public:
 
     /* Blocks start in increasing order, so one may wait for an earlier one, as scans do. */
     void run_in_parallel() {
-        int workers = blocks == 1 ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
+        [[maybe_unused]] int workers = blocks == 1 ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
 #pragma omp parallel num_threads(workers)
         {
             static thread_local Block block;

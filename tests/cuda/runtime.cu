@@ -17,9 +17,9 @@ static bool fails_with(cudaError_t status, cudaError_t expected) {
 }
 
 static void test_streams_and_events() {
-    float4 *pinned;
-    cudaStream_t first, second;
-    cudaEvent_t start, rotated, unused;
+    float4 *pinned = nullptr;
+    cudaStream_t first = nullptr, second = nullptr;
+    cudaEvent_t start = nullptr, rotated = nullptr, unused = nullptr;
     DeviceArray<float4> values(1);
     SUCCEEDS(cudaMallocHost(&pinned, sizeof *pinned));
     SUCCEEDS(cudaStreamCreate(&first));
