@@ -18,8 +18,10 @@ struct Contest {
     const char *job, *size, *peer, *unit;
     double work;   /* a side's rate is this over its milliseconds */
     double target; /* the least ratio that the project aims for, or 0 */
-    std::function<void()> poison;
+    std::function<void()>
+        prepare; /* poisons the output, or restores an input that is overwritten */
     Side ours, theirs;
+    bool prepare_every_run = false;
 };
 
 /* Checks both sides, times them in turns, and prints a row. A wrong result ends the program. */
@@ -28,3 +30,4 @@ void compare(const Contest &contest);
 void bench_sum();
 void bench_scan();
 void bench_product();
+void bench_inverse();

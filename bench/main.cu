@@ -11,7 +11,8 @@ extern "C" {
 #include "text.h"
 }
 
-static double time_once(const Side &side) {
+static double time_once(const Contest &contest, const Side &side) {
+    if (contest.prepare_every_run) contest.prepare();
     device_wait();
     device_timer_start();
     side.run();
@@ -19,7 +20,7 @@ static double time_once(const Side &side) {
 }
 
 static void require_right(const Contest &contest, const Side &side, const char *name) {
-    contest.poison();
+    contest.prepare();
     side.run();
     lab_verdict verdict = side.check();
     if (!verdict.passed)
@@ -30,17 +31,17 @@ static void require_right(const Contest &contest, const Side &side, const char *
 void compare(const Contest &contest) {
     require_right(contest, contest.ours, "tuned");
     require_right(contest, contest.theirs, contest.peer);
-    int rounds =
-        (int)std::clamp(300 / (time_once(contest.ours) + time_once(contest.theirs)), 11.0, 501.0);
+    int rounds = (int)std::clamp(
+        300 / (time_once(contest, contest.ours) + time_once(contest, contest.theirs)), 11.0, 501.0);
     /* Taking turns gives both sides the same clocks, temperature and cache. */
     std::vector<double> ours, theirs;
     for (int round = 0; round < rounds; round++) {
-        ours.push_back(time_once(contest.ours));
-        theirs.push_back(time_once(contest.theirs));
+        ours.push_back(time_once(contest, contest.ours));
+        theirs.push_back(time_once(contest, contest.theirs));
     }
     double our_ms = median(ours.data(), rounds), their_ms = median(theirs.data(), rounds);
     double ratio = their_ms / our_ms;
-    printf("%-8s %6s %9s %7s %-8s %-7s %9s %7s %6.3f", contest.job, contest.size,
+    printf("%-11s %6s %9s %7s %-8s %-8s %9s %7s %6.3f", contest.job, contest.size,
            format_figure(our_ms).text, format_figure(contest.work / our_ms).text, contest.unit,
            contest.peer, format_figure(their_ms).text, format_figure(contest.work / their_ms).text,
            ratio);
@@ -58,7 +59,10 @@ void compare(const Contest &contest) {
 static const struct {
     const char *name;
     void (*run)();
-} benchmarks[] = {{"sum", bench_sum}, {"scan", bench_scan}, {"product", bench_product}};
+} benchmarks[] = {{"sum", bench_sum},
+                  {"scan", bench_scan},
+                  {"product", bench_product},
+                  {"inverse", bench_inverse}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");
@@ -77,7 +81,7 @@ int main(int argc, char **argv) {
            "H200.\n",
            device_describe(0).name, probe.runtime_version / 1000,
            probe.runtime_version % 1000 / 10);
-    printf("%-8s %6s %9s %7s %-8s %-7s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms", "rate",
+    printf("%-11s %6s %9s %7s %-8s %-8s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms", "rate",
            "", "peer", "peer ms", "rate", "ratio", "of copy", "target");
     for (auto benchmark : benchmarks)
         if (argc == 1 || std::any_of(argv + 1, argv + argc,

@@ -47,9 +47,8 @@ static void bench_width(cublasHandle_t cublas, int width, double target) {
         lab_array result = mat_as_array(c.data(), stride);
         return mat_reference_check(&reference, &result);
     };
-    auto ours = [&] {
-        device_must(gemm_f32(width, width, width, {d_a, stride}, {d_b, stride}, d_c, stride));
-    };
+    gemm_call call = gemm_square(d_a, d_b, d_c, width);
+    auto ours = [&] { device_must(gemm_f32(&call)); };
     /* cuBLAS is column-major, and the transpose of AB is B'A'. */
     auto theirs = [&] {
         float one = 1, zero = 0;

@@ -15,8 +15,8 @@ lab_check check_begin(size_t rows, size_t cols, array_digits digits) {
                        .digits = digits,
                        .top = SIZE_MAX,
                        .left = SIZE_MAX,
-                       .least_factor = INFINITY,
-                       .most_factor = -INFINITY,
+                       .least_factor = -INFINITY,
+                       .most_factor = INFINITY,
                        .worst_ratio = -1};
 }
 
@@ -57,10 +57,9 @@ static void note_wrong(lab_check *check, size_t index, double actual, double exp
     check->left = smaller(check->left, col);
     check->right = larger(check->right, col);
     check->edge_depth = larger(check->edge_depth, smaller(check->rows - row, check->cols - col));
-    if (fabs(expected) > 1000 * tolerance) {
-        check->least_factor = fmin(check->least_factor, actual / expected);
-        check->most_factor = fmax(check->most_factor, actual / expected);
-    }
+    double factor = actual / expected, play = fabs(factor * tolerance / expected);
+    check->least_factor = fmax(check->least_factor, factor - play);
+    check->most_factor = fmin(check->most_factor, factor + play);
 }
 
 void check_value(lab_check *check, size_t index, double actual, double expected, double tolerance) {
@@ -71,7 +70,8 @@ void check_value(lab_check *check, size_t index, double actual, double expected,
         double rounding = rounding_allowance(actual, check->digits);
         if (2 * rounding > 0.01 * fabs(expected))
             check->coarsest_rounding = fmax(check->coarsest_rounding, 2 * rounding);
-        check->needed_rounding |= error > tolerance;
+        /* %g prints 2.00000 as 2, so agreeing to six digits is enough however few are shown. */
+        check->needed_rounding |= error > tolerance + 5e-6 * fabs(expected);
         /* The shortest text that reads back as the same float32 may be half its last bit away. */
         tolerance += fmax(rounding, 0x1p-24 * fabs(actual));
     }
@@ -87,15 +87,14 @@ void check_value(lab_check *check, size_t index, double actual, double expected,
 }
 
 static void describe_values(FILE *out, const lab_check *check) {
-    double factor = check->most_factor;
+    double factor = (check->least_factor + check->most_factor) / 2;
     if (check->unwritten == check->wrong)
         fputs("Pattern: these were never written, or came from memory that never was.\n", out);
     else if (check->wrong_nans == check->wrong) fputs("Pattern: these are NaN or infinite.\n", out);
     else if (check->wrong_zeros == check->wrong)
         fputs("Pattern: these are all zero, as if never written.\n", out);
     else if (check->wrong > 3 && 2 * check->wrong > check->seen && isfinite(factor) &&
-             factor - check->least_factor < 0.01 * fabs(factor - 1) &&
-             factor - check->least_factor < 0.01 * fabs(factor))
+             check->least_factor <= check->most_factor && fabs(factor - 1) > 0.01)
         fprintf(out, "Pattern: the result is %.3g times the expected one.\n", factor);
 }
 
@@ -177,6 +176,15 @@ lab_verdict check_array(const lab_array *actual, const double *expected, const d
     return check_end(&check, transposed ? "Pattern: the result is transposed. Are rows and columns "
                                           "swapped, or x and y?"
                                         : NULL);
+}
+
+lab_verdict check_square(lab_array *answer, size_t n) {
+    if ((answer->rows == 1 || answer->cols == 1) && array_count(answer) == n * n)
+        answer->rows = answer->cols = n;
+    if (answer->rows == n && answer->cols == n) return (lab_verdict){.passed = true};
+    return verdict_failure(
+        "The shape is wrong: the file holds %zux%zu values, and the result is %zux%zu.",
+        answer->rows, answer->cols, n, n);
 }
 
 lab_verdict verdict_failure(const char *format, ...) {

@@ -22,9 +22,9 @@ typedef struct {
     array_digits digits; /* of a text file: its rounding is allowed for */
 
     size_t seen, wrong, wrong_zeros, wrong_nans, unwritten;
-    size_t top, bottom, left, right; /* the box around the wrong elements */
-    size_t edge_depth;               /* how far they reach in from the last row or column */
-    double least_factor, most_factor;
+    size_t top, bottom, left, right;  /* the box around the wrong elements */
+    size_t edge_depth;                /* how far they reach in from the last row or column */
+    double least_factor, most_factor; /* the scalings that would explain every wrong element */
     double worst_ratio, error, tolerance, sum_of_squares;
     double coarsest_rounding; /* the largest step between printed values that is 1% of its value */
     bool needed_rounding;
@@ -42,6 +42,9 @@ lab_verdict check_end(const lab_check *check, const char *pattern);
 
 /* All of the above, for a reference held whole in the shape of `actual`. */
 lab_verdict check_array(const lab_array *actual, const double *expected, const double *tolerance);
+
+/* Whether an answer is n x n. One long list of n^2 values is too, and is given that shape. */
+lab_verdict check_square(lab_array *answer, size_t n);
 
 lab_verdict verdict_failure(const char *format, ...) PRINTF_LIKE(1);
 

@@ -72,8 +72,12 @@ void lab_report(lab_session *lab, lab_record *record);
 /* Writes the page, puts every file in its place, and returns the exit code. */
 int lab_finish(lab_session *lab);
 
+/* `name` with the number in place of {variant}. The caller frees it. */
+char *lab_path_for(const char *name, int variant);
+
 /* Reads the file that `flag` names, or dies. */
-lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_want want);
+lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_type type,
+                         array_want want);
 
 /* The row or column of --input, noted in the record, or NULL without that flag. Sets *count, which
  * --size may not contradict. The caller frees the values. */
@@ -81,6 +85,9 @@ float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_r
 
 /* Reads the file of --verify in double. NaN is let in, to be found wrong. */
 lab_array lab_read_answer(const lab_session *lab, int variant, array_want want);
+
+/* In the format of the extension. The file is in its place after outfile_commit. */
+void lab_write_array(const char *path, const char *name, const lab_array *array);
 
 /* Each does nothing without its flag: --save-input, and --output or --report. */
 void lab_save_input(const lab_session *lab, int variant, const char *name, const lab_array *input);

@@ -52,20 +52,25 @@ static char *follow_links(const char *path) {
     return target ? target : text_format("%s", path);
 }
 
-void outfile_check(const char *path) {
+bool outfile_can_write(const char *path, lab_error *error) {
     struct stat about;
-    if (stat(path, &about) == 0) {
-        if (S_ISDIR(about.st_mode)) cannot_write(path, EISDIR);
-        if (access(path, W_OK) != 0) cannot_write(path, errno);
-        if (!S_ISREG(about.st_mode)) return;
-    } else if (errno != ENOENT) {
-        cannot_write(path, errno);
-    }
+    bool exists = stat(path, &about) == 0;
+    int cause = !exists && errno != ENOENT ? errno : 0;
+    if (exists) cause = S_ISDIR(about.st_mode) ? EISDIR : access(path, W_OK) != 0 ? errno : 0;
+    if (cause) return fail(error, EXIT_CANNOT, "cannot write %s: %s.", path, strerror(cause));
+    if (exists && !S_ISREG(about.st_mode)) return true;
     char *target = follow_links(path);
     const char *folder = dirname(target);
-    if (access(folder, W_OK | X_OK) != 0)
-        die(EXIT_CANNOT, "cannot write %s: folder %s: %s.", path, folder, strerror(errno));
+    bool can =
+        access(folder, W_OK | X_OK) == 0 ||
+        fail(error, EXIT_CANNOT, "cannot write %s: folder %s: %s.", path, folder, strerror(errno));
     free(target);
+    return can;
+}
+
+void outfile_check(const char *path) {
+    lab_error error;
+    if (!outfile_can_write(path, &error)) die(error.status, "%s", error.message);
 }
 
 static mode_t default_mode(void) {

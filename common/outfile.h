@@ -4,8 +4,11 @@
 
 #include <stdio.h>
 
+#include "error.h"
+
 /* Dies now, before any work, if `path` could not be written later. */
 void outfile_check(const char *path);
+bool outfile_can_write(const char *path, lab_error *error);
 
 /* These die on failure. */
 FILE *outfile_open(const char *path);

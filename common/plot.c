@@ -4,9 +4,9 @@
 
 #include "text.h"
 
-/* Okabe and Ito's colours, which stay apart for colour-blind readers. */
-static const char *const colours[] = {"#555555", "#e69f00", "#56b4e9", "#009e73",
-                                      "#cc79a7", "#0072b2", "#d55e00", "#000000"};
+/* Okabe and Ito's colours, which stay apart for colour-blind readers, with a grey and a brown. */
+static const char *const colours[] = {"#555555", "#e69f00", "#56b4e9", "#009e73", "#cc79a7",
+                                      "#0072b2", "#d55e00", "#000000", "#8c6d31"};
 enum { COLOURS = sizeof colours / sizeof *colours, WIDTH = 720 };
 
 /* Ticks run from `low` to `high` in steps. On a logarithmic axis all three are exponents. */
@@ -123,5 +123,13 @@ void plot_lines(FILE *out, const plot_chart *chart) {
     put_label(out, -(TOP + BOTTOM) / 2.0, 16, "middle", axis_label(&y, chart->y_title).text);
     fputs("</g>\n", out);
     for (int line = 0; line < chart->line_count; line++) put_line(out, chart, line, &x, &y);
+    if (chart->mark_label) {
+        double at = place(&x, chart->mark_x);
+        bool on_left = at < (LEFT + RIGHT) / 2.0;
+        fprintf(out, "<path stroke=\"#1c2330\" stroke-dasharray=\"5 4\" d=\"M%.1f %dV%d\"/>", at,
+                TOP, BOTTOM);
+        put_label(out, at + (on_left ? 6 : -6), TOP + 16, on_left ? "start" : "end",
+                  chart->mark_label);
+    }
     fputs("</svg>\n", out);
 }

@@ -24,6 +24,8 @@ typedef struct {
     int points;
     const plot_line *lines;
     int line_count;
+    double mark_x; /* a dashed upright line, if mark_label is not NULL */
+    const char *mark_label;
 } plot_chart;
 
 void plot_lines(FILE *out, const plot_chart *chart);

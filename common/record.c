@@ -127,3 +127,10 @@ void record_free(lab_record *record) {
     free(record->caption);
     free(record);
 }
+
+void record_free_all(lab_record *first) {
+    for (lab_record *next; first; first = next) {
+        next = first->next;
+        record_free(first);
+    }
+}

@@ -49,6 +49,8 @@ typedef struct lab_record {
     fact problem, result;
     double cpu_ms;        /* NaN if the CPU did not compute the whole result */
     const char *baseline; /* what took cpu_ms */
+    double library_ms;    /* a second baseline, or NaN */
+    const char *library;  /* its name, or NULL if the lab has none */
     const char *rate_unit, *rate_key;
     lab_run *runs;
     char *picture, *caption; /* a PNG, for the report */
@@ -65,3 +67,4 @@ bool record_on_gpu(const lab_record *record);
 double record_speedup(const lab_record *record, const lab_run *run);
 
 void record_free(lab_record *record);
+void record_free_all(lab_record *first);

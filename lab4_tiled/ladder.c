@@ -5,9 +5,8 @@
 /* Rung 6 is in common/gemm, where other programs can use it too. */
 int tuned_product(const float *d_a, const float *d_b, float *d_c, int width, int tile) {
     (void)tile;
-    size_t stride = (size_t)width;
-    return gemm_f32(width, width, width, (gemm_operand){d_a, stride}, (gemm_operand){d_b, stride},
-                    d_c, stride);
+    gemm_call call = gemm_square(d_a, d_b, d_c, width);
+    return gemm_f32(&call);
 }
 
 static const mat_kernels global = {.product = global_product, .sum = grid_sum, .uses_tile = true};

@@ -61,8 +61,7 @@ static void run_sweep(lab_session *lab, lab_sweep sweep, mat_problem problem, in
         lab_report(lab, tiled_solve(lab, &problem, tile));
         sweep_save(lab);
     }
-    if (!flag_text(&lab->flags, "output") && !flag_text(&lab->flags, "report"))
-        notice("for the plot, add --output times.svg or --report times.html.");
+    sweep_finish(lab);
 }
 
 static lab_record *run_ladder(lab_session *lab, mat_problem problem, int tile) {

@@ -21,15 +21,20 @@ $(BUILD)/tests/%.gpu: $(BUILD)/gpu/tests/cuda/%.cu.o $(GPU_BASE)
 $(BUILD)/tests/long_arrays.emu: $(call objects,emu,$(wildcard lab1_reduce/*.cu))
 $(BUILD)/tests/long_arrays.gpu: $(call objects,gpu,$(wildcard lab1_reduce/*.cu))
 
+$(BUILD)/tests/inverse_shapes.emu: $(BUILD)/emu/matinv_gj/tuned.cu.o
+$(BUILD)/tests/inverse_shapes.gpu: $(BUILD)/gpu/matinv_gj/tuned.cu.o
+
 test-programs: all $(TEST_PROGRAMS)
 
 test: test-programs
 	@REQUIRE_GPU='$(REQUIRE_GPU)' scripts/test $(TESTS)
 
-$(BUILD)/bench: $(call objects,gpu,$(wildcard bench/*.cu lab1_reduce/tuned*.cu)) \
-    $(call objects,c,lab1_reduce/reference.c) $(GPU_BASE)
+BENCH_KERNELS := $(wildcard bench/*.cu lab1_reduce/tuned*.cu) matinv_gj/tuned.cu
+BENCH_CHECKS := lab1_reduce/reference.c $(addprefix matinv_gj/,problem.c reference.c residual.c verdict.c)
+
+$(BUILD)/bench: $(call objects,gpu,$(BENCH_KERNELS)) $(call objects,c,$(BENCH_CHECKS)) $(GPU_BASE)
 	$(call step,link,$@)
-	$(Q)$(GPU_LINK) -lcublas
+	$(Q)$(GPU_LINK) -lcublas -lcusolver
 
 ifneq ($(NVCC),)
 bench: $(BUILD)/bench

@@ -1,6 +1,7 @@
 """Running the programs as a user does."""
 
 import functools
+import io
 import json
 import os
 import re
@@ -8,8 +9,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import scipy.io
 
 ROOT = Path(__file__).resolve().parent.parent
+LABS = sorted(path.parent.name for path in ROOT.glob("*/starter.cu"))
 DATA = Path(os.environ.get("LAB_TEST_DATA") or ROOT.parent / "shared" / "data")
 
 
@@ -39,11 +42,24 @@ def need_gpu():
         pytest.skip(why_no_gpu())
 
 
+def need_blank_starter(lab):
+    if "(void)" not in (ROOT / lab / "starter.cu").read_text():
+        pytest.skip("the starter has been filled in")
+
+
 def public_matrix(name):
     path = DATA / "matrices" / name
     if not path.exists():
         pytest.skip("no folder of public matrices; set LAB_TEST_DATA")
     return path
+
+
+def read_matrix_market(path):
+    """By SciPy, after tidying what it is strict about."""
+    lines = [line.strip() for line in path.read_text().splitlines() if line.strip()]
+    lines[0] = lines[0].lower().replace("matrixmarket", "MatrixMarket")
+    matrix = scipy.io.mmread(io.BytesIO("\n".join([*lines, ""]).encode()))
+    return matrix.toarray() if hasattr(matrix, "toarray") else matrix
 
 
 def run(lab, *flags, expect=0, **options):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from harness import ROOT, execute, public_matrix, refusal, run
+from harness import ROOT, execute, public_matrix, read_matrix_market, refusal, run
 
 COPY = ["--backend", "emu", "--expr", "A", "--kernel", "tuned", "--input-a"]
 CLEAN = np.array([[1.5, -2, 3], [4, 5.25, -600], [7, 8, 0.125]], np.float32)
@@ -91,10 +91,7 @@ def test_public_matrices():
     paths = set(public_matrix("").glob("*.mtx")) - {public_matrix("young1c.mtx")}
     assert paths
     for path in paths:
-        lines = [line.strip() for line in path.read_text().splitlines() if line.strip()]
-        lines[0] = lines[0].lower().replace("matrixmarket", "MatrixMarket")  # SciPy is strict
-        expected = scipy.io.mmread(saved("clean.mtx", "\n".join([*lines, ""])))
-        expected = expected.toarray() if scipy.sparse.issparse(expected) else expected
+        expected = read_matrix_market(path)
         assert np.array_equal(read(path), expected.astype(np.float32)), path.name
     assert "complex" in refusal("lab4_tiled", *COPY, public_matrix("young1c.mtx"))
 
@@ -133,6 +130,7 @@ BAD_FILES = {
     "too large": ("a.txt", "1 2\n3 1e39\n", "float32"),
     "open bracket": ("a.txt", "[[1 2]\n [3 4", "a.txt:2"),
     "numpy's dots": ("a.txt", str(np.ones((99, 99))), "..."),
+    "matlab's factor": ("a.txt", "D =\n\n  1.0e+03 *\n\n  1.5 2\n  3 4\n", "a.txt:3"),
     "binary": ("a.txt", bytes(range(256)), "a.txt"),
     "npy cut short": ("a.npy", npy(CLEAN)[:-5], "cut short"),
     "npy complex": ("a.npy", npy(CLEAN * 1j), "complex"),

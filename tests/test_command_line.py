@@ -10,9 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, execute, record, refusal, run
+from harness import LABS, ROOT, execute, need_blank_starter, record, refusal, run
 
-LABS = sorted(path.name for path in ROOT.glob("lab[0-9]_*"))
 SMALL = ["--size", 8, "--backend", "emu"]
 
 
@@ -65,6 +64,7 @@ def test_list():
         ("--report d.pdf", ".html"),
         ("--variant all --output d.npy", "{variant}"),
         ("--verify d.npy --output e.npy", "together"),
+        ("--variant all --report r{variant}.html", "one page"),
         ("--verify absent.npy", "absent.npy"),
         ("--confirm", "--time-budget"),
         ("--time-budget -1", "above 0"),
@@ -102,6 +102,8 @@ def limit_file_size():
     ids=["overflow", "wrong result", "no folder", "also the input", "disk full"],
 )
 def test_an_existing_output_survives(flags, code, options):
+    if "starter" in flags:
+        need_blank_starter("lab4_tiled")
     np.save("d.npy", np.eye(8))
     before = Path("d.npy").read_bytes()
     run("lab4_tiled", *SMALL, "--output", "d.npy", *flags, expect=code, **options)

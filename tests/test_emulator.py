@@ -40,6 +40,12 @@ def test_a_trap_fails_the_launch():
     assert run_kernel("__trap();").stdout.startswith("cudaErrorLaunchFailure")
 
 
+def test_a_write_outside_an_array_fails_the_launch():
+    for index, words in [("threadIdx.x", "past the end"), ("-1", "before the start")]:
+        done = run_kernel(f"out[{index}] = 1;")
+        assert done.stdout.startswith("cudaErrorIllegalAddress") and words in done.stderr
+
+
 def test_unset_shared_memory_is_nan():
     assert "nan" in run_kernel("__shared__ float tile[4]; *out = tile[1];").stdout
 

@@ -63,13 +63,13 @@ def test_time_budget_is_filled():
 
 
 def test_sweep():
-    files = ["--output", "t.csv", "--output", "t.svg", "--report", "t.html"]
+    files = ["--output", "t.csv", "--output", "t{variant}.svg", "--report", "t.html"]
     printed = run("lab4_tiled", "--sweep", "8:50:20", *files).stdout
     assert printed == Path("t.csv").read_text()
     rows = list(csv.DictReader(printed.splitlines()))
     assert [row["size"] for row in rows] == ["8", "28", "48"]
     assert all(float(row["tuned_ms"]) > 0 and row["passed"] == "true" for row in rows)
-    lines = ElementTree.parse("t.svg").findall("{*}polyline")
+    lines = ElementTree.parse("t1.svg").findall("{*}polyline")
     assert len(lines) >= 6 and all(len(line.get("points").split()) == 3 for line in lines)
     assert "<polyline" in Path("t.html").read_text()
 

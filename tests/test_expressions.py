@@ -159,3 +159,9 @@ def test_no_order_of_the_steps_needs_fewer_buffers():
         problem = result["problem"]
         graph = eval(oracle.as_python(problem["expression"]), {"A": Node("A"), "B": Node("B")})
         assert problem["buffers"] == fewest_buffers(graph.key), problem["expression"]
+
+
+def test_high_powers_pass_although_their_errors_move_together():
+    for seed in range(1, 31):
+        flags = ["--expr", "A^64", "--size", 4, "--range", "0:0.5", "--seed", seed]
+        assert record("lab3_matmul", *EMULATED, *flags)["passed"]

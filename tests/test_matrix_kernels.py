@@ -4,7 +4,7 @@ import numpy as np
 import oracle
 import pytest
 import scipy.io
-from harness import ROOT, public_matrix, record, records, run
+from harness import LABS, need_blank_starter, public_matrix, record, records, run
 
 LAB3 = ["textbook", "shared", "fused"]
 LAB4 = ["global", "textbook", "strips", "registers", "vectors", "tuned"]
@@ -89,10 +89,9 @@ def test_near_constant_and_tiny_ranges(limits):
     assert all(each["passed"] for each in records("lab4_tiled", *flags, "--range", limits))
 
 
-@pytest.mark.parametrize("lab", ["lab1_reduce", "lab2_device", "lab3_matmul", "lab4_tiled"])
+@pytest.mark.parametrize("lab", LABS)
 def test_an_untouched_starter_fails_helpfully(lab):
-    if "(void)" not in (ROOT / lab / "starter.cu").read_text():
-        pytest.skip("the starter has been filled in")
+    need_blank_starter(lab)
     done = run(lab, "--kernel", "starter", "--size", 20, "--output", "d.npy", expect=1)
     assert "never written" in done.stdout
     assert "d.npy is not written" in done.stderr

@@ -105,6 +105,8 @@ def test_input_forms(name, text):
         ("one\ntwo\n", "", "no numbers"),
         ("1\n2\ninf\n", "", "x.txt:3"),
         ("1 2\n3 4\n5 6\n", "", "one row or one column"),
+        ("id, value\n1,10\n2,20\n", "", "decimal mark or a separator"),
+        ("Sum = -5343.68\n", "", "x.txt:1: 'Sum = -5343.68' mixes"),
         ("3e38 3e38", "", "overflows float32"),
         ("1 2 3", "--size 4", "sizes differ"),
         ("1 2 3", "--algorithm tree", "cas, mcas or part"),
@@ -216,3 +218,17 @@ def test_one_column_of_a_product_that_overflows():
     for text, code in [("inf", 0), ("-inf", 1), ("1e30", 1)]:
         Path("y.txt").write_text(text)
         assert "overflowed" in run(LAB, *flags, expect=code).stdout
+
+
+def test_guesses_about_a_list_are_announced():
+    Path("x.txt").write_text("5 kg\n2,5\n3,5\n")
+    notices = run(LAB, *QUICK, "--input", "x.txt").stderr
+    assert "'5 kg' is taken as a title" in notices and "decimal mark" in notices
+
+
+def test_six_digits_are_enough_when_they_end_in_zeros():
+    Path("y.txt").write_text("2\n")
+    run(LAB, "--variant", 22, "--verify", "y.txt")
+    assert (
+        "too few" in run(LAB, "--variant", 22, "--size", 99, "--verify", "y.txt", expect=1).stdout
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 import oracle
 import pytest
-from harness import record, records, refusal, run
+from harness import need_blank_starter, record, records, refusal, run
 
 LAB = "lab1_reduce"
 REDUCTIONS = ["textbook", "sequential", "coarse", "shuffles", "tuned"]
@@ -129,6 +129,7 @@ def test_a_rung_for_the_other_kind_is_skipped_and_is_no_pass():
 
 
 def test_a_wrong_scan_is_caught_by_the_parallel_check():
+    need_blank_starter(LAB)
     flags = ["--algorithm", "part", "--size", 300007, "--kernel", "starter"]
     assert "300007 values are wrong" in run(LAB, *flags, expect=1).stdout
 

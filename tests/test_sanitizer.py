@@ -1,10 +1,12 @@
 """Every kernel under NVIDIA's compute-sanitizer, at sizes that reach each of its paths."""
 
+import itertools
 import shutil
 
 import pytest
 from harness import ROOT, execute
 
+TOOLS = ["memcheck", "racecheck", "synccheck", "initcheck"]
 ONCE = "--backend gpu --repeat 1"
 COMMANDS = [
     f"bin/lab1_reduce {ONCE} --size 20011 --algorithm mcas --function mul",
@@ -15,19 +17,22 @@ COMMANDS = [
     f"bin/lab3_matmul {ONCE} --variant 4 --size 31",
     f"bin/lab4_tiled {ONCE} --variant 4 --size 131",
     f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
+    f"bin/matinv_gj {ONCE} --size 67",
+    f"bin/matinv_gj {ONCE} --size 19 --precision f64",
+    f"bin/matinv_gj {ONCE} --size 523 --precision f64 --kernel tuned",
+    "build/tests/inverse_shapes.gpu",
     "build/tests/gemm_shapes.gpu",
 ]
 
 
-@pytest.mark.parametrize("folder", ["lab1", "lab2", "lab3", "lab4", "gemm"])
-@pytest.mark.parametrize("tool", ["memcheck", "racecheck", "synccheck", "initcheck"])
-def test_clean_under_compute_sanitizer(gpu, tool, folder):
+@pytest.mark.parametrize("folder", ["lab1", "lab2", "lab3", "lab4", "matinv", "inverse", "gemm"])
+def test_clean_under_compute_sanitizer(gpu, folder):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not on the PATH")
-    for command in (command for command in COMMANDS if folder in command):
+    for tool, command in itertools.product(TOOLS, (c for c in COMMANDS if folder in c)):
         program, *flags = command.split()
         done = execute(
             ["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags]
         )
-        assert done.returncode == 0, f"{command}\n{done.stdout[-3000:]}{done.stderr}"
+        assert done.returncode == 0, f"{tool} {command}\n{done.stdout[-3000:]}{done.stderr}"
         assert "SUMMARY: 0 " in done.stdout

@@ -127,6 +127,13 @@ bool table_finish(table *t) {
     r->line = t->suspect_line;
     if (t->suspect_line && like_the_rows && !complete)
         return reader_fail(r, "'%s' is not a number", t->suspect_word.text);
+    r->line = t->title_line;
+    if (t->rows == 0 && t->title_has_numbers)
+        return reader_fail(r, "'%s' mixes words and numbers. Print only the numbers",
+                           t->title.text);
+    /* A list has no shape that would give away a first value mistaken for a title. */
+    if (t->rows && t->title_line && r->request.want == WANT_VECTOR)
+        notice("%s:%ld: '%s' is taken as a title.", r->path, t->title_line, t->title.text);
     r->line = 0;
     return t->rows || reader_fail(r, "there are no numbers in the file");
 }

@@ -16,6 +16,10 @@ typedef struct {
     bool any_fraction;           /* some later number is not written as a whole one */
     long point_line, comma_line; /* where each decimal mark was last seen */
 
+    long title_line; /* the last one skipped */
+    short_text title;
+    bool title_has_numbers;
+
     /* A skipped title that may really be a row with a mistake in it. */
     long suspect_line;
     size_t suspect_cells;

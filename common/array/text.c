@@ -65,7 +65,10 @@ static bool is_title(parser *p, const char *line) {
     if (!numbered_columns && (words == 0 || (!starts_with_word && (mistakes || numbers > words))))
         return false;
     p->has_row_labels = corner_is_empty;
-    p->header_has_comma = !numbers && strchr(line, ',') && !strstr(line, ", ") && !corner_is_empty;
+    p->header_has_comma = !numbers && strchr(line, ',') && !corner_is_empty;
+    p->table.title_line = p->r->line;
+    p->table.title = format_excerpt(line);
+    p->table.title_has_numbers = numbers > 0;
     if (numbers && words == 1) {
         p->table.suspect_line = p->r->line;
         p->table.suspect_cells = numbers + words;
@@ -195,8 +198,18 @@ static char *start_line(parser *p, char *line) {
     return line;
 }
 
+/* MATLAB may print a common factor, as "1.0e+03 *", and the matrix in few digits below it. */
+static bool is_common_factor(const char *line) {
+    char *end;
+    strtod(line, &end);
+    return end > line && end[strspn(end, BLANK)] == '*';
+}
+
 static bool read_piece(parser *p) {
     reader *r = p->r;
+    if (r->starts_line && is_common_factor(r->piece))
+        return reader_fail(r, "a common factor is not read. In MATLAB, use writematrix or "
+                              "'format long g'");
     char *at = r->starts_line ? start_line(p, r->piece) : r->piece;
     while (!p->skip_line && *at)
         if (!(at = read_item(p, at))) return false;
@@ -217,5 +230,7 @@ bool text_read(reader *r) {
         return reader_fail(r, "the comma could be a decimal mark or a separator. Write a decimal "
                               "point, or one number a line");
     }
+    if (p.guessed_comma_line)
+        notice("%s:%ld: the comma is taken as a decimal mark.", r->path, p.guessed_comma_line);
     return table_finish(&p.table);
 }

@@ -33,7 +33,8 @@ public:
 
     /* Blocks start in increasing order, so one may wait for an earlier one, as scans do. */
     void run_in_parallel() {
-        [[maybe_unused]] int workers = blocks == 1 ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
+        [[maybe_unused]] int workers =
+            blocks == 1 ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
 #pragma omp parallel num_threads(workers)
         {
             static thread_local Block block;
@@ -156,6 +157,13 @@ void run_grid(const Kernel &kernel) {
     /* A GPU would have refused too much shared memory at the launch, and stayed usable. */
     if (grid.error == cudaErrorInvalidValue) fail(grid.error);
     else if (grid.error != cudaSuccess) break_device(grid.error);
+    if (Overrun overrun; find_overrun(&overrun)) {
+        fprintf(stderr,
+                "emulator: kernel %s wrote %s an array of %zu bytes. Is a bounds check missing?\n",
+                kernel.name, overrun.past_end ? "past the end of" : "before the start of",
+                overrun.allocation_bytes);
+        break_device(cudaErrorIllegalAddress);
+    }
 }
 
 } // namespace cuemu

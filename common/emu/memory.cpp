@@ -12,6 +12,17 @@ using namespace cuemu;
 
 namespace {
 
+/* A kernel that runs off an array lands in a margin, not in the C library's bookkeeping. The bytes
+ * nearest the array are watched; read as floats, they are huge. */
+constexpr size_t WATCHED = 1024, LEAST_MARGIN = 1 << 16, MOST_POISONED = 1 << 30;
+constexpr int CANARY = 0x7F;
+
+size_t margin_for(size_t bytes) { return (LEAST_MARGIN + bytes / 4) / 256 * 256; }
+
+bool is_untouched(const char *watched) {
+    return watched[0] == CANARY && memcmp(watched, watched + 1, WATCHED - 1) == 0;
+}
+
 class Heap {
 public:
     cudaError_t allocate(void **pointer, size_t bytes, size_t capacity) {
@@ -20,8 +31,15 @@ public:
         *pointer = nullptr;
         if (bytes == 0) return cudaSuccess;
         std::lock_guard<std::mutex> hold(lock);
-        if (bytes > capacity - used || posix_memalign(pointer, 256, bytes) != 0)
+        void *block;
+        if (bytes > capacity - used ||
+            posix_memalign(&block, 256, LEAST_MARGIN + bytes + margin_for(bytes)) != 0)
             return fail(cudaErrorMemoryAllocation);
+        char *start = static_cast<char *>(block) + LEAST_MARGIN;
+        memset(start - WATCHED, CANARY, WATCHED);
+        memset(start + bytes, CANARY, WATCHED);
+        if (bytes <= MOST_POISONED) memset(start, 0xFF, bytes);
+        *pointer = start;
         sizes[address(*pointer)] = bytes;
         used += bytes;
         return cudaSuccess;
@@ -35,7 +53,7 @@ public:
         if (found == sizes.end()) return fail(cudaErrorInvalidValue);
         used -= found->second;
         sizes.erase(found);
-        free(pointer);
+        free(static_cast<char *>(pointer) - LEAST_MARGIN);
         return cudaSuccess;
     }
 
@@ -49,16 +67,25 @@ public:
         return offset < bytes ? bytes - offset : 0;
     }
 
+    bool find_overrun(Overrun *overrun) {
+        std::lock_guard<std::mutex> hold(lock);
+        for (auto [start, bytes] : sizes) {
+            *overrun = {bytes, !is_untouched(start + bytes)};
+            if (overrun->past_end || !is_untouched(start - WATCHED)) return true;
+        }
+        return false;
+    }
+
     size_t bytes_used() {
         std::lock_guard<std::mutex> hold(lock);
         return used;
     }
 
 private:
-    static uintptr_t address(const void *pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+    static const char *address(const void *pointer) { return static_cast<const char *>(pointer); }
 
     std::mutex lock;
-    std::map<uintptr_t, size_t> sizes;
+    std::map<const char *, size_t> sizes;
     size_t used = 0;
 };
 
@@ -79,6 +106,8 @@ bool can_copy(const void *pointer, size_t bytes, bool must_be_device) {
 }
 
 } // namespace
+
+bool cuemu::find_overrun(Overrun *overrun) { return device_heap().find_overrun(overrun); }
 
 size_t cuemu::total_memory() {
     static const size_t total = [] {

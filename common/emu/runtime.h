@@ -27,4 +27,11 @@ bool setting(const char *name, unsigned long long *value);
 bool is_stream(cudaStream_t stream);
 size_t total_memory();
 
+/* Whether something wrote just outside a device allocation. */
+struct Overrun {
+    size_t allocation_bytes;
+    bool past_end;
+};
+bool find_overrun(Overrun *overrun);
+
 } // namespace cuemu

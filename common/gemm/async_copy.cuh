@@ -4,22 +4,25 @@
 
 #include <cuda_runtime.h>
 
-/* Starts copying FLOATS floats, 1 or 4, or writes zeros and reads nothing if `present` is false. */
-template <int FLOATS>
-__device__ __forceinline__ void copy_async(float *to, const float *from, bool present) {
+/* COUNT neighbours that move as one access, of 16 bytes at most. */
+template <class Real, int COUNT> struct alignas(COUNT * sizeof(Real)) Pack { Real v[COUNT]; };
+
+/* Starts copying COUNT values, or writes zeros and reads nothing if `present` is false. */
+template <int COUNT, class Real>
+__device__ __forceinline__ void copy_async(Real *to, const Real *from, bool present) {
 #if __CUDA_ARCH__ >= 800
+    constexpr int BYTES = COUNT * sizeof(Real);
     unsigned address = (unsigned)__cvta_generic_to_shared(to);
-    if (FLOATS == 4)
+    if constexpr (BYTES == 16)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address), "l"(from),
                      "r"(present ? 16 : 0)
                      : "memory");
     else
-        asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(address), "l"(from),
-                     "r"(present ? 4 : 0)
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(address), "l"(from),
+                     "n"(BYTES), "r"(present ? BYTES : 0)
                      : "memory");
 #else
-    if (FLOATS == 4) *(float4 *)to = present ? *(const float4 *)from : make_float4(0, 0, 0, 0);
-    else *to = present ? *from : 0.0f;
+    *(Pack<Real, COUNT> *)to = present ? *(const Pack<Real, COUNT> *)from : Pack<Real, COUNT>{};
 #endif
 }
 

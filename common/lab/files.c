@@ -12,8 +12,7 @@
 
 static const char placeholder[] = "{variant}";
 
-/* The caller frees the result. */
-static char *path_for(const char *name, int variant) {
+char *lab_path_for(const char *name, int variant) {
     char *path = text_format("%s", name);
     for (const char *at; variant >= 0 && (at = strstr(path, placeholder));) {
         char *filled =
@@ -35,7 +34,7 @@ static void refuse_if_read(const lab_session *lab, const char *path) {
         const char *flag = lab->flags.given[i].name;
         if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0) continue;
         for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
-            char *source = path_for(lab->flags.given[i].value, variant);
+            char *source = lab_path_for(lab->flags.given[i].value, variant);
             if (same_file(path, source))
                 die(EXIT_BAD_INPUT, "writing %s would replace the file of --%s. Use another name.",
                     path, flag);
@@ -69,7 +68,7 @@ void check_file_flags(const lab_session *lab) {
         check_format(lab, name);
         require_placeholder(lab, "output", name);
         for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
-            char *path = path_for(name, variant);
+            char *path = lab_path_for(name, variant);
             refuse_if_read(lab, path);
             outfile_check(path);
             free(path);
@@ -81,14 +80,19 @@ void check_file_flags(const lab_session *lab) {
     if ((name = flag_text(&lab->flags, "report"))) {
         if (!has_extension(name, ".html") && !has_extension(name, ".htm"))
             die(EXIT_BAD_INPUT, "--report %s: the name must end in .html.", name);
-        refuse_if_read(lab, name);
-        outfile_check(name);
+        if (lab->first_variant < lab->last_variant && strstr(name, placeholder))
+            die(EXIT_BAD_INPUT, "--report is one page for all the variants. Leave %s out.",
+                placeholder);
+        char *path = lab_path_for(name, lab->first_variant);
+        refuse_if_read(lab, path);
+        outfile_check(path);
+        free(path);
     }
 }
 
 static lab_array read_named(const lab_session *lab, const char *flag, int variant,
                             array_request request) {
-    char *path = path_for(flag_text(&lab->flags, flag), variant);
+    char *path = lab_path_for(flag_text(&lab->flags, flag), variant);
     lab_array array;
     lab_error error;
     progress_begin("reading");
@@ -98,14 +102,15 @@ static lab_array read_named(const lab_session *lab, const char *flag, int varian
     return array;
 }
 
-lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_want want) {
-    return read_named(lab, flag, variant, (array_request){ARRAY_F32, want, false});
+lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_type type,
+                         array_want want) {
+    return read_named(lab, flag, variant, (array_request){type, want, false});
 }
 
 float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_record *record) {
     const char *path = flag_text(&lab->flags, "input");
     if (!path) return NULL;
-    lab_array input = lab_read_input(lab, "input", variant, WANT_VECTOR);
+    lab_array input = lab_read_input(lab, "input", variant, ARRAY_F32, WANT_VECTOR);
     if (input.rows > 1 && input.cols > 1)
         die(EXIT_BAD_INPUT, "%s is a %zux%zu table, and --input takes one row or one column.", path,
             input.rows, input.cols);
@@ -121,7 +126,7 @@ lab_array lab_read_answer(const lab_session *lab, int variant, array_want want) 
     return read_named(lab, "verify", variant, (array_request){ARRAY_F64, want, true});
 }
 
-static void write_array(const char *path, const char *name, const lab_array *array) {
+void lab_write_array(const char *path, const char *name, const lab_array *array) {
     progress_begin("writing");
     FILE *out = outfile_open(path);
     if (has_extension(path, ".png")) free(picture_heat_map(out, array, name));
@@ -135,12 +140,12 @@ void lab_save_input(const lab_session *lab, int variant, const char *name, const
     if (!root) return;
     bool by_variant = lab->first_variant < lab->last_variant && !strstr(root, placeholder);
     char *folder =
-        by_variant ? text_format("%s/variant%d", root, variant) : path_for(root, variant);
+        by_variant ? text_format("%s/variant%d", root, variant) : lab_path_for(root, variant);
     make_folders(folder);
     for (int as_text = 0; as_text < 2; as_text++) {
         char *path = text_format("%s/%s.%s", folder, name, as_text ? "txt" : "npy");
         refuse_if_read(lab, path);
-        write_array(path, name, input);
+        lab_write_array(path, name, input);
         free(path);
     }
     free(folder);
@@ -156,8 +161,8 @@ void lab_save_result(const lab_session *lab, lab_record *record, const char *nam
     }
     const char *given;
     for (int n = 0; (given = flag_nth(&lab->flags, "output", n)); n++) {
-        char *path = path_for(given, record->variant);
-        if (record_passed(record)) write_array(path, name, result);
+        char *path = lab_path_for(given, record->variant);
+        if (record_passed(record)) lab_write_array(path, name, result);
         else notice("%s is not written, because a result is wrong.", path);
         free(path);
     }

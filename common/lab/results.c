@@ -17,7 +17,7 @@ lab_record *lab_new_record(const lab_session *lab, int variant) {
     record->device = lab->verifying ? "CPU" : lab->device.name;
     record->variant = variant;
     record->seed = lab->seed;
-    record->cpu_ms = NAN;
+    record->cpu_ms = record->library_ms = NAN;
     return record;
 }
 
@@ -68,7 +68,8 @@ static char *command_line(const lab_session *lab) {
     return text;
 }
 
-static void write_page(const lab_session *lab, const char *path) {
+static void write_page(const lab_session *lab, const char *name) {
+    char *path = lab_path_for(name, lab->first_variant);
     lab_record *about = lab_new_record(lab, -1);
     fact *device = &about->result;
     fact_text(device, NULL, "device", "%s", about->device);
@@ -85,6 +86,7 @@ static void write_page(const lab_session *lab, const char *path) {
     report_html(out, &(report_page){title, command, device, lab->records,
                                     flag_text(&lab->flags, "sweep") != NULL});
     outfile_close(out);
+    free(path);
     free(command);
     free(title);
     record_free(about);
@@ -96,10 +98,7 @@ int lab_finish(lab_session *lab) {
     flush_stdout();
     outfile_commit();
     int status = lab->status;
-    for (lab_record *record = lab->records, *next; record; record = next) {
-        next = record->next;
-        record_free(record);
-    }
+    record_free_all(lab->records);
     flags_free(&lab->flags);
     free(lab);
     return status;

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     mat_node nodes[MAT_MOST_NODES];
     int count, root;
+    int degree; /* the most factors in any term, once multiplied out */
 } mat_expr;
 
 /* On failure the message shows the expression with a caret under the fault. */

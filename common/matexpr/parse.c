@@ -251,5 +251,6 @@ bool mat_parse(const char *text, mat_expr *expr, lab_error *error) {
     /* Even plain A takes one step, so that a kernel writes the result. */
     if (result.scale != 1 || result.node < MAT_INPUTS) result = apply_scale(&p, result);
     expr->root = result.node;
+    expr->degree = result.degree;
     return !p.fault_at || show_fault(&p, error);
 }

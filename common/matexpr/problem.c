@@ -51,7 +51,8 @@ void mat_read_files(const lab_session *lab, mat_problem *problem) {
     for (int i = MAT_A; i <= MAT_B; i++) {
         const char *path = flag_text(&lab->flags, file_flags[i]);
         if (!path) continue;
-        lab_array matrix = lab_read_input(lab, file_flags[i], problem->variant, WANT_SQUARE);
+        lab_array matrix =
+            lab_read_input(lab, file_flags[i], problem->variant, ARRAY_F32, WANT_SQUARE);
         if (matrix.rows != matrix.cols)
             die(EXIT_BAD_INPUT, "%s is %zux%zu, and the matrices must be square.", path,
                 matrix.rows, matrix.cols);

@@ -36,6 +36,9 @@ double mat_reference_bytes(const mat_problem *problem) {
 static bool needs_worst_case(const mat_problem *problem) {
     if (problem->from_file[MAT_A] || problem->from_file[MAT_B]) return true;
     if (problem->plan.input[MAT_I] != MAT_NONE) return true;
+    /* In a high power every element inherits the same error, and sooner in a small matrix. */
+    size_t degree = (size_t)problem->expr.degree;
+    if (degree > 16 || (degree > 5 && problem->width < 2 * degree)) return true;
     lab_range range = problem->range;
     double width = (double)problem->width, size = fmax(fabs(range.low), fabs(range.high));
     /* Terms of a second product vary less than the elements do, by the square root of W. */

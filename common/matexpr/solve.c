@@ -2,18 +2,6 @@
 
 #include <stdlib.h>
 
-/* The numbers of D one to a line, or all on one, are D too. */
-static lab_verdict check_answer(const mat_reference *reference, lab_array answer) {
-    size_t width = reference->width;
-    if ((answer.rows == 1 || answer.cols == 1) && array_count(&answer) == width * width)
-        answer.rows = answer.cols = width;
-    if (answer.rows != width || answer.cols != width)
-        return verdict_failure(
-            "The shape is wrong: the file holds %zux%zu values, and D is %zux%zu.", answer.rows,
-            answer.cols, width, width);
-    return mat_reference_check(reference, &answer);
-}
-
 lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int blocks) {
     lab_error error;
     mat_prepare_for_rungs(lab, problem);
@@ -32,9 +20,12 @@ lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int bloc
     mat_save_inputs(lab, problem);
 
     if (lab->verifying) {
-        record_add_run(record, "verify", flag_text(&lab->flags, "verify"))->verdict =
-            check_answer(&reference, answer);
-        lab_save_result(lab, record, "The file's D", &answer);
+        lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
+        run->verdict = check_square(&answer, problem->width);
+        if (run->verdict.passed) {
+            run->verdict = mat_reference_check(&reference, &answer);
+            lab_save_result(lab, record, "The file's D", &answer);
+        }
         free(answer.data);
     } else {
         mat_job job = mat_job_open(lab, problem, &reference, tile);

@@ -88,12 +88,14 @@ static void put_runs(FILE *out, const lab_record *record) {
 }
 
 static void put_time_plot(FILE *out, const lab_record *record) {
-    size_t room = 1;
+    size_t room = 2;
     for (const lab_run *run = record->runs; run; run = run->next) room++;
     plot_bar *bars = host_alloc(room, sizeof *bars);
     bool on_gpu = record_on_gpu(record);
     int count = 0;
     if (on_gpu && record->cpu_ms > 0) bars[count++] = (plot_bar){"CPU", record->cpu_ms, true};
+    if (on_gpu && record->library_ms > 0 && record->library != record->baseline)
+        bars[count++] = (plot_bar){record->library, record->library_ms, true};
     int first_kernel = count;
     for (const lab_run *run = record->runs; run; run = run->next)
         if (run->verdict.passed && run->has_baseline && run->kernel_ms > 0)
