@@ -176,5 +176,6 @@ def test_large_sizes_on_a_gpu(gpu, n, precision, kernels):
     rows = np.arange(0, n, 97)
     x = np.load("x.npy")[rows].astype(np.float64)
     residual = x @ oracle.uniform(n * n, -1, 1).reshape(n, n) - (rows[:, None] == np.arange(n))
-    allowed = 3 * n * np.finfo(TYPES[precision]).eps * np.linalg.norm(x, axis=1)
-    assert np.all(np.abs(residual).max(axis=1) < np.minimum(allowed, 0.5))
+    # Seed 1 gives a condition near 10^9 at n = 4,500, so the bound has to scale with X.
+    allowed = n * np.finfo(TYPES[precision]).eps * np.linalg.norm(x, axis=1)
+    assert np.all(np.abs(residual).max(axis=1) < allowed)

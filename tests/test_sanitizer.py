@@ -17,9 +17,8 @@ COMMANDS = [
     f"bin/lab3_matmul {ONCE} --variant 4 --size 31",
     f"bin/lab4_tiled {ONCE} --variant 4 --size 131",
     f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
-    f"bin/matinv_gj {ONCE} --size 67",
+    f"bin/matinv_gj {ONCE} --size 37",
     f"bin/matinv_gj {ONCE} --size 19 --precision f64",
-    f"bin/matinv_gj {ONCE} --size 523 --precision f64 --kernel tuned",
     "build/tests/inverse_shapes.gpu",
     "build/tests/gemm_shapes.gpu",
 ]

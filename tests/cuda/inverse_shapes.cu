@@ -33,9 +33,8 @@ template <class Real> static void test_shape(size_t n, inverse_tuning tuning) {
 }
 
 int main() {
-    /* With 32 threads, these need 1 to 16 rows a thread, and then the panel in memory. A
-     * cluster of 2 moves each of them up a size. */
-    for (size_t n : {1, 32, 33, 65, 129, 257, 513}) {
+    /* With 32 threads, these need 1 to 16 rows a thread, or half as many in a cluster of 2. */
+    for (size_t n : {1, 32, 33, 65, 129, 257}) {
         for (int cluster : {1, 2}) {
 #ifdef __CUEMU__
             if (cluster > 1) continue;
@@ -46,4 +45,7 @@ int main() {
     }
     test_shape<float>(131, {64, 8, 32});
     test_shape<double>(131, {64, 8, 256});
+    /* With no threads allowed, only the panel in memory is left. */
+    test_shape<float>(75, {0, 1, 32});
+    test_shape<double>(75, {0, 1, 64});
 }
