@@ -22,6 +22,7 @@ struct Contest {
         prepare; /* poisons the output, or restores an input that is overwritten */
     Side ours, theirs;
     bool prepare_every_run = false;
+    double ceiling = 0; /* the most that the card could do, as a rate, or 0 */
 };
 
 /* Checks both sides, times them in turns, and prints a row. A wrong result ends the program. */
@@ -31,3 +32,4 @@ void bench_sum();
 void bench_scan();
 void bench_product();
 void bench_inverse();
+void bench_fractal();

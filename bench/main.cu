@@ -45,10 +45,8 @@ void compare(const Contest &contest) {
            format_figure(our_ms).text, format_figure(contest.work / our_ms).text, contest.unit,
            contest.peer, format_figure(their_ms).text, format_figure(contest.work / their_ms).text,
            ratio);
-    static const double copy_speed = device_copy_speed(device_describe(0).l2_cache);
-    bool moves_bytes = strcmp(contest.unit, "GB/s") == 0;
-    printf(" %8s", moves_bytes
-                       ? format_short("%.0f%%", 100 * contest.work / our_ms / copy_speed).text
+    printf(" %8s", contest.ceiling > 0
+                       ? format_short("%.0f%%", 100 * contest.work / our_ms / contest.ceiling).text
                        : "-");
     if (contest.target > 0)
         printf("  %.2f %s", contest.target, ratio >= contest.target ? "met" : "MISSED");
@@ -62,7 +60,8 @@ static const struct {
 } benchmarks[] = {{"sum", bench_sum},
                   {"scan", bench_scan},
                   {"product", bench_product},
-                  {"inverse", bench_inverse}};
+                  {"inverse", bench_inverse},
+                  {"fractal", bench_fractal}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");
@@ -81,8 +80,9 @@ int main(int argc, char **argv) {
            "H200.\n",
            device_describe(0).name, probe.runtime_version / 1000,
            probe.runtime_version % 1000 / 10);
+    puts("The limit is the card's copy speed for bytes, and its f64 arithmetic for steps.");
     printf("%-11s %6s %9s %7s %-8s %-8s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms", "rate",
-           "", "peer", "peer ms", "rate", "ratio", "of copy", "target");
+           "", "peer", "peer ms", "rate", "ratio", "of limit", "target");
     for (auto benchmark : benchmarks)
         if (argc == 1 || std::any_of(argv + 1, argv + argc,
                                      [&](char *name) { return strcmp(name, benchmark.name) == 0; }))

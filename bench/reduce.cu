@@ -58,7 +58,9 @@ static void bench_size(bool scan, int log2_count, double target) {
              target,
              [&] { device_poison(d_out, result_bytes); },
              {[&] { device_must(kernel.run(&call)); }, [&] { return check(needs.depth); }},
-             {theirs, [&] { return check(PEER_DEPTH); }}});
+             {theirs, [&] { return check(PEER_DEPTH); }},
+             false,
+             device_copy_speed(device_describe(0).l2_cache)});
 
     for (void *d_memory : {(void *)d_in, (void *)d_out, scratch.d_memory, d_peer_scratch})
         device_free(d_memory);

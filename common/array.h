@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 #include "error.h"
@@ -10,7 +11,7 @@
 extern "C" {
 #endif
 
-typedef enum { ARRAY_F32, ARRAY_F64 } array_type;
+typedef enum { ARRAY_F32, ARRAY_F64, ARRAY_U32 /* only written, never read */ } array_type;
 
 /* How finely a text file was printed. `significant` is 0 when the values are exact. */
 typedef struct {
@@ -47,10 +48,11 @@ void array_write(FILE *out, const char *path, const lab_array *array);
 static inline size_t array_count(const lab_array *array) { return array->rows * array->cols; }
 
 static inline size_t array_item_size(array_type type) {
-    return type == ARRAY_F32 ? sizeof(float) : sizeof(double);
+    return type == ARRAY_F64 ? sizeof(double) : sizeof(float);
 }
 
 static inline double array_get(const lab_array *array, size_t i) {
+    if (array->type == ARRAY_U32) return ((const uint32_t *)array->data)[i];
     return array->type == ARRAY_F32 ? ((const float *)array->data)[i]
                                     : ((const double *)array->data)[i];
 }

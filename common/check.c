@@ -29,11 +29,11 @@ double rounding_allowance(double value, array_digits digits) {
     return 0.5 * pow(10, place);
 }
 
-/* device_poison's float, widened to a double. */
+/* What device_poison leaves in a float or a count, widened to a double. */
 static bool is_poison(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return ~bits >> 29 == 0;
+    return ~bits >> 29 == 0 || value == UINT32_MAX;
 }
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
@@ -107,6 +107,8 @@ static void describe_places(FILE *out, const lab_check *c) {
              width <= smaller(LARGEST_TILE, c->cols / 2))
         fprintf(out, "Pattern: one tile only, rows %zu to %zu and columns %zu to %zu.\n", c->top,
                 c->bottom, c->left, c->right);
+    else if (height <= c->rows / 2 && c->bottom + 1 < c->rows)
+        fprintf(out, "Pattern: one strip only, rows %zu to %zu.\n", c->top, c->bottom);
     else if (c->edge_depth <= smaller(LARGEST_TILE, smaller(c->rows, c->cols) / 2))
         fprintf(out, "Pattern: the last %zu rows and columns only. Is the grid rounded down?\n",
                 c->edge_depth);
@@ -178,13 +180,13 @@ lab_verdict check_array(const lab_array *actual, const double *expected, const d
                                         : NULL);
 }
 
-lab_verdict check_square(lab_array *answer, size_t n) {
-    if ((answer->rows == 1 || answer->cols == 1) && array_count(answer) == n * n)
-        answer->rows = answer->cols = n;
-    if (answer->rows == n && answer->cols == n) return (lab_verdict){.passed = true};
+lab_verdict check_shape(lab_array *answer, size_t rows, size_t cols) {
+    if ((answer->rows == 1 || answer->cols == 1) && array_count(answer) == rows * cols)
+        answer->rows = rows, answer->cols = cols;
+    if (answer->rows == rows && answer->cols == cols) return (lab_verdict){.passed = true};
     return verdict_failure(
-        "The shape is wrong: the file holds %zux%zu values, and the result is %zux%zu.",
-        answer->rows, answer->cols, n, n);
+        "The shape is wrong: the file has %zu rows of %zu values, and the result %zu of %zu.",
+        answer->rows, answer->cols, rows, cols);
 }
 
 lab_verdict verdict_failure(const char *format, ...) {

@@ -43,8 +43,8 @@ lab_verdict check_end(const lab_check *check, const char *pattern);
 /* All of the above, for a reference held whole in the shape of `actual`. */
 lab_verdict check_array(const lab_array *actual, const double *expected, const double *tolerance);
 
-/* Whether an answer is n x n. One long list of n^2 values is too, and is given that shape. */
-lab_verdict check_square(lab_array *answer, size_t n);
+/* Whether an answer has this shape. One long list of as many values has too, and is given it. */
+lab_verdict check_shape(lab_array *answer, size_t rows, size_t cols);
 
 lab_verdict verdict_failure(const char *format, ...) PRINTF_LIKE(1);
 

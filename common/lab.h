@@ -37,6 +37,7 @@ typedef struct {
 
 typedef struct {
     const lab_info *info;
+    const char *sibling; /* the emulator build is libexec/SIBLING.emu */
     char **argv;
     lab_flags flags;
     uint64_t seed;
@@ -59,6 +60,9 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv);
 
 /* Chooses the back end. That may start the program again, so read no file before this. */
 void lab_start(lab_session *lab);
+
+/* Starts libexec/LAB.window in place of this program. `package` is what building it needs. */
+__attribute__((noreturn)) void lab_become_window(const lab_session *lab, const char *package);
 
 /* False, with the bytes needed and the bytes free, unless both amounts fit. */
 bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes, const char *what,
@@ -88,6 +92,13 @@ lab_array lab_read_answer(const lab_session *lab, int variant, array_want want);
 
 /* In the format of the extension. The file is in its place after outfile_commit. */
 void lab_write_array(const char *path, const char *name, const lab_array *array);
+
+/* Writes each --output, unless a result is wrong. `draw` writes those that are pictures. */
+void lab_save_outputs(const lab_session *lab, const lab_record *record, const lab_array *result,
+                      void (*draw)(FILE *out, void *context), void *context);
+
+/* Whether there is a --report, or an --output that is a picture. */
+bool lab_wants_picture(const lab_session *lab);
 
 /* Each does nothing without its flag: --save-input, and --output or --report. */
 void lab_save_input(const lab_session *lab, int variant, const char *name, const lab_array *input);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -33,6 +34,11 @@ short_text format_figure(double value) {
     if (size == 0) return format_short("0");
     if (!(size >= 1e-4 && size < 1e9)) return format_short("%.2e", value);
     return format_short("%.*f", (int)fmax(0, 2 - floor(log10(size * 1.0005))), value);
+}
+
+short_text format_exact(double value) {
+    short_text brief = format_short("%.15g", value);
+    return strtod(brief.text, NULL) == value ? brief : format_short("%.17g", value);
 }
 
 /* The length of the UTF-8 character at `text`, or 0 if it is malformed. */

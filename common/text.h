@@ -15,6 +15,9 @@ short_text format_bytes(double bytes);     /* "1073741824 bytes (1.00 GiB)" */
 short_text format_seconds(double seconds); /* "3 minutes" */
 short_text format_figure(double value);    /* three significant digits, no exponent if avoidable */
 
+/* Few digits, if they read back as the same double. */
+short_text format_exact(double value);
+
 /* The start of a word from a file, without control characters, fit for a message. */
 short_text format_excerpt(const char *word);
 

@@ -68,4 +68,26 @@ $(LABS:%=$(BIN)/%): $(BIN)/%: $(LIBEXEC)/%.emu $(BUILD)/gpu.flags
 	$(Q)cp -f $< $@
 endif
 
+# The window is the lab without its main.c, and the folder `window`. Nothing else links OpenGL.
+WINDOW := $(LIBEXEC)/lab5_fractal.window
+window_objects = $(filter-out %/lab5_fractal/main.c.o,$(call lab_objects,$(1),lab5_fractal)) \
+    $(call lab_objects,$(1),lab5_fractal/window)
+ifneq ($(and $(HAS_GLUT),$(filter lab5_fractal,$(BUILT_LABS))),)
+PROGRAMS += $(WINDOW) $(WINDOW).emu
+endif
+
+$(WINDOW).emu: $(call window_objects,emu) $(EMU_BASE)
+	$(call step,link,$@)
+	$(Q)$(EMU_LINK) -lglut -lGL
+
+ifneq ($(NVCC),)
+$(WINDOW): $(call window_objects,gpu) $(GPU_BASE)
+	$(call step,link,$@)
+	$(Q)$(GPU_LINK) -lglut -lGL
+else
+$(WINDOW): $(WINDOW).emu $(BUILD)/gpu.flags
+	$(call step,copy,$@)
+	$(Q)cp -f $< $@
+endif
+
 -include $(shell find $(BUILD)/c $(BUILD)/emu $(BUILD)/gpu -name '*.d' 2>/dev/null)

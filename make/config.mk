@@ -25,10 +25,15 @@ BLAS_CFLAGS := $(call as_system,$(call package_flags,--cflags,openblas,))
 BLAS_LIBS := $(call package_flags,--libs,openblas,-lopenblas)
 HAS_PNG := $(call has_header,png.h,$(PNG_CFLAGS))
 HAS_BLAS := $(call has_header,cblas.h,$(BLAS_CFLAGS))
+HAS_GMP := $(call has_header,gmp.h,)
+HAS_GLUT := $(call has_header,GL/freeglut.h,)
 HAS_CMOCKA := $(shell pkg-config --exists cmocka 2>/dev/null && echo yes)
 
 BUILT_LABS := $(if $(HAS_PNG),$(filter-out $(if $(HAS_BLAS),,$(LABS_WITH_BLAS)),$(LABS)))
-NOTES := $(if $(NVCC),,nvcc) $(if $(HAS_PNG),,png) $(if $(HAS_BLAS),,blas)
+NOTES := $(if $(NVCC),,nvcc) $(if $(HAS_PNG),,png) $(if $(HAS_BLAS),,blas) \
+    $(if $(HAS_GMP),,gmp) $(if $(HAS_GLUT),,glut)
+NOTE_gmp := left out the deep zoom of lab5_fractal. It needs libgmp-dev; make setup installs it.
+NOTE_glut := left out the window of lab5_fractal. It needs freeglut3-dev; make setup installs it.
 NOTE_nvcc := left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit.
 NOTE_png := left out every lab. They need gcc and libpng-dev; make setup installs them.
 NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup installs it.
@@ -36,10 +41,10 @@ NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup i
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 # Contraction is off so that random inputs and references are the same on every processor.
 C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off -Icommon $(PNG_CFLAGS) \
-    $(BLAS_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 EMU_FLAGS := -std=c++17 -fopenmp -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
 EMU_INCLUDES := -Icommon/emu/include -Icommon
-LIBS := $(LDFLAGS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) -lm
+LIBS := $(LDFLAGS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -lm
 
 ifneq ($(NVCC),)
 GENCODE := $(shell scripts/gencode '$(NVCC)' $(ARCH))

@@ -64,7 +64,7 @@ static void verify(const lab_session *lab, const inverse_problem *problem, check
                    lab_record *record) {
     lab_array x = lab_read_answer(lab, -1, WANT_SQUARE);
     lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
-    run->verdict = check_square(&x, problem->n);
+    run->verdict = check_shape(&x, problem->n, problem->n);
     if (run->verdict.passed) {
         inverse_scores scores;
         run->verdict = judge_inverse(problem, &x, method, &scores);

@@ -5,9 +5,12 @@ import io
 import json
 import os
 import re
+import struct
 import subprocess
+import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 import scipy.io
 
@@ -45,6 +48,36 @@ def need_gpu():
 def need_blank_starter(lab):
     if "(void)" not in (ROOT / lab / "starter.cu").read_text():
         pytest.skip("the starter has been filled in")
+
+
+def need_gmp():
+    probe = execute([ROOT / "bin/lab5_fractal", "--precision=deep", "--size=1", "--backend=emu"])
+    if "left out" in probe.stderr:
+        pytest.skip("deep zoom was not built, for want of GMP")
+
+
+def read_png(path):
+    """Eight-bit RGB without interlacing, which is what the labs write."""
+    data, at, stream = Path(path).read_bytes(), 8, b""
+    width, height = struct.unpack(">II", data[16:24])
+    while at < len(data):
+        length, kind = struct.unpack(">I4s", data[at : at + 8])
+        stream += data[at + 8 : at + 8 + length] if kind == b"IDAT" else b""
+        at += length + 12
+    rows = np.frombuffer(zlib.decompress(stream), np.uint8).reshape(height, -1).tolist()
+    above, picture = [0] * (3 * width + 3), []
+    for method, *values in rows:
+        row = [0, 0, 0]
+        for i, value in enumerate(values):
+            left, up, corner = row[i], above[i + 3], above[i]
+            if method == 4:
+                guess = min((left, up, corner), key=lambda v, p=left + up - corner: abs(p - v))
+            else:
+                guess = (0, left, up, (left + up) // 2)[method]
+            row.append((value + guess) % 256)
+        picture.append(row[3:])
+        above = row
+    return np.array(picture, np.uint8).reshape(height, width, 3)
 
 
 def public_matrix(name):

@@ -117,3 +117,32 @@ def assert_close(actual, expected):
     """Far looser than rounding and far tighter than a lost term."""
     assert actual.shape == expected.shape
     assert np.abs(actual - expected).max() <= 3e-5 * np.abs(expected).max()
+
+
+FRACTAL_VARIANTS = table("lab5_variants.tsv")
+
+
+def fractal(
+    variant, width=512, height=512, center=0j, span=4.0, iterations=256, shift=0, **changes
+):
+    row = {**FRACTAL_VARIANTS[variant], **changes}
+    kind, n = row["kind"], int(row["power"])
+    y, x = np.mgrid[:height, :width]
+    p = (
+        center + ((x - width // 2 + shift) + 1j * (y - height // 2 + shift)) * span / width
+    ).ravel()
+    p = p.astype(row.get("dtype", complex))
+    c = (
+        p
+        if kind == "mandelbrot"
+        else np.full_like(p, complex(float(row["c_re"]), float(row["c_im"])))
+    )
+    z = 0 * p if kind == "mandelbrot" else p
+    counts, live = np.zeros(p.size, np.uint32), np.arange(p.size)
+    with np.errstate(all="ignore"):
+        for count in range(1, iterations + 1):
+            stops = abs(z**n - 1) < 1e-4 if kind == "newton" else z.real**2 + z.imag**2 > 4
+            counts[live[stops]] = count
+            live, z = live[~stops], z[~stops]
+            z = z - (z - (1 / z) ** (n - 1)) / n if kind == "newton" else z**n + c[live]
+    return counts.reshape(height, width)

@@ -17,6 +17,8 @@ COMMANDS = [
     f"bin/lab3_matmul {ONCE} --variant 4 --size 31",
     f"bin/lab4_tiled {ONCE} --variant 4 --size 131",
     f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
+    f"bin/lab5_fractal {ONCE} --size 67x33 --variant 12 --output p.png",
+    f"bin/lab5_fractal {ONCE} --size 2051x1101 --iterations 60 --output p.png",
     f"bin/matinv_gj {ONCE} --size 37",
     f"bin/matinv_gj {ONCE} --size 19 --precision f64",
     "build/tests/inverse_shapes.gpu",
@@ -24,7 +26,9 @@ COMMANDS = [
 ]
 
 
-@pytest.mark.parametrize("folder", ["lab1", "lab2", "lab3", "lab4", "matinv", "inverse", "gemm"])
+@pytest.mark.parametrize(
+    "folder", ["lab1", "lab2", "lab3", "lab4", "lab5", "matinv", "inverse", "gemm"]
+)
 def test_clean_under_compute_sanitizer(gpu, folder):
     if not shutil.which("compute-sanitizer"):
         pytest.skip("compute-sanitizer is not on the PATH")

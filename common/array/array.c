@@ -99,7 +99,8 @@ static void put_number(FILE *out, const lab_array *array, size_t i, char after) 
 }
 
 static void mtx_write(FILE *out, const lab_array *array) {
-    fprintf(out, "%%%%MatrixMarket matrix array real general\n%zu %zu\n", array->rows, array->cols);
+    fprintf(out, "%%%%MatrixMarket matrix array %s general\n%zu %zu\n",
+            array->type == ARRAY_U32 ? "integer" : "real", array->rows, array->cols);
     for (size_t col = 0; col < array->cols && !ferror(out); col++)
         for (size_t row = 0; row < array->rows; row++)
             put_number(out, array, row * array->cols + col, '\n');

@@ -150,8 +150,9 @@ void npy_write(FILE *out, const lab_array *array) {
     fwrite("\x93NUMPY\1\0", 1, 8, out);
     fputc(HEADER_END - PREFIX, out);
     fputc(0, out);
-    int length = fprintf(out, "{'descr': '%cf%zu', 'fortran_order': False, 'shape': %s, }",
-                         HOST_IS_BIG_ENDIAN ? '>' : '<', array_item_size(array->type), shape.text);
+    int length = fprintf(out, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': %s, }",
+                         HOST_IS_BIG_ENDIAN ? '>' : '<', array->type == ARRAY_U32 ? 'u' : 'f',
+                         array_item_size(array->type), shape.text);
     fprintf(out, "%*s", HEADER_END - PREFIX - length, "\n");
     fwrite(array->data, array_item_size(array->type), array_count(array), out);
 }

@@ -15,10 +15,31 @@ enum { BACKEND_AUTO, BACKEND_GPU, BACKEND_EMU };
 /* How bin/lab tells its sibling why it was called. */
 static const char cause_variable[] = "LAB_NO_GPU_CAUSE", remedy_variable[] = "LAB_NO_GPU_REMEDY";
 
-static _Noreturn void become_emulator(const lab_session *lab) {
+static char *find_sibling(const char *name, const char *suffix) {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self) die(EXIT_CANNOT, "cannot find this program's own path: %s.", strerror(errno));
-    char *sibling = text_format("%s/../libexec/%s.emu", dirname(self), lab->info->name);
+    char *path = text_format("%s/../libexec/%s.%s", dirname(self), name, suffix);
+    free(self);
+    return path;
+}
+
+void lab_become_window(const lab_session *lab, const char *package) {
+    flags_exclude(&lab->flags, "window", "verify output report save-input json brief repeat");
+    if (lab->first_variant != lab->last_variant)
+        die(EXIT_BAD_INPUT, "--window takes one variant, not all.");
+    const char *display = getenv("DISPLAY");
+    if (!display || !*display)
+        die(EXIT_CANNOT, "--window needs a display, and DISPLAY is not set.\nOver ssh, add -X. "
+                         "Without a screen, use --output FILE.png.");
+    execv(find_sibling(lab->info->name, "window"), lab->argv);
+    die(EXIT_CANNOT,
+        "cannot start the window: %s. If it was left out of this build, install %s (make setup) "
+        "and run make.",
+        strerror(errno), package);
+}
+
+static _Noreturn void become_emulator(const lab_session *lab) {
+    char *sibling = find_sibling(lab->sibling, "emu");
     if (setenv(cause_variable, lab->no_gpu.cause, 1) == 0 &&
         setenv(remedy_variable, lab->no_gpu.remedy, 1) == 0)
         execv(sibling, lab->argv);

@@ -126,13 +126,28 @@ lab_array lab_read_answer(const lab_session *lab, int variant, array_want want) 
     return read_named(lab, "verify", variant, (array_request){ARRAY_F64, want, true});
 }
 
-void lab_write_array(const char *path, const char *name, const lab_array *array) {
+typedef struct {
+    const char *name;
+    const lab_array *array;
+} named_array;
+
+static void draw_heat_map(FILE *out, void *context) {
+    const named_array *named = context;
+    free(picture_heat_map(out, named->array, named->name));
+}
+
+static void write_file(const char *path, const lab_array *array, void (*draw)(FILE *, void *),
+                       void *context) {
     progress_begin("writing");
     FILE *out = outfile_open(path);
-    if (has_extension(path, ".png")) free(picture_heat_map(out, array, name));
+    if (has_extension(path, ".png")) draw(out, context);
     else array_write(out, path, array);
     outfile_close(out);
     progress_end();
+}
+
+void lab_write_array(const char *path, const char *name, const lab_array *array) {
+    write_file(path, array, draw_heat_map, &(named_array){name, array});
 }
 
 void lab_save_input(const lab_session *lab, int variant, const char *name, const lab_array *input) {
@@ -159,11 +174,23 @@ void lab_save_result(const lab_session *lab, lab_record *record, const char *nam
         record->caption = picture_heat_map(png, result, name);
         text_close(png);
     }
+    lab_save_outputs(lab, record, result, draw_heat_map, &(named_array){name, result});
+}
+
+void lab_save_outputs(const lab_session *lab, const lab_record *record, const lab_array *result,
+                      void (*draw)(FILE *out, void *context), void *context) {
     const char *given;
     for (int n = 0; (given = flag_nth(&lab->flags, "output", n)); n++) {
         char *path = lab_path_for(given, record->variant);
-        if (record_passed(record)) lab_write_array(path, name, result);
+        if (record_passed(record)) write_file(path, result, draw, context);
         else notice("%s is not written, because a result is wrong.", path);
         free(path);
     }
+}
+
+bool lab_wants_picture(const lab_session *lab) {
+    const char *name;
+    for (int n = 0; (name = flag_nth(&lab->flags, "output", n)); n++)
+        if (has_extension(name, ".png")) return true;
+    return flag_text(&lab->flags, "report") != NULL;
 }

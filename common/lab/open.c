@@ -118,6 +118,7 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv) {
                                        NULL};
     lab_session *lab = host_alloc(1, sizeof *lab);
     lab->info = info;
+    lab->sibling = info->name;
     lab->argv = argv;
     lab->flags = flags_parse(tables, argc, argv);
     answer_and_exit(lab, tables);

@@ -21,7 +21,7 @@ lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int bloc
 
     if (lab->verifying) {
         lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
-        run->verdict = check_square(&answer, problem->width);
+        run->verdict = check_shape(&answer, problem->width, problem->width);
         if (run->verdict.passed) {
             run->verdict = mat_reference_check(&reference, &answer);
             lab_save_result(lab, record, "The file's D", &answer);

@@ -9,7 +9,9 @@ static short_text figure(double value, const char *suffix) {
 }
 
 static short_text magnitude(double value) {
-    return isnan(value) ? format_short("-") : format_short(value == 0 ? "%.0f" : "%.1e", value);
+    return isnan(value)
+               ? format_short("-")
+               : format_short(value == floor(value) && value < 1e9 ? "%.0f" : "%.1e", value);
 }
 
 short_text column_cell(const lab_record *record, const lab_run *run, int column) {

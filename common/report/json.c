@@ -1,17 +1,12 @@
 /* A record as one line of JSON. docs/reference.md lists the keys. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "report.h"
 #include "text.h"
 
-/* The shortest of two forms that reads back the same. */
 static void put_number(FILE *out, double value) {
-    short_text brief = format_short("%.15g", value);
-    if (!isfinite(value)) fputs("null", out);
-    else if (strtod(brief.text, NULL) == value) fputs(brief.text, out);
-    else fprintf(out, "%.17g", value);
+    fputs(isfinite(value) ? format_exact(value).text : "null", out);
 }
 
 static void put_member(FILE *out, const char *key, double value) {

@@ -1,0 +1,17 @@
+/* Arithmetic past double, through GMP. Without GMP, only has_gmp and shift_decimal may be called.
+ */
+#pragma once
+
+#include "view.h"
+
+bool has_gmp(void);
+
+/* Adds `by`, and keeps the digits that a pixel of this size can show, and a few more. */
+void shift_decimal(decimal *number, double by, double pixel);
+
+/* Writes re and im of the centre's z from 0, for up to iterations + 1 values or until one has
+ * escaped. Returns how many. */
+uint32_t compute_orbit(const fractal_view *view, double *orbit);
+
+/* The count of the point at an offset from the centre, in pixels, by direct iteration. */
+uint32_t count_precisely(const fractal_view *view, double x, double y);

@@ -1,0 +1,163 @@
+"""The real window, on an X server of the test's own, driven by xdotool."""
+
+import os
+import shutil
+import struct
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import ROOT, execute, need_gmp, read_png, refusal, run
+
+LAB = "lab5_fractal"
+WIDTH, HEIGHT = 360, 280
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.03)
+    return value
+
+
+class Window:
+    def __init__(self, display, flags):
+        self.env = {"DISPLAY": display}
+        command = [ROOT / "bin" / LAB, "--window", "--size", f"{WIDTH}x{HEIGHT}", *flags]
+        self.process = subprocess.Popen(
+            command, env={**os.environ, **self.env}, stdout=subprocess.PIPE, text=True
+        )
+        self.id = until(lambda: self.xdotool("search", "--onlyvisible", "--name", LAB))
+        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 5, 5)
+
+    def xdotool(self, *words):
+        return execute(["xdotool", *words], self.env).stdout.strip()
+
+    def wait_for(self, *words):
+        until(lambda: all(word in self.xdotool("getwindowname", self.id) for word in words))
+
+    def screenshot(self, width=WIDTH, height=HEIGHT):
+        dump = Path("Xvfb_screen0").read_bytes()
+        header = struct.unpack(">25I", dump[:100])
+        pixels = np.frombuffer(dump, np.uint8, offset=header[0] + 12 * header[19])
+        return pixels.reshape(header[5], -1, 4)[:height, :width, 2::-1]
+
+    def shows(self, picture):
+        until(lambda: np.array_equal(self.screenshot(*picture.shape[1::-1]), picture))
+
+    def quit(self):
+        """The flags that it prints."""
+        self.xdotool("key", "q")
+        printed = self.process.communicate(timeout=60)[0].split()
+        assert self.process.returncode == 0 and printed[0] == LAB
+        return printed[1:]
+
+
+@pytest.fixture
+def open_window():
+    if not (ROOT / f"libexec/{LAB}.window").exists():
+        pytest.skip("the window was not built, for want of freeglut")
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb or xdotool is not installed")
+    command = "Xvfb -displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 640x480x24 -fbdir ."
+    server = subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True)
+    display, windows = ":" + server.stdout.readline().strip(), []
+    yield lambda *flags: windows.append(Window(display, flags)) or windows[-1]
+    for process in [*(window.process for window in windows), server]:
+        process.terminate()
+        process.communicate()
+
+
+def headless(*flags):
+    run(LAB, "--size", f"{WIDTH}x{HEIGHT}", "--kernel", "tuned", *flags, "--output", "p.png")
+    return read_png("p.png")
+
+
+def pair(flags, name):
+    (text,) = (flag for flag in flags if flag.startswith(name + "="))
+    return complex(*map(float, text.split("=")[1].split(",")))
+
+
+def test_it_shows_the_headless_picture_and_then_sleeps(open_window):
+    window = open_window("--variant", "5")
+    window.shows(headless("--variant", 5))
+    window.wait_for("julia z^3", "tuned: ", " ms")
+
+    def busy_ticks():
+        return sum(map(int, Path(f"/proc/{window.process.pid}/stat").read_text().split()[13:15]))
+
+    time.sleep(0.5)
+    before = busy_ticks()
+    time.sleep(1)
+    assert busy_ticks() - before < 10
+
+
+def test_drag_wheel_and_the_flags_that_reproduce_the_view(open_window):
+    window = open_window()
+    window.xdotool("mousemove", 100, 100, "mousedown", 1, "mousemove", 145, 118, "mouseup", 1)
+    window.xdotool("mousemove", 90, 59, "click", 4, "click", 4, "click", 5)
+    window.wait_for("span 2.67", " ms")
+    window.xdotool("key", "s")
+    until(Path("fractal-1.png").exists)
+    saved = read_png("fractal-1.png")
+    window.shows(saved)
+    flags = window.quit()
+    dragged, cursor = complex(-45, 18), complex(-90, 80)
+    assert pair(flags, "--center") == pytest.approx((dragged + cursor / 3) * 4 / WIDTH, abs=1e-5)
+    assert np.array_equal(headless(*flags), saved)
+
+
+def test_keys(open_window):
+    Path("fractal-1.png").write_text("mine")
+    window = open_window()
+    window.xdotool("key", "b", "n", "n", "n", "plus", "plus", "minus", "p", "c", "k", "s")
+    window.wait_for("newton z^4", "512 iterations", "f32", "textbook: ", " ms")
+    expected = headless(*"--variant 3 --iterations 512 --precision f32 --palette ember".split())
+    window.shows(expected)
+    until(Path("fractal-2.png").exists)
+    assert Path("fractal-1.png").read_text() == "mine"
+    window.xdotool("key", "h")
+    until(lambda: (window.screenshot() != expected).mean() > 0.3)
+    window.xdotool("key", "h", "Left", "r")
+    window.shows(headless("--variant", 3, "--precision", "f32", "--span", 4 * WIDTH / HEIGHT))
+
+
+def test_a_click_picks_a_julia_set(open_window):
+    window = open_window()
+    window.xdotool("mousemove", 108, 125, "click", 1)
+    window.wait_for("julia z^2")
+    assert pair(window.quit(), "--c") == pytest.approx(complex(-72, 14) * 4 / WIDTH)
+
+
+def test_resizing(open_window):
+    window = open_window()
+    window.xdotool("windowsize", window.id, 540, 333)
+    window.shows(headless("--size", "540x333", "--span", 6))
+
+
+def test_it_goes_deep_by_itself(open_window):
+    need_gmp()
+    window = open_window("--center", "0,1", "--span", "2e-12")
+    window.wait_for("f64")
+    window.xdotool("mousemove", 181, 139, "click", "--repeat", 30, "--delay", 1, 4)
+    window.wait_for("span 1.04e-17", "deep", " ms")
+    time.sleep(0.3)
+    shown, flags = window.screenshot(), window.quit()
+    assert np.array_equal(headless(*flags), shown) and len(np.unique(shown)) > 20
+
+
+def test_a_slow_view_comes_coarse_first_and_keys_still_work(open_window):
+    window = open_window("--backend", "emu", "--kernel", "textbook", "--iterations", "60000")
+    until(lambda: window.screenshot()[0].any())
+    coarse = window.screenshot()[:8]
+    assert np.array_equal(coarse, coarse[:1, ::8].repeat(8, axis=0).repeat(8, axis=1))
+    window.wait_for("drawing")
+    assert "60000" in window.quit()
+
+
+def test_a_display_that_cannot_be_opened(open_window):
+    message = refusal(LAB, "--window", expect=3, env={"DISPLAY": "nonsense"})
+    assert "cannot open a window" in message
