@@ -6,9 +6,26 @@
 #include "host.h"
 #include "picture.h"
 #include "precise.h"
+#include "reference.h"
 
 double orbit_bytes(const fractal_view *view) {
     return view->precision == DEEP ? 2 * sizeof(double) * (view->iterations + 1.0) : 0;
+}
+
+/* Deep in the set every count is high, and they differ by little. The lowest lies on the view's
+ * edge. */
+static uint32_t find_count_floor(fractal_view view) {
+    enum { MARGIN = 5, MOST_STEPS = 50000 };
+    if (view.iterations > MOST_STEPS) view.iterations = MOST_STEPS;
+    uint32_t lowest = 0;
+    for (int across = -2; across <= 2; across++) {
+        for (int up = -2; up <= 2; up += abs(across) == 2 ? 1 : 4) {
+            uint32_t count =
+                reference_count(&view, across * view.width / 4.0, up * view.height / 4.0, 0);
+            if (count) lowest = view.iterations = count;
+        }
+    }
+    return lowest > MARGIN ? lowest - MARGIN : 0;
 }
 
 void canvas_aim(fractal_call *call, const fractal_view *view) {
@@ -30,6 +47,7 @@ void canvas_aim(fractal_call *call, const fractal_view *view) {
                            .d_counts = call->d_counts,
                            .d_ends = call->d_ends,
                            .d_ticket = call->d_ticket};
+    if (view->kind != NEWTON) call->count_floor = find_count_floor(*view);
     if (view->precision != DEEP) return;
     double *orbit = host_alloc((size_t)orbit_bytes(view), 1);
     call->orbit_length = compute_orbit(view, orbit);

@@ -14,10 +14,10 @@ static __device__ uint32_t count_in_bursts(const fractal_call &call, typename Ma
                                                               : call.iterations;
     if (step_carefully<Map>(call, point, count, careful)) return count;
 
-    CycleWatch<typename Map::Real> watch = {point.z, 0};
+    CycleWatch<typename Map::Real> watch = {};
     for (; count + BURST <= call.iterations; count += BURST) {
         typename Map::Point ahead = point;
-        burst<Map>(call, ahead);
+        burst<Map, BURST>(call, ahead);
         if (Map::stops(ahead, call.power)) break;
         point = ahead;
         if (SKIP_INTERIORS && watch.has_returned(point.z, count)) return 0;

@@ -26,6 +26,8 @@ typedef struct {
     const double *d_orbit; /* for DEEP: re and im of the centre's z, from 0 until it escapes */
     uint32_t orbit_length;
 
+    uint32_t count_floor; /* a little under the lowest count in view; the colours start there */
+
     uint32_t *d_counts;
     float *d_ends;      /* two floats a pixel on how it stopped, for smooth colours; or NULL */
     unsigned *d_ticket; /* 0 before the first call, and again after each */

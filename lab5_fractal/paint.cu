@@ -39,7 +39,8 @@ static __device__ float3 escape_colour(const fractal_call &call, int palette, in
                                           : point_of<float>(call, x, y);
     float steps = end ? smooth_escape(call, count, {end->x, end->y}, c) : (float)count;
     /* Higher powers escape in fewer steps. The root keeps the bands apart where counts crowd. */
-    return from_palette(palette, 0.09f * fmaxf(0, sqrtf(steps * log2f((float)call.power)) - 1.1f));
+    float above = fabsf(steps - (float)call.count_floor) * log2f((float)call.power);
+    return from_palette(palette, 0.09f * fmaxf(0, sqrtf(above) - 1.1f));
 }
 
 /* A hue for each root, darker the longer it took. Near a root each step squares the miss. */

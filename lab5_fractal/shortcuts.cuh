@@ -27,15 +27,15 @@ template <class Map> __device__ bool escape_is_final(const typename Map::Point &
     return norm(p.c) < typename Map::Real(3.9);
 }
 
-template <class Map>
+template <class Map, uint32_t STEPS>
 __device__ __forceinline__ void burst(const fractal_call &call, typename Map::Point &point) {
     with_known_power<Map>(call.power, [&](int n) {
         if constexpr (Map::QUADRATIC) {
 #pragma unroll
-            for (uint32_t i = 0; i < BURST; i++) Map::step(call, point, n);
+            for (uint32_t i = 0; i < STEPS; i++) Map::step(call, point, n);
         } else {
 #pragma unroll 1
-            for (uint32_t i = 0; i < BURST; i++) Map::step(call, point, n);
+            for (uint32_t i = 0; i < STEPS; i++) Map::step(call, point, n);
         }
     });
 }
@@ -89,10 +89,10 @@ __device__ bool is_known_interior(const fractal_call &call, const typename Map::
  * doubling intervals, which finds a cycle of any length (Brent's method). */
 template <class Real> struct CycleWatch {
     Complex<Real> seen;
-    uint32_t renew_at;
+    uint32_t renew_at; /* 0 while nothing has been seen */
 
     __device__ bool has_returned(Complex<Real> z, uint32_t count) {
-        bool returned = z.re == seen.re && z.im == seen.im;
+        bool returned = renew_at > 0 && z.re == seen.re && z.im == seen.im;
         if (count >= renew_at) seen = z, renew_at = 2 * count;
         return returned;
     }

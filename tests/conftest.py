@@ -14,6 +14,15 @@ def gpu():
     harness.need_gpu()
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest start first, and are spread out so that parallel workers get one each."""
+    slow = [item for item in items if "sanitizer" in item.name]
+    rest = [item for item in items if item not in slow]
+    for place, item in enumerate(slow):
+        rest.insert(2 * place, item)
+    items[:] = rest
+
+
 def pytest_unconfigure(config):
     """Names each skip, and ends with the line of counts."""
     reporter = config.pluginmanager.get_plugin("terminalreporter")

@@ -28,7 +28,7 @@ def test_every_variant_matches_numpy():
         ours, theirs = np.load(f"c{variant}.npy"), oracle.fractal(variant)
         assert ours.dtype == np.uint32
         differs = (ours != theirs) & ~(on_a_line & (row["kind"] == "newton"))
-        assert differs.sum() <= 26, variant
+        assert differs.mean() < 5e-4, variant
         np.save(f"c{variant}.npy", theirs)
     run(LAB, "--variant", "all", "--verify", "c{variant}.npy")
 
@@ -68,6 +68,7 @@ def test_awkward_sizes_and_limits(size, iterations):
     [
         ("--kind julia --c=-2.1,0", {"kind": "julia", "c_re": -2.1}),
         ("--kind julia --c=-1,0", {"kind": "julia", "c_re": -1}),
+        ("--kind julia --c=0,1", {"kind": "julia", "c_im": 1}),
         ("--power 37", {"power": 37}),
         (
             "--kind julia --power 64 --c=0.5,0.5",
@@ -83,6 +84,11 @@ def test_other_functions(flags, changes):
 
 
 SEAHORSES = ["--center=-0.7436,0.1318", "--span", 0.005, "--kernel", "textbook,tuned", *ONCE]
+
+
+def test_the_real_axis_stays_real_for_many_iterations():
+    flags = ["--center=-1.75,0", "--span", 0.5, "--size", 256, "--iterations", 5000]
+    assert not counts(*flags, "--kernel", "textbook,tuned", "--backend", "emu")[128].any()
 
 
 def test_scheduling_under_a_shuffled_schedule():

@@ -115,14 +115,15 @@ def test_keys(open_window):
     window = open_window()
     window.xdotool("key", "b", "n", "n", "n", "plus", "plus", "minus", "p", "c", "k", "s")
     window.wait_for("newton z^4", "512 iterations", "f32", "textbook: ", " ms")
-    expected = headless(*"--variant 3 --iterations 512 --precision f32 --palette ember".split())
+    view = ["--variant", 3, "--precision", "f32", "--span", 4 * WIDTH / HEIGHT]
+    expected = headless(*view, "--iterations", 512, "--palette", "ember")
     window.shows(expected)
     until(Path("fractal-2.png").exists)
     assert Path("fractal-1.png").read_text() == "mine"
     window.xdotool("key", "h")
     until(lambda: (window.screenshot() != expected).mean() > 0.3)
     window.xdotool("key", "h", "Left", "r")
-    window.shows(headless("--variant", 3, "--precision", "f32", "--span", 4 * WIDTH / HEIGHT))
+    window.shows(headless(*view))
 
 
 def test_a_click_picks_a_julia_set(open_window):
@@ -142,7 +143,8 @@ def test_it_goes_deep_by_itself(open_window):
     need_gmp()
     window = open_window("--center", "0,1", "--span", "2e-12")
     window.wait_for("f64")
-    window.xdotool("mousemove", 181, 139, "click", "--repeat", 30, "--delay", 1, 4)
+    window.xdotool("mousemove", 180, 139, "click", "--repeat", 29, "--delay", 1, 4)
+    window.xdotool("mousemove", 210, 99, "click", 4)
     window.wait_for("span 1.04e-17", "deep", " ms")
     time.sleep(0.3)
     shown, flags = window.screenshot(), window.quit()

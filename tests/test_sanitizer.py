@@ -18,7 +18,7 @@ COMMANDS = [
     f"bin/lab4_tiled {ONCE} --variant 4 --size 131",
     f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
     f"bin/lab5_fractal {ONCE} --size 67x33 --variant 12 --output p.png",
-    f"bin/lab5_fractal {ONCE} --size 2051x1101 --iterations 60 --output p.png",
+    f"bin/lab5_fractal {ONCE} --size 2051x1001 --iterations 70 --kernel tuned",
     f"bin/matinv_gj {ONCE} --size 37",
     f"bin/matinv_gj {ONCE} --size 19 --precision f64",
     "build/tests/inverse_shapes.gpu",
