@@ -119,7 +119,7 @@ static char *find_hint(const fractal_view *view, const lab_array *counts, const 
 lab_verdict check_counts(const fractal_reference *r, const lab_array *counts, size_t *excused) {
     const fractal_view *view = r->view;
     lab_check check = check_begin(counts->rows, counts->cols, (array_digits){0});
-    size_t wrong[HINT_SAMPLES];
+    size_t wrong[HINT_SAMPLES] = {0};
     *excused = 0;
     for (size_t i = 0; i < r->size; i++) {
         size_t index = index_of(r, i);
