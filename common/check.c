@@ -101,15 +101,18 @@ static void describe_values(FILE *out, const lab_check *check) {
 static void describe_places(FILE *out, const lab_check *c) {
     size_t height = c->bottom - c->top + 1, width = c->right - c->left + 1;
     if (c->wrong == 1 || c->wrong == c->seen) return;
+    /* A few scattered elements always fit in some box. */
+    bool fills_box = 4 * c->wrong >= height * width,
+         fills_edge = 4 * c->wrong >= c->edge_depth * smaller(c->rows, c->cols);
     if (c->cols == 1)
         fprintf(out, "Pattern: only elements %zu to %zu are affected.\n", c->top, c->bottom);
-    else if (height <= smaller(LARGEST_TILE, c->rows / 2) &&
+    else if (fills_box && height <= smaller(LARGEST_TILE, c->rows / 2) &&
              width <= smaller(LARGEST_TILE, c->cols / 2))
         fprintf(out, "Pattern: one tile only, rows %zu to %zu and columns %zu to %zu.\n", c->top,
                 c->bottom, c->left, c->right);
-    else if (height <= c->rows / 2 && c->bottom + 1 < c->rows)
+    else if (fills_box && height <= c->rows / 2 && c->bottom + 1 < c->rows)
         fprintf(out, "Pattern: one strip only, rows %zu to %zu.\n", c->top, c->bottom);
-    else if (c->edge_depth <= smaller(LARGEST_TILE, smaller(c->rows, c->cols) / 2))
+    else if (fills_edge && c->edge_depth <= smaller(LARGEST_TILE, smaller(c->rows, c->cols) / 2))
         fprintf(out, "Pattern: the last %zu rows and columns only. Is the grid rounded down?\n",
                 c->edge_depth);
 }

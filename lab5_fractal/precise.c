@@ -31,7 +31,7 @@ void shift_decimal(decimal *number, double by, double pixel) {
 }
 
 /* Takes up to `steps` steps, and returns how many it took to escape, or 0. `orbit` may be NULL. */
-static uint32_t iterate(const fractal_view *view, double x, double y, uint32_t steps,
+static uint32_t iterate(const fractal_view *view, double x, double y, double limit, uint32_t steps,
                         double *orbit) {
     double pixel = view->span / view->width;
     mp_bitcnt_t bits = bits_for(pixel);
@@ -49,7 +49,7 @@ static uint32_t iterate(const fractal_view *view, double x, double y, uint32_t s
         if (orbit) orbit[2 * step] = mpf_get_d(re), orbit[2 * step + 1] = mpf_get_d(im);
         mpf_mul(re2, re, re);
         mpf_mul(im2, im, im);
-        if (mpf_get_d(re2) + mpf_get_d(im2) > 4) escaped = (uint32_t)step;
+        if (mpf_get_d(re2) + mpf_get_d(im2) > limit) escaped = (uint32_t)step;
     }
     mpf_clears(c_re, c_im, re, im, re2, im2, NULL);
     return escaped;
@@ -57,12 +57,12 @@ static uint32_t iterate(const fractal_view *view, double x, double y, uint32_t s
 
 uint32_t compute_orbit(const fractal_view *view, double *orbit) {
     orbit[0] = orbit[1] = 0;
-    uint32_t escaped = iterate(view, 0, 0, view->iterations, orbit);
+    uint32_t escaped = iterate(view, 0, 0, 4, view->iterations, orbit);
     return (escaped ? escaped : view->iterations) + 1;
 }
 
-uint32_t count_precisely(const fractal_view *view, double x, double y) {
-    uint32_t escaped = iterate(view, x, y, view->iterations - 1, NULL);
+uint32_t count_precisely(const fractal_view *view, double x, double y, double limit) {
+    uint32_t escaped = iterate(view, x, y, limit, view->iterations - 1, NULL);
     return escaped ? escaped + 1 : 0;
 }
 
@@ -80,8 +80,8 @@ uint32_t compute_orbit(const fractal_view *view, double *orbit) {
     abort();
 }
 
-uint32_t count_precisely(const fractal_view *view, double x, double y) {
-    (void)view, (void)x, (void)y;
+uint32_t count_precisely(const fractal_view *view, double x, double y, double limit) {
+    (void)view, (void)x, (void)y, (void)limit;
     abort();
 }
 

@@ -13,5 +13,6 @@ void shift_decimal(decimal *number, double by, double pixel);
  * escaped. Returns how many. */
 uint32_t compute_orbit(const fractal_view *view, double *orbit);
 
-/* The count of the point at an offset from the centre, in pixels, by direct iteration. */
-uint32_t count_precisely(const fractal_view *view, double x, double y);
+/* The count of the point at an offset from the centre, in pixels, by direct iteration. It stops
+ * when |z|^2 is above `limit`. */
+uint32_t count_precisely(const fractal_view *view, double x, double y, double limit);

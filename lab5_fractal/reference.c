@@ -95,10 +95,19 @@ static number center_of(const fractal_view *view) {
 
 uint32_t reference_count(const fractal_view *view, double x, double y, unsigned trial) {
     if (view->precision != DEEP) return count_at(view, center_of(view), x, y, trial);
-    /* A deep pixel's offset is a double, and each step rounds it anew. */
+    /* A deep pixel's offset is a double, and each step rounds it anew. So is the z that it tests.
+     */
     noise n = {trial, 0, ROUNDINGS * 0x1p-53 * view->iterations};
     number offset = disturbed((number){x, y}, (number){view->width, view->height}, &n);
-    return count_precisely(view, offset.re, offset.im);
+    return count_precisely(view, offset.re, offset.im,
+                           4 + (trial ? 8 * ROUNDINGS * 0x1p-53 * jitter(&n) : 0));
+}
+
+bool is_unstable(const fractal_view *view, size_t index, uint32_t count, unsigned trials) {
+    for (unsigned trial = 1; trial <= trials; trial++)
+        if (reference_count(view, offset_x(view, index), offset_y(view, index), trial) != count)
+            return true;
+    return false;
 }
 
 double estimate_steps(const fractal_view *view) {

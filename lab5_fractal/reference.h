@@ -7,6 +7,9 @@
  * way is disturbed at random by a few roundings of the view's precision. */
 uint32_t reference_count(const fractal_view *view, double x, double y, unsigned trial);
 
+/* Whether any of `trials` disturbed runs gives pixel `index` a count other than `count`. */
+bool is_unstable(const fractal_view *view, size_t index, uint32_t count, unsigned trials);
+
 /* Every pixel's count. Small pictures take one thread and large ones all; `record` says which, and
  * how long they took. The caller frees the result. */
 uint32_t *reference_counts(const fractal_view *view, lab_record *record);

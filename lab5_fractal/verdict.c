@@ -3,17 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "hints.h"
 #include "host.h"
 #include "progress.h"
-#include "text.h"
 
 enum {
     DEEP_SAMPLES = 1024,
     LEAST_DEEP_SAMPLES = 32,
     TRIALS = 64,
     HASTY_TRIALS = 3,
-    SURELY_WRONG = 100,
-    HINT_SAMPLES = 500
+    SURELY_WRONG = 100
 };
 
 static const double deep_step_budget = 2e7;
@@ -52,70 +51,6 @@ static bool is_count(const fractal_view *view, double value) {
     return value >= 0 && value <= view->iterations && value == floor(value);
 }
 
-static bool is_unstable(const fractal_view *view, size_t index, uint32_t count, unsigned trials) {
-    for (unsigned trial = 1; trial <= trials; trial++)
-        if (reference_count(view, offset_x(view, index), offset_y(view, index), trial) != count)
-            return true;
-    return false;
-}
-
-/* A way in which a program may differ from the lab's rules. */
-typedef struct {
-    double shift;  /* of the sample within its pixel */
-    int flip_rows; /* row y holds what is this many rows below row -y; or -1 */
-    int plus, power;
-    bool never_is_limit;
-    const char *hint;
-} misreading;
-
-static double count_under(fractal_view view, const misreading *m, size_t index) {
-    double y = offset_y(&view, index);
-    if (m->power) view.power = m->power;
-    uint32_t count = reference_count(&view, offset_x(&view, index) + m->shift,
-                                     (m->flip_rows < 0 ? y : -y - m->flip_rows) + m->shift, 0);
-    return count ? (double)count + m->plus : m->never_is_limit ? view.iterations : 0;
-}
-
-/* It has to account for most of the wrong pixels, and for nearly all of the picture. */
-static bool explains(const fractal_view *view, const lab_array *counts, const misreading *m,
-                     const size_t *wrong, size_t wrong_count) {
-    size_t explained = 0, fitting = 0;
-    for (size_t i = 0; i < wrong_count; i++)
-        explained += count_under(*view, m, wrong[i]) == array_get(counts, wrong[i]);
-    if (explained < 0.8 * (double)wrong_count) return false;
-    for (size_t i = 0; i < HINT_SAMPLES; i++) {
-        size_t index = scattered(i, count_pixels(view));
-        fitting += count_under(*view, m, index) == array_get(counts, index);
-    }
-    return fitting >= 0.95 * HINT_SAMPLES;
-}
-
-static char *find_hint(const fractal_view *view, const lab_array *counts, const size_t *wrong,
-                       size_t wrong_count) {
-    const char *upside_down = "the picture is upside down. Row 0 has the lowest imaginary part.";
-    const char *too_low = "the counts are one too low. A starting z that stops has count 1.";
-    const misreading known[] = {
-        {0, 1 - view->height % 2, 0, 0, false, upside_down},
-        {0, 0, 0, 0, false, upside_down},
-        {0, -1, -1, 0, false, too_low},
-        {0, -1, -1, 0, true, too_low},
-        {0, -1, 1, 0, false, "the counts are one too high. A starting z that stops has count 1."},
-        {0, -1, 0, 0, true,
-         "a point that never stops has the limit as its count. It should have 0."},
-        {0.5, -1, 0, 0, false,
-         "it samples pixel centres. Pixel x stands for x - W/2, with no half added."}};
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (explains(view, counts, &known[i], wrong, wrong_count))
-            return text_format("Pattern: %s", known[i].hint);
-    for (int power = 2; power <= fmin(MOST_POWER, view->power + 10); power++)
-        if (power != view->power &&
-            explains(view, counts, &(misreading){.flip_rows = -1, .power = power}, wrong,
-                     wrong_count))
-            return text_format("Pattern: this is the fractal of power %d, not %d.", power,
-                               view->power);
-    return NULL;
-}
-
 lab_verdict check_counts(const fractal_reference *r, const lab_array *counts, size_t *excused) {
     const fractal_view *view = r->view;
     lab_check check = check_begin(counts->rows, counts->cols, (array_digits){0});
@@ -143,7 +78,7 @@ lab_verdict check_counts(const fractal_reference *r, const lab_array *counts, si
             return verdict_failure("Pixel [%zu][%zu] holds no count. Was it never written?",
                                    index / counts->cols, index % counts->cols);
 
-    bool wants_hint = check.wrong && !r->indices && check.unwritten < check.wrong;
+    bool wants_hint = check.wrong && check.unwritten < check.wrong;
     char *hint = wants_hint ? find_hint(view, counts, wrong,
                                         check.wrong < HINT_SAMPLES ? check.wrong : HINT_SAMPLES)
                             : NULL;

@@ -32,7 +32,7 @@ test: test-programs
 BENCH_KERNELS := $(wildcard bench/*.cu lab1_reduce/tuned*.cu) matinv_gj/tuned.cu \
     $(addprefix lab5_fractal/,kernels.cu deferred.cu tuned.cu)
 BENCH_CHECKS := lab1_reduce/reference.c $(addprefix matinv_gj/,problem.c reference.c residual.c verdict.c) \
-    $(addprefix lab5_fractal/,canvas.c precise.c reference.c variants.c verdict.c)
+    $(addprefix lab5_fractal/,canvas.c hints.c precise.c reference.c variants.c verdict.c)
 
 $(BUILD)/bench: $(call objects,gpu,$(BENCH_KERNELS)) $(call objects,c,$(BENCH_CHECKS)) $(GPU_BASE)
 	$(call step,link,$@)

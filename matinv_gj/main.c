@@ -97,9 +97,8 @@ static void invert(lab_session *lab, const inverse_problem *problem, check_metho
     if (invert_on_device(lab, problem, method, &x, record)) {
         if (cpu_failed && !record_passed(record))
             die(EXIT_BAD_INPUT,
-                "%s is as good as singular for Gauss-Jordan in %s: its values grow too much, or "
-                "leave the range,\n"
-                "and the CPU's inverse fails the check too.%s",
+                "row pivoting cannot invert %s in %s: its values grow too much or leave the "
+                "range,\nand the CPU's inverse fails the check too.%s",
                 problem->source, precision_name(problem->f64),
                 problem->f64 ? "" : " Try --precision f64.");
         if (problem->n <= MOST_TRACED && record_passed(record))
@@ -114,6 +113,8 @@ static void run_once(lab_session *lab, size_t n, bool f64, check_method method) 
     ladder_warn_if_slow(lab, pow((double)problem.n, 3), INT_MAX);
     lab_error error;
     lab_record *record = begin_record(lab, &problem, &error);
+    if (!record && flag_text(&lab->flags, "trace"))
+        die(error.status, "%s\n%s", error.message, trace_inverse(&problem));
     if (!record) die(error.status, "%s", error.message);
     lab_save_input(lab, -1, "a", &problem.a);
     if (lab->verifying) verify(lab, &problem, method, record);

@@ -19,12 +19,14 @@ static void put_augmented(FILE *out, augmented m, size_t n) {
     }
 }
 
-static void trace_column(FILE *out, augmented m, size_t n, size_t k) {
+/* False at a zero pivot. */
+static bool trace_column(FILE *out, augmented m, size_t n, size_t k) {
     size_t best = k;
     for (size_t i = k + 1; i < n; i++)
         if (fabs(m[i][k]) > fabs(m[best][k])) best = i;
     double pivot = m[best][k];
     fprintf(out, "\ncolumn %zu: the pivot is %.4g, in R%zu", k + 1, pivot, best + 1);
+    if (pivot == 0) return false;
     if (best != k) fprintf(out, "\n  R%zu <-> R%zu", k + 1, best + 1);
     if (pivot != 1) fprintf(out, "\n  R%zu = R%zu / %.4g", k + 1, k + 1, pivot);
     for (size_t j = 0; j < 2 * n; j++) {
@@ -40,6 +42,7 @@ static void trace_column(FILE *out, augmented m, size_t n, size_t k) {
         for (size_t j = 0; j < 2 * n; j++) m[i][j] -= factor * m[k][j];
     }
     put_augmented(out, m, n);
+    return true;
 }
 
 char *trace_inverse(const inverse_problem *problem) {
@@ -53,7 +56,7 @@ char *trace_inverse(const inverse_problem *problem) {
     FILE *out = text_open(&text, &size);
     fputs("[A | I]", out);
     put_augmented(out, m, n);
-    for (size_t k = 0; k < n; k++) trace_column(out, m, n, k);
+    for (size_t k = 0; k < n && trace_column(out, m, n, k); k++) continue;
     text_close(out);
     return text;
 }

@@ -121,24 +121,6 @@ static lab_verdict verdict_of(inverse_scores s) {
                          NULL};
 }
 
-static lab_verdict allow_for_digits(const evidence *e, const lab_array *x, inverse_scores *scores) {
-    size_t n = e->n;
-    double *steps = host_alloc(n * n, sizeof *steps);
-    for (size_t i = 0; i < n * n; i++) steps[i] = rounding_allowance(array_get(x, i), x->digits);
-    matrix_sizes slack = measure_matrix(steps, n);
-    free(steps);
-    inverse_scores lenient = score(e, &slack);
-    lab_verdict verdict = verdict_of(lenient);
-    /* An element that is off by 1% of a typical one adds this much to a residual. */
-    double one_percent = 0.01 * e->x.longest[ROWS] / sqrt((double)n) * e->a.peak;
-    if (verdict.passed && slack.longest[ROWS] * e->a.longest[COLUMNS] > one_percent)
-        verdict = verdict_failure("The file has too few digits for a 1%% error to show.\nPrint "
-                                  "with %%.17g, or write .npy.");
-    if (verdict.passed) *scores = lenient;
-    free_sizes(&slack);
-    return verdict;
-}
-
 /* The rules cannot say which elements are at fault, so this sets X beside LAPACK's inverse. */
 static char *compare_with_lapack(const inverse_problem *problem, const lab_array *x) {
     size_t n = problem->n;
@@ -160,6 +142,33 @@ static char *compare_with_lapack(const inverse_problem *problem, const lab_array
     return text;
 }
 
+static lab_verdict allow_for_digits(const inverse_problem *problem, const evidence *e,
+                                    const lab_array *x, inverse_scores *scores) {
+    size_t n = e->n;
+    double *steps = host_alloc(n * n, sizeof *steps);
+    for (size_t i = 0; i < n * n; i++) steps[i] = rounding_allowance(array_get(x, i), x->digits);
+    matrix_sizes slack = measure_matrix(steps, n);
+    free(steps);
+    inverse_scores lenient = score(e, &slack);
+    lab_verdict verdict = verdict_of(lenient);
+    /* A row that is 1% too large adds 0.01 to a residual, and one element that is off by 1% of a
+     * typical one adds this much. If rounding could hide either, only the elements can tell. */
+    double one_element = 0.01 * e->x.longest[ROWS] / sqrt((double)n) * e->a.peak;
+    if (verdict.passed && slack.longest[ROWS] * e->a.longest[COLUMNS] > fmin(0.01, one_element)) {
+        char *elements = compare_with_lapack(problem, x);
+        if (elements)
+            verdict = (lab_verdict){
+                false, NAN, NAN,
+                text_format(
+                    "So few digits cannot be judged by residuals. Beside LAPACK's inverse:\n%s",
+                    elements)};
+        free(elements);
+    }
+    if (verdict.passed) *scores = lenient;
+    free_sizes(&slack);
+    return verdict;
+}
+
 static char *explain(const inverse_problem *problem, const lab_array *x, const evidence *e,
                      inverse_scores s) {
     char *text;
@@ -179,7 +188,9 @@ static char *explain(const inverse_problem *problem, const lab_array *x, const e
         if (problem->f64 && verdict_of(score(&single, NULL)).passed)
             fputs("It is as good as float32 allows. Should this be --precision f32?\n", out);
     }
-    char *elements = problem->n <= LARGEST_FULL_CHECK ? compare_with_lapack(problem, x) : NULL;
+    lab_array shown = *x;
+    if (shown.digits.significant == 1) shown.digits = (array_digits){0};
+    char *elements = problem->n <= LARGEST_FULL_CHECK ? compare_with_lapack(problem, &shown) : NULL;
     if (elements) fprintf(out, "Beside LAPACK's inverse: %s", elements);
     free(elements);
     text_close(out);
@@ -198,7 +209,9 @@ lab_verdict judge_inverse(const inverse_problem *problem, const lab_array *x, ch
 
     *scores = score(&e, NULL);
     lab_verdict verdict = verdict_of(*scores);
-    if (!verdict.passed && x->digits.significant) verdict = allow_for_digits(&e, x, scores);
+    /* Single digits are a program's zeros and ones, not rounding. */
+    if (!verdict.passed && x->digits.significant > 1)
+        verdict = allow_for_digits(problem, &e, x, scores);
     if (!verdict.passed && !verdict.mismatch) verdict.mismatch = explain(problem, x, &e, *scores);
     scores->probed = probed;
     free(e.peaks[ROWS]);

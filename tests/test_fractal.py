@@ -144,7 +144,32 @@ def test_float32_is_excused_only_as_float32(variant):
     differing = (answer != oracle.fractal(variant, 200, 150, center=view["center"])).sum()
     flags = ["--variant", variant, "--center", "0.013,0.007"]
     assert judged(answer, *flags, "--precision", "f32", expect=0)["result"]["excused"] == differing
-    judged(answer, *flags, expect=int(differing > 0))
+    as_double = judged(answer, *flags, expect=int(differing > 0))["runs"][0]
+    assert not differing or "--precision f32" in as_double["mismatch"]
+
+
+def test_a_lower_limit_is_named():
+    answer = oracle.fractal(1, 200, 150, iterations=32)
+    assert "--iterations" in judged(answer, expect=1)["runs"][0]["mismatch"]
+    judged(answer, "--iterations", 32, expect=0)
+
+
+def test_newtons_overflow_in_float_is_named():
+    y, x = np.mgrid[-75:75, -100:100]
+    z, answer = ((x + 1j * y) / 50).astype(np.complex64), np.zeros(x.shape)
+    with np.errstate(all="ignore"):
+        for count in range(1, 257):
+            answer[(answer == 0) & (abs(z**9 - 1) < 1e-4)] = count
+            z = z - (z**9 - 1) / (9 * z**8)
+    result = judged(answer, "--variant", 24, "--precision", "f32", expect=1)
+    assert "overflow" in result["runs"][0]["mismatch"]
+
+
+@pytest.mark.parametrize("span", [1e-8, 1e-14, 1e-30, 1e-100])
+def test_deep_zoom_at_the_tip_where_z_sits_on_the_limit(span):
+    need_gmp()
+    view = ["--size", 32, "--center=-2,0", "--span", span, "--iterations", 999]
+    assert record(LAB, *view, "--precision", "deep")["passed"]
 
 
 def test_text_counts_round_trip():
@@ -211,8 +236,9 @@ def test_deep_zoom(re, im, span, iterations):
         for y in range(-2, 3)
     ]
     assert (ours != expected).sum() <= 1 and len(np.unique(ours)) > 3
-    np.save("c.npy", ours + 1)
-    run(LAB, *view, "--precision", "deep", "--verify", "c.npy", expect=1)
+    np.save("c.npy", np.where(ours > 0, ours + 1, 0))
+    done = run(LAB, *view, "--precision", "deep", "--verify", "c.npy", expect=1)
+    assert "one too high" in done.stdout
 
 
 def test_a_view_too_fine_gets_a_warning():

@@ -124,7 +124,7 @@ def test_nearly_singular_is_accepted(a):
         (scipy.linalg.hilbert(8), "f32", "--precision f64"),
         ([[1e-40]], "f32", "inverse overflows"),
         ([[1e-310]], "f64", "inverse overflows"),
-        ([[3e38, 3e38], [-3e38, 3e38]], "f32", "singular"),
+        ([[3e38, 3e38], [-3e38, 3e38]], "f32", "leave the range"),
         ([[1, 2, 3], [4, 5, 6]], "f64", "square"),
         ([[1, np.nan], [0, 1]], "f64", "finite"),
         (np.zeros((0, 0)), "f64", "empty"),

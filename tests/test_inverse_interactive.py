@@ -29,6 +29,8 @@ def test_trace():
         "R1 = R1 - 0.3333 R2",
     ]
     assert lines[-2:] == ["1 0 | -0.2 0.3", "0 1 | 0.6 -0.4"]
+    Path("a.txt").write_text("1 2\n2 4\n")
+    assert "column 2: the pivot is 0" in refusal(LAB, "--input", "a.txt", "--trace")
     assert "up to size 8" in refusal(LAB, "--trace", "--size", 9)
 
 

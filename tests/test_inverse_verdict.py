@@ -107,3 +107,16 @@ def test_exact_digits_need_no_more():
     Path("a.txt").write_text("4 3\n6 2\n")
     Path("x.txt").write_text("-0.2 0.3\n0.6 -0.4\n")
     run(LAB, "--input", "a.txt", "--verify", "x.txt")
+
+
+@pytest.mark.parametrize("n", [5, 8])
+def test_rounding_does_not_excuse_a_scaled_inverse_of_a_bad_matrix(n):
+    np.save("a.npy", scipy.linalg.hilbert(n))
+    for scale in [1, 1.05, -1, 1000]:
+        np.savetxt("x.txt", scale * scipy.linalg.invhilbert(n), "%g")
+        run(LAB, "--input", "a.npy", "--verify", "x.txt", expect=int(scale != 1))
+
+
+def test_zeros_are_wrong_values_and_not_too_few_digits():
+    np.savetxt("x.txt", np.zeros((N, N)), "%g")
+    assert "all zero" in run(LAB, "--size", N, "--verify", "x.txt", expect=1).stdout
