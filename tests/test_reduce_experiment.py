@@ -107,6 +107,7 @@ def test_input_forms(name, text):
         ("1 2\n3 4\n5 6\n", "", "one row or one column"),
         ("id, value\n1,10\n2,20\n", "", "decimal mark or a separator"),
         ("Sum = -5343.68\n", "", "x.txt:1: 'Sum = -5343.68' mixes"),
+        ("value\nn/a\n2\n", "", "x.txt:2: 'n/a' is not a number"),
         ("3e38 3e38", "", "overflows float32"),
         ("1 2 3", "--size 4", "sizes differ"),
         ("1 2 3", "--algorithm tree", "cas, mcas or part"),

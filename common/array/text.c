@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "table.h"
 
@@ -40,6 +41,12 @@ static bool is_dimensions(const char *word) { /* 3x3 */
     return digits && among(word[digits], "xX") && is_whole(word + digits + 1, &unused);
 }
 
+/* How spreadsheets and data tools write a value that is missing. */
+static bool is_gap(const char *word) {
+    return strcasecmp(word, "n/a") == 0 || strcmp(word, "NA") == 0 ||
+           strcasecmp(word, "null") == 0 || strcmp(word, "None") == 0;
+}
+
 /* A line before the numbers is a title if it has words, and no more numbers than a title might. */
 static bool is_title(parser *p, const char *line) {
     size_t numbers = 0, words = 0, mistakes = 0;
@@ -51,8 +58,9 @@ static bool is_title(parser *p, const char *line) {
          cell = strtok_r(NULL, separators, &rest)) {
         if (is_number(cell)) {
             counts_from_zero &= strcmp(cell, format_short("%zu", numbers++).text) == 0;
-        } else if (*cell == '#' || (isdigit((unsigned char)cell[among(*cell, "+-.")]) &&
-                                    !has_word(cell) && !is_dimensions(cell))) {
+        } else if (*cell == '#' || is_gap(cell) ||
+                   (isdigit((unsigned char)cell[among(*cell, "+-.")]) && !has_word(cell) &&
+                    !is_dimensions(cell))) {
             mistakes++;
         } else {
             starts_with_word |= numbers + words + mistakes == 0;
