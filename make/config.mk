@@ -18,13 +18,15 @@ NVCCFLAGS ?= -O3 -lineinfo
 # Without pkg-config, the compiler's own paths may still hold a library.
 package_flags = $(shell pkg-config $(1) $(2) 2>/dev/null || echo $(3))
 has_header = $(shell $(CC) $(CPPFLAGS) $(2) -include $(1) -E -x c /dev/null >/dev/null 2>&1 && echo yes)
+can_link = $(shell $(CC) $(LDFLAGS) -shared $(1) -o /dev/null 2>/dev/null && echo yes)
 as_system = $(patsubst -I%,-isystem %,$(1))
 PNG_CFLAGS := $(call as_system,$(call package_flags,--cflags,libpng,))
 PNG_LIBS := $(call package_flags,--libs,libpng,-lpng)
 BLAS_CFLAGS := $(call as_system,$(call package_flags,--cflags,openblas,))
 BLAS_LIBS := $(call package_flags,--libs,openblas,-lopenblas)
 HAS_PNG := $(call has_header,png.h,$(PNG_CFLAGS))
-HAS_BLAS := $(call has_header,cblas.h,$(BLAS_CFLAGS))
+# Another BLAS may have brought cblas.h, so the library has to link too.
+HAS_BLAS := $(and $(call has_header,cblas.h,$(BLAS_CFLAGS)),$(call can_link,$(BLAS_LIBS)))
 HAS_GMP := $(call has_header,gmp.h,)
 HAS_GLUT := $(call has_header,GL/freeglut.h,)
 HAS_CMOCKA := $(shell pkg-config --exists cmocka 2>/dev/null && echo yes)
