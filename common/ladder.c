@@ -51,6 +51,14 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
                          lab_record *record) {
     lab_run *run = record_add_run(record, rung->name, rung->idea);
     if (job->obstacle && (run->skipped = job->obstacle(job->context, rung))) return run;
+    size_t scratch_bytes = job->scratch_bytes ? job->scratch_bytes(job->context, rung) : 0;
+    lab_error error;
+    if (scratch_bytes && !lab_has_room(lab, 0, (double)scratch_bytes, "its scratch", &error)) {
+        run->skipped = text_format("%s", error.message);
+        return run;
+    }
+    void *d_scratch = scratch_bytes ? device_alloc(scratch_bytes) : NULL;
+    if (job->take_scratch) job->take_scratch(job->context, d_scratch, scratch_bytes);
     progress_begin(rung->name);
     device_range_begin(rung->name);
 
@@ -74,12 +82,16 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
 
     device_range_end();
     progress_end();
+    device_free(d_scratch);
     return run;
 }
 
-void ladder_run(const lab_session *lab, const lab_job *job, lab_record *record) {
+bool ladder_run(const lab_session *lab, const lab_job *job, lab_record *record) {
+    bool any_ran = false;
     for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
-        if (ladder_includes(lab, rung)) ladder_run_rung(lab, job, rung, record);
+        if (ladder_includes(lab, rung))
+            any_ran |= !ladder_run_rung(lab, job, rung, record)->skipped;
+    return any_ran;
 }
 
 void ladder_warn_if_slow(lab_session *lab, double units, int blocks) {

@@ -16,14 +16,18 @@ typedef struct {
     lab_verdict (*check)(void *context, const lab_rung *rung);
     bool overwrites_inputs; /* so that they are uploaded before every run */
     double work;            /* a run's rate is this over its milliseconds */
+    /* Optional, as a pair. A rung is skipped unless its scratch fits, and has it until it is done.
+     */
+    size_t (*scratch_bytes)(void *context, const lab_rung *rung);
+    void (*take_scratch)(void *context, void *d_scratch, size_t bytes);
 } lab_job;
 
 static inline bool ladder_includes(const lab_session *lab, const lab_rung *rung) {
     return lab->rungs >> (rung - lab->info->ladder) & 1;
 }
 
-/* Adds a run to `record` for every rung that was asked for. */
-void ladder_run(const lab_session *lab, const lab_job *job, lab_record *record);
+/* Adds a run to `record` for every rung that was asked for. False if all were skipped. */
+bool ladder_run(const lab_session *lab, const lab_job *job, lab_record *record);
 lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_rung *rung,
                          lab_record *record);
 

@@ -54,6 +54,12 @@ fact *fact_number(fact *parent, const char *key, const char *label, double value
     return added;
 }
 
+void fact_pair(fact *parent, const char *key, double first, double second) {
+    fact *list = fact_list(parent, key, NULL);
+    fact_number(list, NULL, NULL, first);
+    fact_number(list, NULL, NULL, second);
+}
+
 fact *fact_flag(fact *parent, const char *key, const char *label, bool value) {
     fact *added = add(parent, FACT_FLAG, key, label);
     added->whole = value;

@@ -26,6 +26,9 @@ fact *fact_flag(fact *parent, const char *key, const char *label, bool value);
 fact *fact_text(fact *parent, const char *key, const char *label, const char *format, ...)
     PRINTF_LIKE(4);
 
+/* Two numbers, as a list that only JSON has. */
+void fact_pair(fact *parent, const char *key, double first, double second);
+
 /* Changes how people see a number. JSON keeps the number. */
 void fact_show_as(fact *number, const char *format, ...) PRINTF_LIKE(2);
 

@@ -86,9 +86,7 @@ static void make_input(const lab_session *lab, reduce_problem *problem, lab_reco
     random_fill(problem->values, problem->count, lab->seed, 0, problem->range);
     double ms = host_clock_ms() - start;
     progress_end();
-    fact *range = fact_list(&record->problem, "range", NULL);
-    fact_number(range, NULL, NULL, problem->range.low);
-    fact_number(range, NULL, NULL, problem->range.high);
+    fact_pair(&record->problem, "range", problem->range.low, problem->range.high);
     fact_text(&record->problem, NULL, "values", "random in [%g, %g]", problem->range.low,
               problem->range.high);
     fact_show_as(fact_number(&record->result, "generator_ms", "generator", ms), "%s ms",

@@ -10,8 +10,7 @@ typedef struct {
     const reduce_reference *reference;
     reduce_call call;
     float *d_in;
-    const reduce_kernel *kernel; /* NULL for a student's */
-    reduce_needs needs;
+    size_t student_depth;
     void *results;
     size_t result_bytes;
 } rung_job;
@@ -34,6 +33,11 @@ uint64_t rungs_for(const lab_session *lab, uint64_t asked, const reduce_problem 
     return asked;
 }
 
+static reduce_needs needs_of(const rung_job *job, const lab_rung *rung) {
+    const reduce_kernel *kernel = kernel_for(rung, job->reference->problem);
+    return kernel ? kernel->needs(&job->call) : (reduce_needs){0, job->student_depth};
+}
+
 static void upload(void *context, const lab_rung *rung) {
     (void)rung;
     const rung_job *job = context;
@@ -47,10 +51,9 @@ static void poison(void *context, const lab_rung *rung) {
 }
 
 static int launch(void *context, const lab_rung *rung) {
-    (void)rung;
     const rung_job *job = context;
-    return job->kernel ? job->kernel->run(&job->call)
-                       : solve(job->d_in, job->call.d_out, job->call.count);
+    const reduce_kernel *kernel = kernel_for(rung, job->reference->problem);
+    return kernel ? kernel->run(&job->call) : solve(job->d_in, job->call.d_out, job->call.count);
 }
 
 static void download(void *context, const lab_rung *rung) {
@@ -60,43 +63,25 @@ static void download(void *context, const lab_rung *rung) {
 }
 
 static lab_verdict check(void *context, const lab_rung *rung) {
-    (void)rung;
     const rung_job *job = context;
-    return reference_check(job->reference, job->results, job->needs.depth);
+    return reference_check(job->reference, job->results, needs_of(job, rung).depth);
 }
 
-static char *find_obstacle(const rung_job *job, const lab_rung *rung) {
-    if (!applies(rung, job->reference->problem))
-        return text_format(job->call.algorithm == PARTIAL_SUMS
-                               ? "it makes one value, not prefixes"
-                               : "it makes prefixes, not one value");
-    lab_error error;
-    if (lab_has_room(job->lab, 0, (double)job->needs.scratch_bytes, "its scratch", &error))
-        return NULL;
-    return text_format("%s", error.message);
+static char *obstacle(void *context, const lab_rung *rung) {
+    const rung_job *job = context;
+    if (applies(rung, job->reference->problem)) return NULL;
+    return text_format(job->call.algorithm == PARTIAL_SUMS ? "it makes one value, not prefixes"
+                                                           : "it makes prefixes, not one value");
 }
 
-static bool run_rung(rung_job *job, const lab_rung *rung, size_t student_depth,
-                     lab_record *record) {
-    job->kernel = kernel_for(rung, job->reference->problem);
-    job->needs = job->kernel ? job->kernel->needs(&job->call) : (reduce_needs){0, student_depth};
-    char *obstacle = find_obstacle(job, rung);
-    if (obstacle) {
-        record_add_run(record, rung->name, rung->idea)->skipped = obstacle;
-        return false;
-    }
-    reduce_scratch *scratch = job->call.scratch;
-    *scratch = (reduce_scratch){NULL, job->needs.scratch_bytes, 0};
-    if (scratch->bytes)
-        device_zero(scratch->d_memory = device_alloc(scratch->bytes), scratch->bytes);
-    /* The rate counts the bytes that any method must move. */
-    double bytes = (double)(job->call.count * sizeof(float) + job->result_bytes);
-    ladder_run_rung(
-        job->lab,
-        &(lab_job){job, NULL, upload, poison, launch, download, check, false, 1e-6 * bytes}, rung,
-        record);
-    device_free(scratch->d_memory);
-    return true;
+static size_t scratch_bytes(void *context, const lab_rung *rung) {
+    return needs_of(context, rung).scratch_bytes;
+}
+
+static void take_scratch(void *context, void *d_scratch, size_t bytes) {
+    const rung_job *job = context;
+    *job->call.scratch = (reduce_scratch){d_scratch, bytes, 0};
+    if (bytes) device_zero(d_scratch, bytes);
 }
 
 static void describe_tuned(const rung_job *job, lab_record *record) {
@@ -120,6 +105,7 @@ bool run_rungs(const lab_session *lab, const reduce_reference *reference, size_t
     rung_job job = {.lab = lab,
                     .reference = reference,
                     .d_in = device_alloc(problem->count * sizeof(float)),
+                    .student_depth = student_depth,
                     .results = results,
                     .result_bytes = count_results(problem) * value_bytes(problem->function)};
     job.call = (reduce_call){problem->algorithm,
@@ -130,9 +116,19 @@ bool run_rungs(const lab_session *lab, const reduce_reference *reference, size_t
                              &scratch};
     record->rate_unit = "GB/s";
     record->rate_key = "gb_per_s";
-    bool any_ran = false;
-    for (const lab_rung *rung = reduce_ladder; rung->name; rung++)
-        if (ladder_includes(lab, rung)) any_ran |= run_rung(&job, rung, student_depth, record);
+    /* The rate counts the bytes that any method must move. */
+    double bytes = (double)(problem->count * sizeof(float) + job.result_bytes);
+    lab_job steps = {.context = &job,
+                     .obstacle = obstacle,
+                     .upload = upload,
+                     .poison = poison,
+                     .launch = launch,
+                     .download = download,
+                     .check = check,
+                     .work = 1e-6 * bytes,
+                     .scratch_bytes = scratch_bytes,
+                     .take_scratch = take_scratch};
+    bool any_ran = ladder_run(lab, &steps, record);
     device_free(job.d_in);
     device_free(job.call.d_out);
     describe_tuned(&job, record);

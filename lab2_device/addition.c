@@ -68,8 +68,13 @@ static void run_on_device(lab_session *lab, addition *a, lab_record *record) {
     a->d_x = device_alloc(a->bytes);
     a->d_y = device_alloc(a->bytes);
     a->d_z = device_alloc(a->bytes);
-    lab_job job = {
-        a, NULL, upload, poison, launch, download, check, false, 3e-6 * (double)a->bytes};
+    lab_job job = {.context = a,
+                   .upload = upload,
+                   .poison = poison,
+                   .launch = launch,
+                   .download = download,
+                   .check = check,
+                   .work = 3e-6 * (double)a->bytes};
     ladder_run(lab, &job, record);
     lab_array z = as_vector(a->z, a->count);
     lab_save_result(lab, record, "z", &z);

@@ -67,16 +67,12 @@ static char *find_misreading(const fractal_view *view, const lab_array *counts, 
     return NULL;
 }
 
-static uint32_t true_count(const fractal_view *view, size_t index) {
-    return reference_count(view, offset_x(view, index), offset_y(view, index), 0);
-}
-
 /* Whether the square of Newton's divisor leaves the range of a float on this pixel's way. */
 static bool overflows_float(const fractal_view *view, size_t index) {
     double complex z =
         strtod(view->center_re.text, NULL) + I * strtod(view->center_im.text, NULL) +
         (offset_x(view, index) + I * offset_y(view, index)) * view->span / view->width;
-    for (uint32_t steps = true_count(view, index); steps > 1; steps--) {
+    for (uint32_t steps = pixel_count(view, index, 0); steps > 1; steps--) {
         double complex below = cpow(z, view->power - 1);
         if (!(pow(view->power * cabs(below), 2) * cabs(z) < FLT_MAX)) return true;
         z -= (below * z - 1) / (view->power * below);
@@ -96,7 +92,7 @@ char *find_hint(const fractal_view *view, const lab_array *counts, const size_t 
     in_float.precision = F32;
     size_t cut_off = 0, overflowed = 0, rounded = 0;
     for (size_t i = 0; i < wrong_count; i++) {
-        uint32_t count = true_count(view, wrong[i]);
+        uint32_t count = pixel_count(view, wrong[i], 0);
         bool never_stopped = array_get(counts, wrong[i]) == 0;
         cut_off += never_stopped && count > highest;
         if (view->kind == NEWTON && overflows_float(view, wrong[i])) overflowed++;

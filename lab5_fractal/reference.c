@@ -103,10 +103,13 @@ uint32_t reference_count(const fractal_view *view, double x, double y, unsigned 
                            4 + (trial ? 8 * ROUNDINGS * 0x1p-53 * jitter(&n) : 0));
 }
 
+uint32_t pixel_count(const fractal_view *view, size_t index, unsigned trial) {
+    return reference_count(view, offset_x(view, index), offset_y(view, index), trial);
+}
+
 bool is_unstable(const fractal_view *view, size_t index, uint32_t count, unsigned trials) {
     for (unsigned trial = 1; trial <= trials; trial++)
-        if (reference_count(view, offset_x(view, index), offset_y(view, index), trial) != count)
-            return true;
+        if (pixel_count(view, index, trial) != count) return true;
     return false;
 }
 
@@ -116,8 +119,7 @@ double estimate_steps(const fractal_view *view) {
     double steps = 0;
     for (size_t i = 0; i < samples; i++) {
         size_t index = scattered(i, pixels);
-        steps += 1 + steps_taken(view, reference_count(view, offset_x(view, index),
-                                                       offset_y(view, index), 0));
+        steps += 1 + steps_taken(view, pixel_count(view, index, 0));
     }
     return steps * (double)pixels / (double)samples;
 }

@@ -7,6 +7,9 @@
  * way is disturbed at random by a few roundings of the view's precision. */
 uint32_t reference_count(const fractal_view *view, double x, double y, unsigned trial);
 
+/* The same for a pixel, by its row-major index. */
+uint32_t pixel_count(const fractal_view *view, size_t index, unsigned trial);
+
 /* Whether any of `trials` disturbed runs gives pixel `index` a count other than `count`. */
 bool is_unstable(const fractal_view *view, size_t index, uint32_t count, unsigned trials);
 

@@ -142,7 +142,13 @@ static void run_ladder(const lab_session *lab, const fractal_reference *referenc
     record->rate_unit = "Gsteps/s";
     record->rate_key = "gsteps_per_s";
     ladder_run(lab,
-               &(lab_job){&job, NULL, upload, poison, launch, download, check, false, 1e-6 * steps},
+               &(lab_job){.context = &job,
+                          .upload = upload,
+                          .poison = poison,
+                          .launch = launch,
+                          .download = download,
+                          .check = check,
+                          .work = 1e-6 * steps},
                record);
     describe_check(reference, job.excused, record);
     if (flag_text(&lab->flags, "report")) draw_for_report(&job, record);
@@ -173,9 +179,7 @@ static void describe_view(const fractal_view *view, lab_record *record) {
     fact_text(problem, "kind", "kind", "%s", kind_names[view->kind]);
     fact_whole(problem, "power", "power", view->power);
     if (view->kind == JULIA) {
-        fact *c = fact_list(problem, "c", NULL);
-        fact_number(c, NULL, NULL, view->c_re);
-        fact_number(c, NULL, NULL, view->c_im);
+        fact_pair(problem, "c", view->c_re, view->c_im);
         fact_text(problem, NULL, "C", "%s,%s", format_exact(view->c_re).text,
                   format_exact(view->c_im).text);
     }

@@ -31,8 +31,7 @@ fractal_reference make_reference(const fractal_view *view, lab_record *record) {
     for (size_t i = 0; i < size; i++) {
         size_t first = pixels * i / size; /* one from each equal share */
         r.indices[i] = first + scattered(i, pixels * (i + 1) / size - first);
-        r.counts[i] =
-            reference_count(view, offset_x(view, r.indices[i]), offset_y(view, r.indices[i]), 0);
+        r.counts[i] = pixel_count(view, r.indices[i], 0);
     }
     progress_end();
     return r;

@@ -134,9 +134,8 @@ static void run_sweep(lab_session *lab, lab_sweep sweep, bool f64, check_method 
 }
 
 int main(int argc, char **argv) {
-    static const char *const precisions[] = {"f32", "f64", NULL}, *const methods[] = {
-                                                                      "auto", "full", "probes",
-                                                                      NULL};
+    static const char *const precisions[] = {"f32", "f64", NULL};
+    static const char *const methods[] = {"auto", "full", "probes", NULL};
     lab_session *lab = lab_open(&info, argc, argv);
     const lab_flags *given = &lab->flags;
     flags_exclude(given, "menu", "sweep trace verify output report save-input json brief");

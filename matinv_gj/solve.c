@@ -75,14 +75,16 @@ static void upload(void *context, const lab_rung *rung) {
                   job->bytes);
 }
 
-static size_t scratch_bytes(const inverse_job *job, const lab_rung *rung) {
+static size_t scratch_bytes(void *context, const lab_rung *rung) {
+    const inverse_job *job = context;
     const inverse_kernel *kernel = rung->code;
     return kernel ? kernel->scratch_bytes(job->problem->n, job->problem->f64) : job->bytes;
 }
 
 static void poison(void *context, const lab_rung *rung) {
     const inverse_job *job = context;
-    device_poison(rung->code ? job->call.d_scratch : job->call.d_matrix, scratch_bytes(job, rung));
+    device_poison(rung->code ? job->call.d_scratch : job->call.d_matrix,
+                  scratch_bytes(context, rung));
 }
 
 static int launch(void *context, const lab_rung *rung) {
@@ -103,13 +105,15 @@ static lab_verdict check(void *context, const lab_rung *rung) {
     return judge_inverse(job->problem, job->x, job->method, &job->scores);
 }
 
-static char *find_obstacle(const lab_session *lab, const inverse_job *job, const lab_rung *rung) {
-    if (!rung->code && job->problem->f64)
-        return text_format("it works in f32; add --precision f32");
-    lab_error error;
-    return lab_has_room(lab, 0, (double)scratch_bytes(job, rung), "its scratch", &error)
-               ? NULL
-               : text_format("%s", error.message);
+static char *obstacle(void *context, const lab_rung *rung) {
+    const inverse_job *job = context;
+    return !rung->code && job->problem->f64 ? text_format("it works in f32; add --precision f32")
+                                            : NULL;
+}
+
+static void take_scratch(void *context, void *d_scratch, size_t bytes) {
+    (void)bytes;
+    ((inverse_job *)context)->call.d_scratch = d_scratch;
 }
 
 bool invert_on_device(const lab_session *lab, const inverse_problem *problem, check_method method,
@@ -120,21 +124,18 @@ bool invert_on_device(const lab_session *lab, const inverse_problem *problem, ch
                        .call = {problem->f64, (int)n, device_alloc(bytes), NULL},
                        .bytes = bytes,
                        .x = x};
-    lab_job steps = {
-        &job, NULL, upload, poison, launch, download, check, true, 2e-6 * pow((double)n, 3)};
-    bool any_ran = false;
-    for (const lab_rung *rung = lab->info->ladder; rung->name; rung++) {
-        if (!ladder_includes(lab, rung)) continue;
-        char *obstacle = find_obstacle(lab, &job, rung);
-        if (obstacle) {
-            record_add_run(record, rung->name, rung->idea)->skipped = obstacle;
-            continue;
-        }
-        job.call.d_scratch = device_alloc(scratch_bytes(&job, rung));
-        ladder_run_rung(lab, &steps, rung, record);
-        device_free(job.call.d_scratch);
-        any_ran = true;
-    }
+    lab_job steps = {.context = &job,
+                     .obstacle = obstacle,
+                     .upload = upload,
+                     .poison = poison,
+                     .launch = launch,
+                     .download = download,
+                     .check = check,
+                     .overwrites_inputs = true,
+                     .work = 2e-6 * pow((double)n, 3),
+                     .scratch_bytes = scratch_bytes,
+                     .take_scratch = take_scratch};
+    bool any_ran = ladder_run(lab, &steps, record);
     device_free(job.call.d_matrix);
     if (any_ran) describe_scores(&job.scores, &record->result);
     return any_ran;

@@ -141,9 +141,15 @@ static lab_verdict check(void *context, const lab_rung *rung) {
 }
 
 lab_job mat_job_for_ladder(mat_job *job) {
-    return (lab_job){job,    obstacle, upload,
-                     poison, launch,   download,
-                     check,  true,     2e-6 * mat_work(job->problem)};
+    return (lab_job){.context = job,
+                     .obstacle = obstacle,
+                     .upload = upload,
+                     .poison = poison,
+                     .launch = launch,
+                     .download = download,
+                     .check = check,
+                     .overwrites_inputs = true,
+                     .work = 2e-6 * mat_work(job->problem)};
 }
 
 int mat_try_launch(const lab_rung *rung, int width, int tile) {

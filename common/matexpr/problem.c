@@ -116,9 +116,7 @@ lab_record *mat_new_record(const lab_session *lab, const mat_problem *problem) {
         snprintf(record->summary, sizeof record->summary, "W = %zu", width);
         fact_show_as(fact_whole(facts, "size", "size", (int64_t)width), "%zu x %zu", width, width);
     }
-    fact *range = fact_list(facts, "range", NULL);
-    fact_number(range, NULL, NULL, problem->range.low);
-    fact_number(range, NULL, NULL, problem->range.high);
+    fact_pair(facts, "range", problem->range.low, problem->range.high);
     bool any_random = false;
     for (int i = MAT_A; i <= MAT_B; i++) {
         if (problem->from_file[i])

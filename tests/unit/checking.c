@@ -65,7 +65,16 @@ static bool ladder_passes(fake *f, char *(*obstacle)(void *, const lab_rung *)) 
     assert_int_equal(device_open(0).status, 0);
     lab_session lab = {.info = &info, .rungs = 1, .repeat = 3};
     lab_record *record = lab_new_record(&lab, -1);
-    ladder_run(&lab, &(lab_job){f, obstacle, idle, poison, launch, idle, check, false, 1}, record);
+    ladder_run(&lab,
+               &(lab_job){.context = f,
+                          .obstacle = obstacle,
+                          .upload = idle,
+                          .poison = poison,
+                          .launch = launch,
+                          .download = idle,
+                          .check = check,
+                          .work = 1},
+               record);
     bool passed = record_passed(record);
     record_free(record);
     return passed;
