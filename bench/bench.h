@@ -23,13 +23,16 @@ struct Contest {
     Side ours, theirs;
     bool prepare_every_run = false;
     double ceiling = 0; /* the most that the card could do, as a rate, or 0 */
+    double least_rate = 0; /* a target that is a rate, or 0 */
 };
 
-/* Checks both sides, times them in turns, and prints a row. A wrong result ends the program. */
-void compare(const Contest &contest);
+/* Checks both sides, times them in turns, prints a row and returns our rate. A wrong result ends the program. */
+double compare(const Contest &contest);
 
 void bench_sum();
 void bench_scan();
 void bench_product();
 void bench_inverse();
 void bench_fractal();
+void bench_life();
+void bench_life_variants();

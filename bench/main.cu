@@ -28,7 +28,7 @@ static void require_right(const Contest &contest, const Side &side, const char *
             contest.size, verdict.mismatch);
 }
 
-void compare(const Contest &contest) {
+double compare(const Contest &contest) {
     require_right(contest, contest.ours, "tuned");
     require_right(contest, contest.theirs, contest.peer);
     int rounds = (int)std::clamp(
@@ -50,8 +50,11 @@ void compare(const Contest &contest) {
                        : "-");
     if (contest.target > 0)
         printf("  %.2f %s", contest.target, ratio >= contest.target ? "met" : "MISSED");
+    if (contest.least_rate > 0)
+        printf("  %.0f %s %s", contest.least_rate, contest.unit, contest.work / our_ms >= contest.least_rate ? "met" : "MISSED");
     putchar('\n');
     flush_stdout();
+    return contest.work / our_ms;
 }
 
 static const struct {
@@ -61,7 +64,9 @@ static const struct {
                   {"scan", bench_scan},
                   {"product", bench_product},
                   {"inverse", bench_inverse},
-                  {"fractal", bench_fractal}};
+                  {"fractal", bench_fractal},
+ {"life", bench_life},
+ {"life-variants", bench_life_variants}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");

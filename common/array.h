@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-typedef enum { ARRAY_F32, ARRAY_F64, ARRAY_U32 /* only written, never read */ } array_type;
+typedef enum { ARRAY_F32, ARRAY_F64, ARRAY_U32 /* only written, never read */, ARRAY_U8 } array_type;
 
 /* How finely a text file was printed. `significant` is 0 when the values are exact. */
 typedef struct {
@@ -26,11 +26,12 @@ typedef struct {
     bool is_vector; /* one axis in a .npy file */
     void *data;
     array_digits digits;
+    size_t layers; /* if not 0, a .npy file has three axes, and this many layers share the rows */
 } lab_array;
 
 /* What the caller hopes for. It settles text that could be read two ways, such as "1,5" or a first
- * line "2 2". The caller still checks the shape. */
-typedef enum { WANT_ANY, WANT_SQUARE, WANT_VECTOR } array_want;
+ * line "2 2". Only WANT_LAYERS admits three axes. The caller still checks the shape. */
+typedef enum { WANT_ANY, WANT_SQUARE, WANT_VECTOR, WANT_LAYERS } array_want;
 
 typedef struct {
     array_type type;
@@ -41,6 +42,9 @@ typedef struct {
 /* On success the caller frees array->data. The contents, not the name, decide the format. */
 bool array_read(const char *path, array_request request, lab_array *array, lab_error *error);
 
+/* The same from an open stream, which `path` names in messages. */
+bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array, lab_error *error);
+
 /* The extension of `path` picks the format. Write errors stay on the stream. */
 bool array_can_write(const char *path);
 void array_write(FILE *out, const char *path, const lab_array *array);
@@ -48,10 +52,13 @@ void array_write(FILE *out, const char *path, const lab_array *array);
 static inline size_t array_count(const lab_array *array) { return array->rows * array->cols; }
 
 static inline size_t array_item_size(array_type type) {
-    return type == ARRAY_F64 ? sizeof(double) : sizeof(float);
+    return type == ARRAY_F64 ? sizeof(double) : type == ARRAY_U8 ? 1 : sizeof(float);
 }
 
+static inline bool array_is_whole(array_type type) { return type == ARRAY_U32 || type == ARRAY_U8; }
+
 static inline double array_get(const lab_array *array, size_t i) {
+    if (array->type == ARRAY_U8) return ((const uint8_t *)array->data)[i];
     if (array->type == ARRAY_U32) return ((const uint32_t *)array->data)[i];
     return array->type == ARRAY_F32 ? ((const float *)array->data)[i]
                                     : ((const double *)array->data)[i];
@@ -59,6 +66,7 @@ static inline double array_get(const lab_array *array, size_t i) {
 
 static inline void array_set(lab_array *array, size_t i, double value) {
     if (array->type == ARRAY_F32) ((float *)array->data)[i] = (float)value;
+    else if (array->type == ARRAY_U8) ((uint8_t *)array->data)[i] = (uint8_t)value;
     else ((double *)array->data)[i] = value;
 }
 

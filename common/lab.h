@@ -32,7 +32,9 @@ typedef struct {
     const lab_rung *ladder;
     int variants; /* numbered from 1; 0 if the lab has none */
     void (*list_variants)(FILE *out);
-    bool draws_result; /* --output may be a .png */
+    bool has_variant_zero; /* which is then the default */
+    bool draws_result;     /* --output may be a .png */
+    const char *own_formats[2]; /* further extensions of --output, which the lab writes itself */
 } lab_info;
 
 typedef struct {
@@ -93,9 +95,12 @@ lab_array lab_read_answer(const lab_session *lab, int variant, array_want want);
 /* In the format of the extension. The file is in its place after outfile_commit. */
 void lab_write_array(const char *path, const char *name, const lab_array *array);
 
-/* Writes each --output, unless a result is wrong. `draw` writes those that are pictures. */
+/* Writes a file that is not an array, in the format that the extension of `path` names. */
+typedef void lab_writer(FILE *out, const char *path, void *context);
+
+/* Writes each --output, unless a result is wrong. */
 void lab_save_outputs(const lab_session *lab, const lab_record *record, const lab_array *result,
-                      void (*draw)(FILE *out, void *context), void *context);
+                      lab_writer *write, void *context);
 
 /* Whether there is a --report, or an --output that is a picture. */
 bool lab_wants_picture(const lab_session *lab);

@@ -11,10 +11,16 @@ uint64_t random_bits(uint64_t seed, uint64_t stream, uint64_t i) {
     return splitmix(splitmix(seed, stream), i);
 }
 
+/* 0.5 keeps zero out of [-a, a]. */
+static double unit_of(uint64_t bits) { return ((double)(bits >> 40) + 0.5) / 0x1p24; }
+
+double random_unit(uint64_t seed, uint64_t stream, uint64_t i) {
+    return unit_of(random_bits(seed, stream, i));
+}
+
 /* The Makefile turns contraction off: a fused multiply-add here would change the last bit. */
 static float scale(uint64_t bits, lab_range range) {
-    double unit = ((double)(bits >> 40) + 0.5) / 0x1p24; /* 0.5 keeps zero out of [-a, a] */
-    return (float)(range.low + (range.high - range.low) * unit);
+    return (float)(range.low + (range.high - range.low) * unit_of(bits));
 }
 
 float random_uniform(uint64_t seed, uint64_t stream, uint64_t i, lab_range range) {

@@ -14,6 +14,7 @@ typedef struct {
 } lab_range;
 
 uint64_t random_bits(uint64_t seed, uint64_t stream, uint64_t i);
+double random_unit(uint64_t seed, uint64_t stream, uint64_t i); /* between 0 and 1 */
 float random_uniform(uint64_t seed, uint64_t stream, uint64_t i, lab_range range);
 void random_fill(float *values, size_t count, uint64_t seed, uint64_t stream, lab_range range);
 

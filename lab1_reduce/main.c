@@ -164,7 +164,7 @@ static lab_record *solve_variant(lab_session *lab, int variant, uint64_t rungs, 
         fact_text(&record->result, "weak_check", "warning",
                   "rounding alone could move this product by over 1%%, so the check is weak");
     lab_save_input(lab, variant, "x",
-                   &(lab_array){ARRAY_F32, problem.count, 1, true, problem.values, {0}});
+                   &(lab_array){ARRAY_F32, problem.count, 1, true, problem.values, {0}, 0});
     if (lab->verifying) verify(lab, &reference, depth, record);
     else run(lab, &reference, depth, record);
     free(problem.values);

@@ -71,7 +71,8 @@ static lab_verdict check(void *context, const lab_rung *rung) {
 }
 
 /* A student's kernel gives only counts, so its picture has bands. */
-static void draw(FILE *out, void *context) {
+static void draw(FILE *out, const char *path, void *context) {
+    (void)path;
     const fractal_job *job = context;
     const fractal_view *view = job->view;
     fractal_call call = job->call;
@@ -99,7 +100,7 @@ static void draw_for_report(fractal_job *job, lab_record *record) {
         device_must(launch(&again, again.last_rung));
     }
     FILE *png = text_open(&record->picture, &record->picture_bytes);
-    draw(png, &again);
+    draw(png, NULL, &again);
     text_close(png);
     if (shrink > 1) canvas_close(&again.call);
     record->caption =
@@ -210,7 +211,7 @@ static void save_axes(const lab_session *lab, int variant, const fractal_view *v
                 center + (up ? offset_y(view, i * (size_t)view->width) : offset_x(view, i)) *
                              view->span / view->width;
         lab_save_input(lab, variant, up ? "im" : "re",
-                       &(lab_array){ARRAY_F64, count, 1, true, values, {0}});
+                       &(lab_array){ARRAY_F64, count, 1, true, values, {0}, 0});
         free(values);
     }
 }

@@ -64,10 +64,16 @@ static bool read_contents(reader *r) {
 }
 
 bool array_read(const char *path, array_request request, lab_array *array, lab_error *error) {
-    *array = (lab_array){.type = request.type};
-    error->status = 0;
     FILE *file = fopen(path, "rb");
     if (!file) return fail(error, EXIT_BAD_INPUT, "cannot read %s: %s.", path, strerror(errno));
+    bool ok = array_read_from(file, path, request, array, error);
+    fclose(file);
+    return ok;
+}
+
+bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array, lab_error *error) {
+    *array = (lab_array){.type = request.type};
+    error->status = 0;
     reader *r = host_alloc(1, sizeof *r);
     struct stat about;
     bool regular = fstat(fileno(file), &about) == 0 && S_ISREG(about.st_mode);
@@ -84,7 +90,6 @@ bool array_read(const char *path, array_request request, lab_array *array, lab_e
     bool ok = read_contents(r);
     progress_end();
     leave_c_locale(previous);
-    fclose(file);
     free(r);
     if (!ok) {
         free(array->data);
@@ -100,7 +105,7 @@ static void put_number(FILE *out, const lab_array *array, size_t i, char after) 
 
 static void mtx_write(FILE *out, const lab_array *array) {
     fprintf(out, "%%%%MatrixMarket matrix array %s general\n%zu %zu\n",
-            array->type == ARRAY_U32 ? "integer" : "real", array->rows, array->cols);
+            array_is_whole(array->type) ? "integer" : "real", array->rows, array->cols);
     for (size_t col = 0; col < array->cols && !ferror(out); col++)
         for (size_t row = 0; row < array->rows; row++)
             put_number(out, array, row * array->cols + col, '\n');

@@ -15,7 +15,7 @@ typedef struct {
     char kind; /* b, i, u or f */
     size_t size;
     bool big_endian, fortran_order;
-    double rows, cols;
+    double layers, rows, cols; /* `rows` counts those of all layers */
 } npy_layout;
 
 static const char *value_of(const char *header, const char *key) {
@@ -40,7 +40,7 @@ static bool read_type(reader *r, const char *descr, npy_layout *layout) {
                        format_excerpt(name.text).text);
 }
 
-/* Axes of length 1 beyond the second are dropped. */
+/* Unless layers are wanted, axes of length 1 beyond the second are dropped. */
 static bool read_shape(reader *r, const char *at, npy_layout *layout) {
     if (*at++ != '(') return reader_fail(r, "the header has no 'shape'");
     double axes[2] = {1, 1};
@@ -52,6 +52,11 @@ static bool read_shape(reader *r, const char *at, npy_layout *layout) {
         at = end;
         if (count < 2) {
             axes[count++] = length;
+        } else if (r->request.want == WANT_LAYERS) {
+            if (count++ > 2) return reader_fail(r, "the array has more than three dimensions");
+            layout->layers = axes[0];
+            axes[0] *= axes[1];
+            axes[1] = length;
         } else if (length != 1) {
             if (axes[0] != 1 && axes[1] != 1)
                 return reader_fail(r, "the array has more than two dimensions");
@@ -116,6 +121,12 @@ static double decode(const unsigned char *bytes, const npy_layout *layout) {
     return layout->size == 4 ? narrow.value : wide.value;
 }
 
+/* Where value `i` of a file in Fortran's order belongs: there the first axis runs fastest. */
+static size_t from_fortran(const lab_array *array, size_t i) {
+    size_t layers = array->layers ? array->layers : 1, rows = array->rows / layers;
+    return (i % layers * rows + i / layers % rows) * array->cols + i / array->rows;
+}
+
 bool npy_read(reader *r) {
     npy_layout layout = {0};
     size_t header_end = 0;
@@ -128,12 +139,13 @@ bool npy_read(reader *r) {
     if (!reader_allocate(r, layout.rows, layout.cols)) return false;
 
     lab_array *array = r->array;
+    array->layers = (size_t)layout.layers;
     for (size_t i = 0; i < array_count(array); i++) {
         if (reader_peek(r, layout.size) < layout.size)
             return reader_fail(r, "the file is cut short after %zu values", i);
         double value = decode(r->raw + r->raw_begin, &layout);
         r->raw_begin += layout.size;
-        size_t to = layout.fortran_order ? i % array->rows * array->cols + i / array->rows : i;
+        size_t to = layout.fortran_order ? from_fortran(array, i) : i;
         const char *objection = reader_objection(r, value);
         if (objection)
             return reader_fail(r, "the value %g at [%zu][%zu] %s", value, to / array->cols,
@@ -147,11 +159,13 @@ void npy_write(FILE *out, const lab_array *array) {
     enum { PREFIX = 10, HEADER_END = 128 }; /* the data starts at a multiple of 64 */
     short_text shape = array->is_vector ? format_short("(%zu,)", array->rows)
                                         : format_short("(%zu, %zu)", array->rows, array->cols);
+    if (array->layers)
+        shape = format_short("(%zu, %zu, %zu)", array->layers, array->rows / array->layers, array->cols);
     fwrite("\x93NUMPY\1\0", 1, 8, out);
     fputc(HEADER_END - PREFIX, out);
     fputc(0, out);
     int length = fprintf(out, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': %s, }",
-                         HOST_IS_BIG_ENDIAN ? '>' : '<', array->type == ARRAY_U32 ? 'u' : 'f',
+                         HOST_IS_BIG_ENDIAN ? '>' : '<', array_is_whole(array->type) ? 'u' : 'f',
                          array_item_size(array->type), shape.text);
     fprintf(out, "%*s", HEADER_END - PREFIX - length, "\n");
     fwrite(array->data, array_item_size(array->type), array_count(array), out);

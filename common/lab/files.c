@@ -32,7 +32,7 @@ static bool same_file(const char *a, const char *b) {
 static void refuse_if_read(const lab_session *lab, const char *path) {
     for (int i = 0; i < lab->flags.count; i++) {
         const char *flag = lab->flags.given[i].name;
-        if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0) continue;
+        if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0 && strcmp(flag, "activity") != 0) continue;
         for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
             char *source = lab_path_for(lab->flags.given[i].value, variant);
             if (same_file(path, source))
@@ -43,15 +43,25 @@ static void refuse_if_read(const lab_session *lab, const char *path) {
     }
 }
 
-static void check_format(const lab_session *lab, const char *name) {
-    bool draws = lab->info->draws_result;
-    if (flag_text(&lab->flags, "sweep")) {
-        if (!has_extension(name, ".csv") && !has_extension(name, ".svg"))
-            die(EXIT_BAD_INPUT, "--output %s: a sweep is written as .csv or .svg.", name);
-    } else if (!array_can_write(name) && !(draws && has_extension(name, ".png"))) {
-        die(EXIT_BAD_INPUT, "--output %s: the extension must be .npy, .mtx, .txt, .csv%s.", name,
-            draws ? ", .tsv or .png" : " or .tsv");
+static void check_result_format(const lab_info *info, const char *name) {
+    const char *others[] = {info->own_formats[0], info->own_formats[1],
+                            info->draws_result ? ".png" : NULL};
+    short_text known = format_short(".npy, .mtx, .txt, .csv");
+    const char *last = ".tsv";
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        if (!others[i]) continue;
+        if (has_extension(name, others[i])) return;
+        known = format_short("%s, %s", known.text, last);
+        last = others[i];
     }
+    if (!array_can_write(name))
+        die(EXIT_BAD_INPUT, "--output %s: the extension must be %s or %s.", name, known.text, last);
+}
+
+static void check_format(const lab_session *lab, const char *name) {
+    if (!flag_text(&lab->flags, "sweep")) check_result_format(lab->info, name);
+    else if (!has_extension(name, ".csv") && !has_extension(name, ".svg"))
+        die(EXIT_BAD_INPUT, "--output %s: a sweep is written as .csv or .svg.", name);
 }
 
 static void require_placeholder(const lab_session *lab, const char *flag, const char *name) {
@@ -131,17 +141,18 @@ typedef struct {
     const lab_array *array;
 } named_array;
 
-static void draw_heat_map(FILE *out, void *context) {
+static void draw_heat_map(FILE *out, const char *path, void *context) {
+    (void)path;
     const named_array *named = context;
     free(picture_heat_map(out, named->array, named->name));
 }
 
-static void write_file(const char *path, const lab_array *array, void (*draw)(FILE *, void *),
+static void write_file(const char *path, const lab_array *array, lab_writer *write,
                        void *context) {
     progress_begin("writing");
     FILE *out = outfile_open(path);
-    if (has_extension(path, ".png")) draw(out, context);
-    else array_write(out, path, array);
+    if (array_can_write(path)) array_write(out, path, array);
+    else write(out, path, context);
     outfile_close(out);
     progress_end();
 }
@@ -178,11 +189,11 @@ void lab_save_result(const lab_session *lab, lab_record *record, const char *nam
 }
 
 void lab_save_outputs(const lab_session *lab, const lab_record *record, const lab_array *result,
-                      void (*draw)(FILE *out, void *context), void *context) {
+                      lab_writer *write, void *context) {
     const char *given;
     for (int n = 0; (given = flag_nth(&lab->flags, "output", n)); n++) {
         char *path = lab_path_for(given, record->variant);
-        if (record_passed(record)) write_file(path, result, draw, context);
+        if (record_passed(record)) write_file(path, result, write, context);
         else notice("%s is not written, because a result is wrong.", path);
         free(path);
     }

@@ -10,7 +10,7 @@
 static const flag_spec no_flags[] = {{0}};
 
 static const flag_spec variant_flags[] = {
-    {"variant", "N|all", "A row of the course's table (default 1). Other flags override it"},
+    {"variant", "N|all", "A row of the course's table (default: the first). Other flags override it"},
     {"list", NULL, "Show the variants and the kernels"},
     {0}};
 
@@ -97,14 +97,14 @@ static uint64_t read_rungs(const lab_session *lab) {
 
 static void read_variants(lab_session *lab) {
     const char *text = flag_text(&lab->flags, "variant");
-    int count = lab->info->variants;
+    int count = lab->info->variants, first = !lab->info->has_variant_zero;
     if (count == 0) {
         lab->first_variant = lab->last_variant = -1;
     } else if (text && strcmp(text, "all") == 0) {
-        lab->first_variant = 1;
+        lab->first_variant = first;
         lab->last_variant = count;
     } else {
-        lab->first_variant = (int)flag_whole(&lab->flags, "variant", 1, 1, (uint64_t)count);
+        lab->first_variant = (int)flag_whole(&lab->flags, "variant", (uint64_t)first, (uint64_t)first, (uint64_t)count);
         lab->last_variant = lab->first_variant;
     }
 }

@@ -1,0 +1,90 @@
+/* The tuned Life against the lab's own lower rungs: no library plays it. */
+#include <omp.h>
+
+#include "bench.h"
+
+extern "C" {
+#include "../lab6_life/rungs.h"
+#include "../lab6_life/verdict.h"
+#include "host.h"
+}
+
+constexpr double LIFE_TARGET = 35000; /* in 10^9 cells a second */
+
+static bool has_room(const life_problem *problem, const void * /*context*/, lab_error *error) {
+    return host_has_room(3.0 * (double)count_cells(problem->start.size), "the field", error);
+}
+
+static life_problem make_problem(int variant, bool torus, life_size size, int64_t generations) {
+    life_choices choices = {};
+    choices.variant = variant;
+    choices.torus = torus;
+    choices.size = size;
+    choices.seed = 1;
+    choices.density = 0.3;
+    choices.generations = generations;
+    life_problem problem;
+    lab_error error;
+    if (!problem_make(&choices, has_room, nullptr, &problem, &error)) die(error.status, "%s", error.message);
+    return problem;
+}
+
+/* Returns our rate. Each run starts from a copy of the start, made outside the timer. */
+static double bench_problem(Contest contest, life_problem &problem, life_answer answer) {
+    life_world start, ours, theirs;
+    auto open = [&](life_world &world, const char *rung) {
+        world_open(&world, &problem, (const life_rung *)rung_named(rung)->code, problem.start.size,
+                   device_describe(0).multiprocessors);
+    };
+    open(start, "tuned");
+    open(ours, "tuned");
+    open(theirs, contest.peer);
+    world_load(&start, &problem.start);
+    life_field result = {};
+    auto side = [&](life_world &world) {
+        return Side{[&] { world_run(&world, problem.generations); },
+                    [&] {
+                        world_store(&world, &result);
+                        return check_result(&answer, &result, {world.generation, STOP_LIMIT, 0});
+                    }};
+    };
+    contest.work = 1e-6 * count_updates(&problem, problem.generations);
+    contest.prepare = [&] {
+        for (life_world *world : {&ours, &theirs}) {
+            world_adopt(world, &start);
+            device_poison(world->call.d_next, plane_bytes(world->call.cells));
+        }
+    };
+    contest.prepare_every_run = true;
+    contest.ours = side(ours);
+    contest.theirs = side(theirs);
+    double rate = compare(contest);
+    for (life_world *world : {&start, &ours, &theirs}) world_close(world);
+    field_free(&result);
+    answer_free(&answer);
+    field_free(&problem.start);
+    return rate;
+}
+
+static double bench_large(const char *job, int variant, bool torus, double least_rate) {
+    life_problem problem = make_problem(variant, torus, {65536, 65536, 1}, 1024);
+    Contest contest = {job, "65536", "bits", "Gcells/s", 0, 0, {}, {}, {}};
+    contest.least_rate = least_rate;
+    return bench_problem(contest, problem, answer_by_cones(&problem, device_describe(0).multiprocessors));
+}
+
+void bench_life() {
+    double rate = bench_large("life", 0, true, LIFE_TARGET);
+    bench_large("life, dead", 0, false, LIFE_TARGET);
+    bench_large("B34/S345", 4, true, rate / 3);
+}
+
+void bench_life_variants() {
+    for (int variant = 1; variant <= LIFE_VARIANTS; variant++) {
+        life_size size = game_of_variant(variant).rule.solid ? life_size{512, 512, 256} : life_size{8192, 8192, 1};
+        life_problem problem = make_problem(variant, !life_variants[variant].bounded, size, 8);
+        short_text job = format_short("life %d", variant);
+        bench_problem({job.text, "2^26", "textbook", "Gcells/s", 0, 2, {}, {}, {}}, problem,
+                      answer_on_cpu(&problem, omp_get_max_threads()));
+    }
+}

@@ -1,0 +1,28 @@
+#include <string.h>
+
+#include "rungs.h"
+
+static int starter_life(life_call *call) {
+    life_size size = call->cells.size;
+    return solve(call->d_next, call->cells.d_bytes, call->d_ground, size.width, size.height, size.depth, call->birth);
+}
+
+static const life_rung textbook = {{textbook_life, LAYOUT_BYTES}, {textbook_life, LAYOUT_BYTES}, false},
+                       tiles = {{tiles_life, LAYOUT_BYTES}, {tiles_life, LAYOUT_BYTES}, false},
+                       bits = {{bits_life, LAYOUT_BITS}, {NULL, LAYOUT_BYTES}, false},
+                       tuned = {{tuned_bits_life, LAYOUT_BITS}, {tuned_bytes_life, LAYOUT_WORDS}, false},
+                       starter = {{starter_life, LAYOUT_BYTES}, {starter_life, LAYOUT_BYTES}, true};
+
+const lab_rung life_ladder[] = {
+    {"textbook", "a byte and a thread a cell", &textbook, 40, false},
+    {"tiles", "shared tiles with a halo", &tiles, 25, false},
+    {"bits", "one bit a cell", &bits, 0.6, false},
+    {"tuned", "many generations a launch, or four cells a word", &tuned, 6, false},
+    {"starter", "your own starter.cu; runs only when named", &starter, 30, true},
+    {0}};
+
+const lab_rung *rung_named(const char *name) {
+    const lab_rung *rung = life_ladder;
+    while (rung->name && strcmp(rung->name, name) != 0) rung++;
+    return rung;
+}

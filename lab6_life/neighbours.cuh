@@ -1,0 +1,41 @@
+/* What the kernels that keep a byte a cell share. */
+#pragma once
+
+#include "cuda_try.h"
+#include "life.h"
+
+/* Brings a coordinate back onto a torus. False if it is past a dead edge. */
+__device__ inline bool bring_inside(int &at, int size, bool torus) {
+    if (at >= 0 && at < size) return true;
+    at = (at % size + size) % size; /* in C, -1 % size is -1 */
+    return torus;
+}
+
+__device__ inline size_t place_of(const life_plane &plane, int x, int y, int z) {
+    return ((size_t)z * plane.size.height + y) * plane.pitch + x;
+}
+
+/* The state at any coordinates, inside the field or not. */
+__device__ inline int state_at(const life_call &call, int x, int y, int z) {
+    const life_size &size = call.cells.size;
+    bool inside = bring_inside(x, size.width, call.torus) &&
+                  bring_inside(y, size.height, call.torus) &&
+                  bring_inside(z, size.depth, call.torus);
+    return inside ? call.cells.d_bytes[place_of(call.cells, x, y, z)] : 0;
+}
+
+/* How far the neighbourhood reaches left and right in the row at (dy, dz). Below 0 it has no cell
+ * in that row. */
+__device__ inline int reach_of(int radius, bool diamond, int dy, int dz) {
+    return diamond ? radius - abs(dy) - abs(dz) : radius;
+}
+
+__device__ inline void write_next(const life_call &call, int x, int y, int z, int sum) {
+    size_t place = place_of(call.cells, x, y, z);
+    int ground = call.d_ground ? call.d_ground[place] : 0, state = call.cells.d_bytes[place];
+    call.d_next[place] = call.law.d_table[(ground * call.law.states + state) * call.law.sums + sum];
+}
+
+inline dim3 grid_for(life_size size, int across, int down) {
+    return dim3(blocks_for(size.width, across), blocks_for(size.height, down), size.depth);
+}

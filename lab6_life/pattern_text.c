@@ -1,0 +1,271 @@
+#include "pattern_text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "host.h"
+
+#define BLANK " \t"
+#define DIGITS "0123456789"
+
+enum { FARTHEST = 1000000000 };
+
+/* Where the next cell goes. An RLE count may be cut by the end of a line. */
+typedef struct {
+    cell_runs *runs;
+    int64_t x, y, count;
+    bool has_count, ended;
+} pen;
+
+typedef struct {
+    life_pattern *pattern;
+    lab_error *error;
+    long line;
+    pen cells, ground;
+    int64_t block_left; /* where a row of Life 1.05 begins */
+    bool in_body;
+} parser;
+
+PRINTF_LIKE(2) static bool refuse(parser *p, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(p->error->message, sizeof p->error->message, format, arguments);
+    va_end(arguments);
+    p->error->status = EXIT_BAD_INPUT;
+    return pattern_blame(p->pattern, p->line, p->error);
+}
+
+static bool refuse_character(parser *p, char c, const char *format_name) {
+    return isprint((unsigned char)c) ? refuse(p, "'%c' has no meaning in %s.", c, format_name)
+                                     : refuse(p, "the byte 0x%02X has no meaning in %s.", (unsigned char)c, format_name);
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+static bool draw(parser *p, pen *at, int64_t length, int state) {
+    cell_runs *r = at->runs;
+    int64_t x = at->x, y = at->y;
+    at->x += length;
+    if (at->x > FARTHEST) return refuse(p, "the row is too long to hold.");
+    if (state == 0) return true;
+    if (r->count == 0) r->left = r->right = x, r->top = r->bottom = y;
+    if (x < r->left) r->left = x;
+    if (y < r->top) r->top = y;
+    if (at->x > r->right) r->right = at->x;
+    if (y >= r->bottom) r->bottom = y + 1;
+    if (r->right - r->left > MOST_SIDE || r->bottom - r->top > MOST_SIDE)
+        return refuse(p, "the pattern is too large to hold: a side has at most %d cells.", MOST_SIDE);
+    if (state > r->highest_state) r->highest_state = state, r->highest_line = p->line;
+    if (r->count == r->capacity) {
+        r->capacity += r->capacity / 2 + 256;
+        if (r->capacity > 1 << 20 &&
+            !host_has_room((double)(r->capacity * sizeof *r->runs), p->pattern->path, p->error))
+            return false;
+        r->runs = host_resize(r->runs, r->capacity, sizeof *r->runs);
+    }
+    r->runs[r->count++] = (cell_run){x, y, (int)length, state};
+    return true;
+}
+
+static void set_rule(parser *p, const char *text) {
+    free(p->pattern->rule);
+    text += strspn(text, BLANK);
+    p->pattern->rule = *text ? text_format("%s", text) : NULL;
+    p->pattern->rule_line = p->line;
+}
+
+/* Moves *text to the last letter of the state. */
+static int rle_state(const char **text) {
+    char c = **text, next = (*text)[1];
+    if (c == 'b' || c == '.') return 0;
+    if (c >= 'A' && c <= 'X') return c - 'A' + 1;
+    if (c < 'p' || c > 'y' || next < 'A' || next > 'X') return isalpha((unsigned char)c) ? 1 : -1;
+    ++*text;
+    return 24 * (c - 'p' + 1) + next - 'A' + 1;
+}
+
+static bool rle_item(parser *p, pen *at, const char **text) {
+    int64_t count = at->has_count ? at->count : 1;
+    if (count == 0) return refuse(p, "a run has the count 0.");
+    if (**text == '!' && at->has_count) return refuse(p, "a count has no cell after it.");
+    at->has_count = false;
+    at->count = 0;
+    if (**text == '!') return at->ended = true;
+    if (**text == '$') {
+        at->x = 0;
+        return (at->y += count) <= FARTHEST || refuse(p, "there are too many rows to hold.");
+    }
+    int state = rle_state(text);
+    if (state < 0) return refuse_character(p, **text, "RLE");
+    if (state >= MOST_STATES) return refuse(p, "the state %d is past the last one, 255.", state);
+    return draw(p, at, count, state);
+}
+
+static bool rle_body(parser *p, pen *at, const char *line) {
+    for (const char *c = line; *c && !at->ended; c++) {
+        if (isdigit((unsigned char)*c)) {
+            if (at->has_count && c > line && strchr(BLANK, c[-1]))
+                return refuse(p, "two counts follow each other.");
+            at->has_count = true;
+            if ((at->count = 10 * at->count + *c - '0') > FARTHEST)
+                return refuse(p, "a run count is too large to hold.");
+        } else if (!strchr(BLANK, *c) && !rle_item(p, at, &c)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What follows `key =`, or NULL. */
+static const char *after_key(const char *text, const char *key) {
+    if (!starts_with(text, key)) return NULL;
+    text += strlen(key);
+    text += strspn(text, BLANK);
+    return *text == '=' ? text + 1 : NULL;
+}
+
+/* Real files have wrong sizes here, so they are only a hint. */
+static bool rle_header(parser *p, const char *text) {
+    for (const char *value; *(text += strspn(text, BLANK ","));) {
+        if ((value = after_key(text, "rule"))) {
+            set_rule(p, value);
+            break;
+        }
+        bool is_width = after_key(text, "x") != NULL;
+        if (!(value = after_key(text, is_width ? "x" : "y")))
+            return refuse(p, "the header should be like 'x = 3, y = 3, rule = B3/S23', but has '%s'.",
+                          format_excerpt(text).text);
+        char *end;
+        *(is_width ? &p->pattern->width : &p->pattern->height) = strtoll(value, &end, 10);
+        text = end;
+    }
+    return true;
+}
+
+static bool variant_comment(parser *p, const char *text) {
+    life_pattern *pattern = p->pattern;
+    char *end;
+    long variant = strtol(text, &end, 10);
+    if (end == text || variant < 0 || variant > LIFE_VARIANTS || !starts_with(end, " rule ") || pattern->settings)
+        return refuse(p, "expected one line like '" VARIANT_COMMENT "21 rule B3/S23 old=12'.");
+    const char *rule = end + strlen(" rule ");
+    int length = (int)strcspn(rule, " ");
+    pattern->variant = (int)variant;
+    pattern->variant_rule = text_format("%.*s", length, rule);
+    pattern->settings = text_format("%s", rule + length);
+    pattern->variant_line = p->line;
+    return true;
+}
+
+static bool rle_line(parser *p, const char *line) {
+    if (starts_with(line, VARIANT_COMMENT)) return variant_comment(p, line + strlen(VARIANT_COMMENT));
+    if (starts_with(line, GROUND_COMMENT)) {
+        p->pattern->has_ground = true;
+        return rle_body(p, &p->ground, line + strlen(GROUND_COMMENT));
+    }
+    if (strncmp(line, "#r", 2) == 0 && strchr(BLANK, line[2])) set_rule(p, line + 2);
+    if (!*line || *line == '#') return true;
+    bool is_header = !p->in_body && after_key(line, "x");
+    p->in_body = true;
+    return is_header ? rle_header(p, line) : rle_body(p, &p->cells, line);
+}
+
+static bool picture_row(parser *p, const char *line, const char *format_name) {
+    p->cells.x = p->block_left;
+    while (*line) {
+        size_t empty = strspn(line, "."), live = strspn(line + empty, "Oo*");
+        if (empty + live == 0) return refuse_character(p, *line, format_name);
+        if (!draw(p, &p->cells, (int64_t)empty, 0) || (live && !draw(p, &p->cells, (int64_t)live, 1)))
+            return false;
+        line += empty + live;
+    }
+    p->cells.y++;
+    return true;
+}
+
+static bool cells_line(parser *p, const char *line) {
+    if (*line == '!' || *line == '#') return true;
+    if (!picture_row(p, line, "a plaintext pattern, which has only . and O")) return false;
+    if (p->cells.x > p->pattern->width) p->pattern->width = p->cells.x;
+    if (*line) p->pattern->height = p->cells.y;
+    return true;
+}
+
+static bool read_place(parser *p, const char *text) {
+    int64_t *coordinates[] = {&p->cells.x, &p->cells.y};
+    for (int i = 0; i < 2; i++) {
+        char *end;
+        long long value = strtoll(text, &end, 10);
+        if (end == text || (i == 0 ? !*end || !strchr(BLANK, *end) : *end != '\0'))
+            return refuse(p, "expected two whole numbers, x and y.");
+        if (value <= -FARTHEST || value >= FARTHEST) return refuse(p, "a coordinate is too large to hold.");
+        *coordinates[i] = value;
+        text = end;
+    }
+    return true;
+}
+
+static bool life_line(parser *p, const char *line, text_format_kind kind) {
+    if (strncmp(line, "#R", 2) == 0) set_rule(p, line + 2);
+    if (strcmp(line, "#N") == 0) set_rule(p, "B3/S23");
+    if (kind == TEXT_LIFE_106)
+        return !*line || *line == '#' || (read_place(p, line) && draw(p, &p->cells, 1, 1));
+    if (strncmp(line, "#P", 2) != 0)
+        return *line == '#' || picture_row(p, line, "Life 1.05, which has only . and *");
+    if (!read_place(p, line[2] ? line + 2 : "0 0")) return false;
+    p->block_left = p->cells.x;
+    return true;
+}
+
+static char *trim(char *line) {
+    char *end = line + strlen(line);
+    while (end > line && strchr(BLANK "\x1A", end[-1])) *--end = '\0';
+    return line + strspn(line, BLANK);
+}
+
+bool parse_text(char *text, text_format_kind kind, life_pattern *pattern, lab_error *error) {
+    parser p = {pattern, error, .cells.runs = &pattern->cells, .ground.runs = &pattern->ground};
+    if (kind == TEXT_FOREIGN)
+        return refuse(&p, "Macrocell, MCell and RLE3 files are not supported. Save it as RLE in Golly.");
+    for (char *line; !p.cells.ended && text && *text && (line = strsep(&text, "\n"));) {
+        p.line++;
+        line = trim(line);
+        bool ok = kind == TEXT_RLE ? rle_line(&p, line) : kind == TEXT_CELLS ? cells_line(&p, line) : life_line(&p, line, kind);
+        if (!ok) return false;
+    }
+    if (p.cells.has_count) return refuse(&p, "the file is cut short: a count has no cell after it.");
+    return kind != TEXT_RLE || p.in_body || refuse(&p, "there is no pattern in the file.");
+}
+
+static bool line_has_only(const char *line, const char *characters) {
+    line += strspn(line, characters);
+    line += strspn(line, BLANK);
+    return !*line || *line == '\n';
+}
+
+text_format_kind recognise_text(const char *text, const char *path) {
+    text += strspn(text, BLANK "\n");
+    if (starts_with(text, "#Life 1.05")) return TEXT_LIFE_105;
+    if (starts_with(text, "#Life 1.06")) return TEXT_LIFE_106;
+    if (starts_with(text, "[M2]") || starts_with(text, "#MCell") || starts_with(text, "3D version"))
+        return TEXT_FOREIGN;
+    while (*text == '#') {
+        text += strcspn(text, "\n");
+        text += strspn(text, BLANK "\n");
+    }
+    if (after_key(text, "x")) return TEXT_RLE;
+    if (*text == '!') return TEXT_CELLS;
+    bool has_rows = strchr(text, '$') != NULL;
+    if (*text && !has_rows && (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
+        return TEXT_CELLS;
+    /* RLE without its header, which a title above an array must not be taken for. */
+    size_t word = strcspn(text, BLANK "\n"), digits = strspn(text, DIGITS ".");
+    if (digits < word && (memchr(text, '$', word) || strspn(text, DIGITS "bo.A!") >= word)) return TEXT_RLE;
+    if (has_extension(path, ".cells") && !isdigit((unsigned char)*text)) return *text ? TEXT_CELLS : TEXT_ARRAY;
+    return has_extension(path, ".rle") && !line_has_only(text, DIGITS BLANK ",;") ? TEXT_RLE : TEXT_ARRAY;
+}

@@ -1,0 +1,222 @@
+#include "solve.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+
+#include "describe.h"
+#include "families.h"
+#include "host.h"
+#include "ladder.h"
+#include "options.h"
+#include "pattern.h"
+#include "rungs.h"
+
+enum { CHECK_AUTO, CHECK_WHOLE, CHECK_CONES };
+enum { ONE_THREAD_SECONDS = 4, ALL_THREADS_SECONDS = 15 };
+
+/* About ten seconds of `textbook` on an H100, in neighbours counted. */
+static const double PATIENCE_WITH_BYTES = 8e12;
+
+typedef struct {
+    const lab_session *lab;
+    const life_answer *answer;
+    life_world world;
+    life_outcome outcome;
+    life_field field;
+} life_job;
+
+static double device_bytes(const life_problem *problem, const lab_rung *rung) {
+    return world_bytes(problem, method_for(rung->code, &problem->game), largest_size(problem));
+}
+
+/* The rungs keep the field in different ways, so each opens a world of its own. */
+static char *obstacle(void *context, const lab_rung *rung) {
+    life_job *job = context;
+    const lab_session *lab = job->lab;
+    const life_problem *problem = job->answer->problem;
+    life_method method = method_for(rung->code, &problem->game);
+    if (!method.step) return text_format("a bit a cell holds only two states on 8 neighbours");
+    double work = count_updates(problem, job->answer->outcome.generation) * count_neighbours(&problem->game.rule);
+    if (method.layout == LAYOUT_BYTES && work > PATIENCE_WITH_BYTES && !flag_text(&lab->flags, "kernel"))
+        return text_format("too slow at this size to run unasked; name it with --kernel");
+    world_close(&job->world);
+    lab_error error;
+    if (!lab_has_room(lab, 0, device_bytes(problem, rung), "it", &error)) return text_format("%s", error.message);
+    world_open(&job->world, problem, rung->code, problem->start.size, lab->device.multiprocessors);
+    return NULL;
+}
+
+static void upload(void *context, const lab_rung *rung) {
+    (void)rung;
+    life_job *job = context;
+    world_load(&job->world, &job->answer->problem->start);
+}
+
+static void poison(void *context, const lab_rung *rung) {
+    (void)rung;
+    const life_call *call = &((const life_job *)context)->world.call;
+    device_poison(call->d_next, plane_bytes(call->cells));
+}
+
+static int launch(void *context, const lab_rung *rung) {
+    (void)rung;
+    life_job *job = context;
+    job->outcome = world_run(&job->world, job->answer->problem->generations);
+    return 0;
+}
+
+static void download(void *context, const lab_rung *rung) {
+    (void)rung;
+    life_job *job = context;
+    world_store(&job->world, &job->field);
+}
+
+static lab_verdict check(void *context, const lab_rung *rung) {
+    (void)rung;
+    const life_job *job = context;
+    return check_result(job->answer, &job->field, job->outcome);
+}
+
+static void write_field(FILE *out, const char *path, void *context) {
+    const life_job *job = context;
+    pattern_write(out, path, job->answer->problem, &job->field);
+}
+
+static void run_ladder(const lab_session *lab, const life_answer *answer, lab_record *record) {
+    const life_problem *problem = answer->problem;
+    life_job job = {.lab = lab, .answer = answer};
+    record->rate_unit = "Gcells/s";
+    record->rate_key = "gcells_per_s";
+    ladder_run(lab,
+               &(lab_job){.context = &job,
+                          .obstacle = obstacle,
+                          .upload = upload,
+                          .poison = poison,
+                          .launch = launch,
+                          .download = download,
+                          .check = check,
+                          .overwrites_inputs = true,
+                          .work = 1e-6 * count_updates(problem, answer->outcome.generation)},
+               record);
+    world_close(&job.world);
+    if (job.field.cells && flag_text(&lab->flags, "report"))
+        describe_picture(&problem->game, &job.field, "The last kernel's field", record);
+    lab_array cells = field_array(job.field.size, job.field.cells, problem->game.rule.solid);
+    lab_save_outputs(lab, record, &cells, write_field, &job);
+    field_free(&job.field);
+}
+
+static lab_verdict check_file(const life_answer *answer, life_pattern *file) {
+    life_size size = answer->field.size;
+    if (file->array.data) {
+        if (file->array.layers && file->array.layers != (size_t)size.depth)
+            return verdict_failure("The shape is wrong: the file has %zu layers, and the result %d.",
+                                   file->array.layers, size.depth);
+        lab_verdict shape = check_shape(&file->array, (size_t)size.height * (size_t)size.depth, (size_t)size.width);
+        return shape.passed ? check_cells(answer, &file->array) : shape;
+    }
+    life_field field = field_empty(size, false);
+    lab_array cells = field_array(size, field.cells, false);
+    lab_error error;
+    lab_verdict verdict = pattern_place(file, size, MOST_STATES, field.cells, NULL, &error)
+                              ? check_cells(answer, &cells)
+                              : verdict_failure("The shape is wrong: the pattern is larger than the field of %s.",
+                                                format_size(size).text);
+    field_free(&field);
+    return verdict;
+}
+
+static int chosen_check(const lab_session *lab) {
+    static const char *const checks[] = {"auto", "whole", "cones", NULL};
+    return flag_choice(&lab->flags, "check", checks, CHECK_AUTO);
+}
+
+/* A run that may stop early is first tried on the device, to learn how long it is. */
+static life_answer make_answer(const lab_session *lab, const life_problem *problem, lab_record *record) {
+    int threads = omp_get_max_threads(), check = lab->verifying ? CHECK_WHOLE : chosen_check(lab);
+    double seconds = cpu_seconds(problem, problem->generations);
+    if (check == CHECK_AUTO && seconds > ONE_THREAD_SECONDS && watches_for_stops(problem))
+        seconds = cpu_seconds(problem, generations_on_device(problem, lab->device.multiprocessors));
+    if (check == CHECK_CONES || (check == CHECK_AUTO && seconds > ALL_THREADS_SECONDS * threads))
+        return answer_by_cones(problem, lab->device.multiprocessors);
+    if (seconds < ONE_THREAD_SECONDS) threads = 1;
+    if (seconds > 60.0 * threads && !watches_for_stops(problem))
+        notice("the CPU will take about %s.", format_seconds(seconds / threads).text);
+    double start = host_clock_ms();
+    life_answer answer = answer_on_cpu(problem, threads);
+    record->cpu_ms = host_clock_ms() - start;
+    record->baseline = threads == 1 ? "one plain C thread" : "plain C on all cores";
+    return answer;
+}
+
+static bool outputs_can_hold(const lab_session *lab, const life_game *game, lab_error *error) {
+    const char *path;
+    for (int n = 0; (path = flag_nth(&lab->flags, "output", n)); n++)
+        if (!pattern_can_hold(path, game, error)) return false;
+    return true;
+}
+
+/* The host holds the start, the answer, and a result or the CPU's next generation. */
+static bool has_room(const life_problem *problem, const void *context, lab_error *error) {
+    const lab_session *lab = context;
+    double least = INFINITY;
+    for (const lab_rung *rung = life_ladder; rung->name; rung++)
+        if (ladder_includes(lab, rung)) least = fmin(least, device_bytes(problem, rung));
+    int fields = 3 + 2 * watches_for_stops(problem) + (problem->resize_count > 0);
+    life_size size = largest_size(problem);
+    return outputs_can_hold(lab, &problem->game, error) &&
+           lab_has_room(lab, fields * (1.0 + has_ground(&problem->game)) * (double)count_cells(size), least,
+                        format_short("a field of %s", format_size(size).text).text, error);
+}
+
+static void save_start(const lab_session *lab, const life_problem *problem) {
+    const life_field *start = &problem->start;
+    lab_array array = field_array(start->size, start->cells, problem->game.rule.solid);
+    lab_save_input(lab, problem->variant, "field", &array);
+    array.data = start->ground;
+    if (start->ground) lab_save_input(lab, problem->variant, "activity", &array);
+}
+
+lab_record *solve_life(lab_session *lab, const life_choices *choices) {
+    life_problem problem;
+    life_pattern file = {0};
+    lab_error error;
+    if (!problem_make(choices, has_room, lab, &problem, &error)) die(error.status, "%s", error.message);
+    char *path = lab->verifying ? lab_path_for(flag_text(&lab->flags, "verify"), problem.variant) : NULL;
+    if (path && !pattern_read(path, true, &file, &error)) die(error.status, "%s", error.message);
+    if (!watches_for_stops(&problem))
+        ladder_warn_if_slow(lab, count_updates(&problem, problem.generations) * count_neighbours(&problem.game.rule) / 8, INT_MAX);
+
+    lab_record *record = lab_new_record(lab, problem.variant);
+    describe_problem(&problem, choices, record);
+    save_start(lab, &problem);
+    life_answer answer = make_answer(lab, &problem, record);
+    describe_answer(&answer, record);
+    if (!path) {
+        run_ladder(lab, &answer, record);
+    } else {
+        record_add_run(record, "verify", flag_text(&lab->flags, "verify"))->verdict = check_file(&answer, &file);
+        if (flag_text(&lab->flags, "report")) describe_picture(&problem.game, &answer.field, "The CPU's field", record);
+    }
+    free(path);
+    pattern_free(&file);
+    answer_free(&answer);
+    field_free(&problem.start);
+    return record;
+}
+
+void check_life_flags(const lab_session *lab) {
+    if (chosen_check(lab) == CHECK_CONES && lab->verifying)
+        die(EXIT_BAD_INPUT, "--check cones needs the device, and --verify runs no kernel.");
+    for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
+        life_choices choices = read_choices(lab, variant);
+        life_problem problem;
+        lab_error error;
+        if (!choices.input && !(problem_plan(&choices, &problem, &error) && outputs_can_hold(lab, &problem.game, &error)))
+            die(error.status, "%s", error.message);
+        free_choices(&choices);
+    }
+}

@@ -1,0 +1,204 @@
+#include "verdict.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "families.h"
+#include "progress.h"
+#include "reference.h"
+#include "rungs.h"
+
+enum { CONE_SECONDS = 10, HINT_SECONDS = 1, POISON = 0xFF };
+
+double count_updates(const life_problem *problem, int64_t generations) {
+    double updates = 0, cells = (double)count_cells(problem->start.size);
+    int64_t from = 0;
+    for (int i = 0; i < problem->resize_count && problem->resizes[i].generation < generations; i++) {
+        updates += cells * (double)(problem->resizes[i].generation - from);
+        from = problem->resizes[i].generation;
+        cells = (double)count_cells(problem->resizes[i].size);
+    }
+    return updates + cells * (double)(generations - from);
+}
+
+double cpu_seconds(const life_problem *problem, int64_t generations) {
+    return count_updates(problem, generations) * reference_seconds_a_cell(&problem->game);
+}
+
+life_answer answer_on_cpu(const life_problem *problem, int threads) {
+    life_answer answer = {.problem = problem};
+    progress_begin("CPU");
+    answer.outcome = reference_run(problem, threads, &answer.field);
+    progress_end();
+    return answer;
+}
+
+static const lab_rung *witness_for(const life_problem *problem) {
+    return rung_named(fits_one_bit(&problem->game) ? "bits" : "tiles");
+}
+
+static life_outcome run_witness(life_world *world, const life_problem *problem, int multiprocessors) {
+    progress_begin(witness_for(problem)->name);
+    world_open(world, problem, witness_for(problem)->code, problem->start.size, multiprocessors);
+    world_load(world, &problem->start);
+    return world_run(world, problem->generations);
+}
+
+int64_t generations_on_device(const life_problem *problem, int multiprocessors) {
+    life_world world;
+    life_outcome outcome = run_witness(&world, problem, multiprocessors);
+    world_close(&world);
+    return outcome.generation;
+}
+
+/* The cones reach back to the start if they can, and otherwise to a generation of the witness's. */
+life_answer answer_by_cones(const life_problem *problem, int multiprocessors) {
+    life_answer answer = {.problem = problem, .witness = witness_for(problem)->name};
+    life_world world;
+    answer.outcome = run_witness(&world, problem, multiprocessors);
+    world_store(&world, &answer.field);
+
+    int64_t last = answer.outcome.generation, last_resize = -1;
+    for (int i = 0; i < problem->resize_count && problem->resizes[i].generation <= last; i++)
+        last_resize = problem->resizes[i].generation;
+    answer.cone_generations = affordable_generations(problem, answer.field.size, last - (last_resize > 0 ? last_resize : 0),
+                                                     CONE_SECONDS * omp_get_max_threads());
+    int64_t first = last - answer.cone_generations;
+    life_field base = {0};
+    if (first > 0 || last_resize == 0) {
+        world_load(&world, &problem->start);
+        world_run(&world, first);
+        world_store(&world, &base);
+    }
+    world_close(&world);
+    progress_begin("light cones");
+    follow_cones(problem, base.cells ? &base : &problem->start, first, answer.cone_generations, answer.patches);
+    progress_end();
+    field_free(&base);
+    return answer;
+}
+
+void answer_free(life_answer *answer) {
+    field_free(&answer->field);
+    for (int i = 0; i < CONES; i++) field_free(&answer->patches[i].cells);
+}
+
+static bool holds_field(const lab_array *cells, const life_field *field) {
+    if (array_count(cells) != count_cells(field->size)) return false;
+    if (cells->type == ARRAY_U8) return memcmp(cells->data, field->cells, array_count(cells)) == 0;
+    for (size_t i = 0; i < array_count(cells); i++)
+        if (array_get(cells, i) != field->cells[i]) return false;
+    return true;
+}
+
+static bool other_problem_gives(const life_problem *problem, bool torus, int64_t generations, const lab_array *cells) {
+    life_problem other = *problem;
+    other.torus = torus;
+    other.generations = generations;
+    other.until_stable = false;
+    life_field field;
+    reference_run(&other, 1, &field);
+    bool same = holds_field(cells, &field);
+    field_free(&field);
+    return same;
+}
+
+static bool is_transposed(const lab_array *cells, const life_field *field) {
+    size_t side = cells->cols;
+    if (cells->rows != side || field->size.depth > 1) return false;
+    for (size_t i = 0; i < side * side; i++)
+        if (array_get(cells, i % side * side + i / side) != field->cells[i]) return false;
+    return true;
+}
+
+/* The usual other readings of the task, tried while they are cheap. */
+static const char *explain(const life_answer *answer, const lab_array *cells, size_t unwritten) {
+    const life_problem *problem = answer->problem;
+    int64_t generations = answer->outcome.generation;
+    if (unwritten > 0 && count_states(&problem->game) <= POISON)
+        return "Pattern: cells that hold 255 were never written.";
+    if (holds_field(cells, &problem->start)) return "Pattern: this is still the start; the field was never written.";
+    if (is_transposed(cells, &answer->field)) return "Pattern: the result is transposed. Are x and y swapped?";
+    if (cpu_seconds(problem, generations + 1) > HINT_SECONDS) return NULL;
+    if (other_problem_gives(problem, !problem->torus, generations, cells))
+        return problem->torus ? "Pattern: this is the result with --boundary dead."
+                              : "Pattern: this is the result with --boundary torus.";
+    if (generations > 0 && other_problem_gives(problem, problem->torus, generations - 1, cells))
+        return "Pattern: this is one generation too early. Was the right buffer copied back?";
+    if (other_problem_gives(problem, problem->torus, generations + 1, cells))
+        return "Pattern: this is one generation too late. The start is generation 0.";
+    return generations > 1 ? "A wrong cell spreads. Try --generations 1 to see where it begins." : NULL;
+}
+
+typedef struct {
+    size_t wrong, unwritten, off_the_edge;
+    char *examples;
+} differences;
+
+static bool is_near_edge(int at, int size, int64_t reach) { return at < reach || size - 1 - at < reach; }
+
+/* Compares the box of `cells` with `expected`, which has the box's size. */
+static differences compare_box(const life_answer *answer, const lab_array *cells, life_box box, const uint8_t *expected) {
+    const life_rule *rule = &answer->problem->game.rule;
+    life_size size = answer->field.size;
+    int64_t reach = answer->outcome.generation * rule->radius;
+    differences found = {0};
+    size_t bytes;
+    FILE *out = text_open(&found.examples, &bytes);
+    for (int z = box.z; z < box.z + box.size.depth; z++) {
+        for (int y = box.y; y < box.y + box.size.height; y++) {
+            for (int x = box.x; x < box.x + box.size.width; x++, expected++) {
+                double actual = array_get(cells, index_of(size, x, y, z));
+                if (actual == *expected) continue;
+                found.unwritten += actual == POISON;
+                found.off_the_edge += !is_near_edge(x, size.width, reach) && !is_near_edge(y, size.height, reach) &&
+                                      !(rule->solid && is_near_edge(z, size.depth, reach));
+                if (found.wrong++ >= CHECK_EXAMPLES) continue;
+                fprintf(out, "  %s[%d][%d] expected %d, got %g\n", rule->solid ? format_short("[%d]", z).text : "", y, x,
+                        *expected, actual);
+            }
+        }
+    }
+    text_close(out);
+    return found;
+}
+
+static lab_verdict check_box(const life_answer *answer, const lab_array *cells, life_box box, const uint8_t *expected,
+                             const char *against) {
+    differences found = compare_box(answer, cells, box, expected);
+    lab_verdict verdict = {found.wrong == 0, (double)found.wrong, 0, NULL};
+    if (found.wrong) {
+        const char *pattern = explain(answer, cells, found.unwritten);
+        int64_t reach = answer->outcome.generation * answer->problem->game.rule.radius;
+        bool at_edges = !found.off_the_edge && !found.unwritten && 4 * reach < box.size.width && 4 * reach < box.size.height;
+        verdict.mismatch = text_format("%zu of %zu cells %s wrong%s.\n%s%s%s%s", found.wrong, count_cells(box.size),
+                                       found.wrong == 1 ? "is" : "are", against, found.examples,
+                                       at_edges ? "Pattern: only cells near an edge. How do you treat the outside?\n" : "",
+                                       pattern ? pattern : "", pattern ? "\n" : "");
+    }
+    free(found.examples);
+    return verdict;
+}
+
+lab_verdict check_cells(const life_answer *answer, const lab_array *cells) {
+    for (int i = 0; answer->witness && i < CONES; i++) {
+        const life_patch *patch = &answer->patches[i];
+        lab_verdict verdict = check_box(answer, cells, patch->box, patch->cells.cells, " in a patch that the CPU made");
+        if (!verdict.passed) return verdict;
+    }
+    if (holds_field(cells, &answer->field)) return (lab_verdict){.passed = true};
+    return check_box(answer, cells, (life_box){0, 0, 0, answer->field.size}, answer->field.cells,
+                     answer->witness ? format_short(", against '%s'", answer->witness).text : "");
+}
+
+lab_verdict check_result(const life_answer *answer, const life_field *field, life_outcome outcome) {
+    life_outcome expected = answer->outcome;
+    if (outcome.generation != expected.generation || outcome.stop != expected.stop || outcome.period != expected.period)
+        return verdict_failure("It ends at generation %" PRId64 " (%s), and should at %" PRId64 " (%s).\n"
+                               "Leave out --until-stable to see which cells differ.", outcome.generation,
+                               format_stop(outcome).text, expected.generation, format_stop(expected).text);
+    lab_array cells = field_array(field->size, field->cells, false);
+    return check_cells(answer, &cells);
+}
