@@ -22,11 +22,12 @@ struct Contest {
         prepare; /* poisons the output, or restores an input that is overwritten */
     Side ours, theirs;
     bool prepare_every_run = false;
-    double ceiling = 0; /* the most that the card could do, as a rate, or 0 */
+    double ceiling = 0;    /* the most that the card could do, as a rate, or 0 */
     double least_rate = 0; /* a target that is a rate, or 0 */
 };
 
-/* Checks both sides, times them in turns, prints a row and returns our rate. A wrong result ends the program. */
+/* Checks both sides, times them in turns, prints a row and returns our rate. A wrong result ends
+ * the program. */
 double compare(const Contest &contest);
 
 void bench_sum();

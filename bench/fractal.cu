@@ -47,8 +47,8 @@ static void bench_view(const char *job, const fractal_view &view, double target,
     for (size_t i = 0; i < counts.size(); i++) steps += steps_taken(&view, reference.counts[i]);
     auto check = [&] {
         device_download(counts.data(), call.d_counts, bytes);
-        lab_array array = {ARRAY_U32, (size_t)view.height, (size_t)view.width,
-                           false,     counts.data(), {}, 0};
+        lab_array array = {
+            ARRAY_U32, (size_t)view.height, (size_t)view.width, false, counts.data(), {}, 0};
         size_t excused;
         return check_counts(&reference, &array, &excused);
     };

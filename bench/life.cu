@@ -25,7 +25,8 @@ static life_problem make_problem(int variant, bool torus, life_size size, int64_
     choices.generations = generations;
     life_problem problem;
     lab_error error;
-    if (!problem_make(&choices, has_room, nullptr, &problem, &error)) die(error.status, "%s", error.message);
+    if (!problem_make(&choices, has_room, nullptr, &problem, &error))
+        die(error.status, "%s", error.message);
     return problem;
 }
 
@@ -70,7 +71,8 @@ static double bench_large(const char *job, int variant, bool torus, double least
     life_problem problem = make_problem(variant, torus, {65536, 65536, 1}, 1024);
     Contest contest = {job, "65536", "bits", "Gcells/s", 0, 0, {}, {}, {}};
     contest.least_rate = least_rate;
-    return bench_problem(contest, problem, answer_by_cones(&problem, device_describe(0).multiprocessors));
+    return bench_problem(contest, problem,
+                         answer_by_cones(&problem, device_describe(0).multiprocessors));
 }
 
 void bench_life() {
@@ -81,7 +83,8 @@ void bench_life() {
 
 void bench_life_variants() {
     for (int variant = 1; variant <= LIFE_VARIANTS; variant++) {
-        life_size size = game_of_variant(variant).rule.solid ? life_size{512, 512, 256} : life_size{8192, 8192, 1};
+        life_size size = game_of_variant(variant).rule.solid ? life_size{512, 512, 256}
+                                                             : life_size{8192, 8192, 1};
         life_problem problem = make_problem(variant, !life_variants[variant].bounded, size, 8);
         short_text job = format_short("life %d", variant);
         bench_problem({job.text, "2^26", "textbook", "Gcells/s", 0, 2, {}, {}, {}}, problem,

@@ -51,7 +51,8 @@ double compare(const Contest &contest) {
     if (contest.target > 0)
         printf("  %.2f %s", contest.target, ratio >= contest.target ? "met" : "MISSED");
     if (contest.least_rate > 0)
-        printf("  %.0f %s %s", contest.least_rate, contest.unit, contest.work / our_ms >= contest.least_rate ? "met" : "MISSED");
+        printf("  %.0f %s %s", contest.least_rate, contest.unit,
+               contest.work / our_ms >= contest.least_rate ? "met" : "MISSED");
     putchar('\n');
     flush_stdout();
     return contest.work / our_ms;
@@ -65,8 +66,8 @@ static const struct {
                   {"product", bench_product},
                   {"inverse", bench_inverse},
                   {"fractal", bench_fractal},
- {"life", bench_life},
- {"life-variants", bench_life_variants}};
+                  {"life", bench_life},
+                  {"life-variants", bench_life_variants}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");

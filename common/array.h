@@ -11,7 +11,12 @@
 extern "C" {
 #endif
 
-typedef enum { ARRAY_F32, ARRAY_F64, ARRAY_U32 /* only written, never read */, ARRAY_U8 } array_type;
+typedef enum {
+    ARRAY_F32,
+    ARRAY_F64,
+    ARRAY_U32 /* only written, never read */,
+    ARRAY_U8
+} array_type;
 
 /* How finely a text file was printed. `significant` is 0 when the values are exact. */
 typedef struct {
@@ -43,7 +48,8 @@ typedef struct {
 bool array_read(const char *path, array_request request, lab_array *array, lab_error *error);
 
 /* The same from an open stream, which `path` names in messages. */
-bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array, lab_error *error);
+bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array,
+                     lab_error *error);
 
 /* The extension of `path` picks the format. Write errors stay on the stream. */
 bool array_can_write(const char *path);

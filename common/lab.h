@@ -32,8 +32,8 @@ typedef struct {
     const lab_rung *ladder;
     int variants; /* numbered from 1; 0 if the lab has none */
     void (*list_variants)(FILE *out);
-    bool has_variant_zero; /* which is then the default */
-    bool draws_result;     /* --output may be a .png */
+    bool has_variant_zero;      /* which is then the default */
+    bool draws_result;          /* --output may be a .png */
     const char *own_formats[2]; /* further extensions of --output, which the lab writes itself */
 } lab_info;
 

@@ -39,7 +39,8 @@ static __device__ RowCounts count_at(const life_call &call, int groups, int grou
     }
     const Group *own = (const Group *)call.cells.d_bytes + (size_t)y * groups + group;
     Group cells = *own;
-    return count_row(group > 0 ? own[-1].word[3] : 0, cells, group + 1 < groups ? own[1].word[0] : 0);
+    return count_row(group > 0 ? own[-1].word[3] : 0, cells,
+                     group + 1 < groups ? own[1].word[0] : 0);
 }
 
 /* A thread takes one group. */

@@ -41,8 +41,9 @@ template <int TABLE> __device__ inline uint32_t logic(uint32_t a, uint32_t b, ui
 #ifdef __CUDA_ARCH__
     asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(TABLE));
 #else
-auto by_c = [c](int pair) { return (pair & 2 ? c : 0) | (pair & 1 ? ~c : 0); };
-    result = (a & b & by_c(TABLE >> 6)) | (a & ~b & by_c(TABLE >> 4)) | (~a & b & by_c(TABLE >> 2)) | (~a & ~b & by_c(TABLE));
+    auto by_c = [c](int pair) { return (pair & 2 ? c : 0) | (pair & 1 ? ~c : 0); };
+    result = (a & b & by_c(TABLE >> 6)) | (a & ~b & by_c(TABLE >> 4)) |
+             (~a & b & by_c(TABLE >> 2)) | (~a & ~b & by_c(TABLE));
 #endif
     return result;
 }
@@ -72,8 +73,8 @@ __device__ inline RowCounts count_row(uint32_t before, const Group &row, uint32_
 
 /* Any rule on 8 neighbours: add the three rows, then pick by the bits of the total. */
 struct AnyRule {
-    /* With a total of n, the cell itself included, the result is cells * factor[n] + term[n]: one of
-     * 0, ~0, cells and ~cells. A multiplication leaves the busy logic unit free. */
+    /* With a total of n, the cell itself included, the result is cells * factor[n] + term[n]: one
+     * of 0, ~0, cells and ~cells. A multiplication leaves the busy logic unit free. */
     uint32_t factor[10], term[10];
 
     explicit AnyRule(const life_law &law) {

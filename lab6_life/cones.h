@@ -11,10 +11,12 @@ typedef struct {
     life_field cells;
 } life_patch;
 
-/* The most generations, up to `wanted`, for which all the cones take about `seconds` of one thread. */
-int64_t affordable_generations(const life_problem *problem, life_size size, int64_t wanted, double seconds);
+/* The most generations, up to `wanted`, for which all the cones take about `seconds` of one thread.
+ */
+int64_t affordable_generations(const life_problem *problem, life_size size, int64_t wanted,
+                               double seconds);
 
 /* The corners, the middles of the edges and two random places, `generations` after `base`, which
  * is generation `first`. The caller frees their cells. */
-void follow_cones(const life_problem *problem, const life_field *base, int64_t first, int64_t generations,
-                  life_patch *patches);
+void follow_cones(const life_problem *problem, const life_field *base, int64_t first,
+                  int64_t generations, life_patch *patches);

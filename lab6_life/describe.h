@@ -6,4 +6,5 @@
 
 void describe_problem(const life_problem *problem, const life_choices *choices, lab_record *record);
 void describe_answer(const life_answer *answer, lab_record *record);
-void describe_picture(const life_game *game, const life_field *field, const char *whose, lab_record *record);
+void describe_picture(const life_game *game, const life_field *field, const char *whose,
+                      lab_record *record);

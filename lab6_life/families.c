@@ -13,7 +13,11 @@ typedef enum { BLACK, WHITE, BLUE, ORANGE, GREY } life_ink;
 static const struct {
     const char *name;
     uint32_t colour;
-} inks[] = {{"black", 0x10141C}, {"white", 0xF2EFE6}, {"blue", 0x4A9BE8}, {"orange", 0xF08A24}, {"grey", 0x7C8494}};
+} inks[] = {{"black", 0x10141C},
+            {"white", 0xF2EFE6},
+            {"blue", 0x4A9BE8},
+            {"orange", 0xF08A24},
+            {"grey", 0x7C8494}};
 
 enum { ACTIVE_TINT = 0x40D090, NO_SUCH_STATE = 0xFF00FF };
 
@@ -26,7 +30,15 @@ typedef struct {
     life_number counted_if; /* optional */
 } stage_row;
 
-typedef enum { ANY, BORN, SURVIVES, ACTIVE_COUNTS, UNCROWDED, HUNTERS_NEEDED, PREY_NEEDED } count_test;
+typedef enum {
+    ANY,
+    BORN,
+    SURVIVES,
+    ACTIVE_COUNTS,
+    UNCROWDED,
+    HUNTERS_NEEDED,
+    PREY_NEEDED
+} count_test;
 typedef enum { ALWAYS, ON_ACTIVE, IF_CONVERTING } clause_condition;
 enum { S0 = 1, S1 = 2, S2 = 4, S3 = 8 }; /* stages, by their place in the list */
 enum { SAME = 256, OLDER };              /* past the last state, OLDER is empty */
@@ -39,13 +51,12 @@ typedef struct {
     clause_condition when;
 } clause;
 
-static const clause plain[] = {{S0, 1, .a = BORN},
-                               {S1, 1, .a = ACTIVE_COUNTS, .when = ON_ACTIVE},
-                               {S1, 0, .when = ON_ACTIVE},
-                               {S1, 1, .a = SURVIVES},
-                               {S1 | S2, .to = OLDER},
-                               {0}};
-static const clause just_dead[] = {{S0 | S2, 1, .a = BORN}, {S1, 1, .a = SURVIVES}, {S1, .to = 2}, {0}};
+static const clause plain[] = {
+    {S0, 1, .a = BORN},         {S1, 1, .a = ACTIVE_COUNTS, .when = ON_ACTIVE},
+    {S1, 0, .when = ON_ACTIVE}, {S1, 1, .a = SURVIVES},
+    {S1 | S2, .to = OLDER},     {0}};
+static const clause just_dead[] = {
+    {S0 | S2, 1, .a = BORN}, {S1, 1, .a = SURVIVES}, {S1, .to = 2}, {0}};
 static const clause newborn[] = {{S0, 2, .a = BORN}, {S1 | S2, 1, .a = SURVIVES}, {0}};
 static const clause blocked[] = {{S0, 1, .a = BORN}, {S1, 1, .a = SURVIVES}, {S2, .to = 2}, {0}};
 static const clause two_populations[] = {{S0, PARAM(TIE), .a = BORN, .b = BORN},
@@ -53,26 +64,31 @@ static const clause two_populations[] = {{S0, PARAM(TIE), .a = BORN, .b = BORN},
                                          {S0, 2, .b = BORN},
                                          {S1 | S2, SAME, .all = SURVIVES},
                                          {0}};
-static const clause predators[] = {{S2, 2, .all = ACTIVE_COUNTS, .when = ON_ACTIVE},
-                                   {S2, 0, .when = ON_ACTIVE},
-                                   {S2, 2, .all = UNCROWDED},
-                                   {S0, 2, .a = PREY_NEEDED, .b = HUNTERS_NEEDED},
-                                   {S1, 2, .a = PREY_NEEDED, .b = HUNTERS_NEEDED, .when = IF_CONVERTING},
-                                   {S0, 1, .a = BORN},
-                                   {S1, 1, .a = ACTIVE_COUNTS, .when = ON_ACTIVE},
-                                   {S1, 0, .when = ON_ACTIVE},
-                                   {S1, 1, .a = SURVIVES},
-                                   {0}};
-static const clause uncounted_newborn[] = {{S0, 2, .a = BORN}, {S1, 1, .a = SURVIVES}, {S2, .to = 1}, {0}};
+static const clause predators[] = {
+    {S2, 2, .all = ACTIVE_COUNTS, .when = ON_ACTIVE},
+    {S2, 0, .when = ON_ACTIVE},
+    {S2, 2, .all = UNCROWDED},
+    {S0, 2, .a = PREY_NEEDED, .b = HUNTERS_NEEDED},
+    {S1, 2, .a = PREY_NEEDED, .b = HUNTERS_NEEDED, .when = IF_CONVERTING},
+    {S0, 1, .a = BORN},
+    {S1, 1, .a = ACTIVE_COUNTS, .when = ON_ACTIVE},
+    {S1, 0, .when = ON_ACTIVE},
+    {S1, 1, .a = SURVIVES},
+    {0}};
+static const clause uncounted_newborn[] = {
+    {S0, 2, .a = BORN}, {S1, 1, .a = SURVIVES}, {S2, .to = 1}, {0}};
 static const clause three_ages[] = {{S0, 1, .a = BORN},
                                     {S1, .to = 2},
                                     {S2, OLDER, .all = SURVIVES},
                                     {S3, SAME, .all = SURVIVES},
                                     {0}};
-static const clause sixty_ages[] = {{S0, 1, .a = BORN}, {S1 | S2 | S3, OLDER, .all = SURVIVES}, {0}};
-static const clause delayed_death[] = {{S0, 1, .a = BORN}, {S1 | S2, 1, .a = SURVIVES}, {S1, .to = 2}, {0}};
+static const clause sixty_ages[] = {
+    {S0, 1, .a = BORN}, {S1 | S2 | S3, OLDER, .all = SURVIVES}, {0}};
+static const clause delayed_death[] = {
+    {S0, 1, .a = BORN}, {S1 | S2, 1, .a = SURVIVES}, {S1, .to = 2}, {0}};
 
-#define STAGE(title, start, kind, ink) {title, start, kind, ink, 0}
+#define STAGE(title, start, kind, ink)                                                             \
+    { title, start, kind, ink, 0 }
 #define EMPTY STAGE("empty", 0, UNCOUNTED, BLACK)
 #define LIVE STAGE("live", 1, KIND_A, WHITE)
 #define PREY_AND_PREDATOR STAGE("prey", 1, KIND_A, WHITE), STAGE("predator", 2, KIND_B, ORANGE)
@@ -87,7 +103,8 @@ static const struct {
     [BLOCKED] = {blocked, {EMPTY, LIVE, STAGE("blocked", 2, UNCOUNTED, ORANGE)}},
     [RANDOM_BIRTHS] = {plain, {EMPTY, LIVE}},
     [TWO_POPULATIONS] = {two_populations,
-                         {EMPTY, STAGE("first kind", 1, KIND_A, BLUE), STAGE("second kind", 2, KIND_B, ORANGE)}},
+                         {EMPTY, STAGE("first kind", 1, KIND_A, BLUE),
+                          STAGE("second kind", 2, KIND_B, ORANGE)}},
     [PREDATORS] = {predators, {EMPTY, PREY_AND_PREDATOR}},
     [ACTIVE_GROUND] = {plain, {EMPTY, LIVE}},
     [UNCOUNTED_NEWBORN] = {uncounted_newborn, {EMPTY, LIVE, STAGE("newborn", 2, UNCOUNTED, BLUE)}},
@@ -95,7 +112,8 @@ static const struct {
                     {EMPTY, STAGE("new", 1, UNCOUNTED, BLUE), STAGE("live", 2, KIND_A, WHITE),
                      STAGE("old", PARAM(OLD), KIND_B, ORANGE)}},
     [SIXTY_AGES] = {sixty_ages,
-                    {EMPTY, STAGE("young", 1, KIND_B, BLUE), STAGE("adult", PARAM(ADULT), KIND_A, WHITE),
+                    {EMPTY, STAGE("young", 1, KIND_B, BLUE),
+                     STAGE("adult", PARAM(ADULT), KIND_A, WHITE),
                      STAGE("old", PARAM(OLD), KIND_B, ORANGE)}},
     [DELAYED_DEATH] = {delayed_death, {EMPTY, LIVE, {"dying", 2, KIND_A, GREY, DYING_COUNT}}},
     [PREDATORS_ON_GROUND] = {predators, {EMPTY, PREY_AND_PREDATOR}},
@@ -130,7 +148,8 @@ int list_stages(const life_game *game, life_stage *stages) {
 static uint32_t blend(uint32_t from, uint32_t to, double share) {
     uint32_t colour = 0;
     for (int shift = 0; shift < 24; shift += 8)
-        colour |= (uint32_t)((1 - share) * (from >> shift & 0xFF) + share * (to >> shift & 0xFF)) << shift;
+        colour |= (uint32_t)((1 - share) * (from >> shift & 0xFF) + share * (to >> shift & 0xFF))
+                  << shift;
     return colour;
 }
 
@@ -138,7 +157,8 @@ uint32_t colour_of(const life_game *game, int state, bool on_active_ground) {
     int states = count_states(game);
     if (state >= states) return NO_SUCH_STATE;
     uint32_t colour = inks[row_of(game, state)->ink].colour;
-    if (game->family == PLAIN && state > 2) return blend(colour, inks[BLACK].colour, 0.8 * (state - 2) / (states - 2));
+    if (game->family == PLAIN && state > 2)
+        return blend(colour, inks[BLACK].colour, 0.8 * (state - 2) / (states - 2));
     return on_active_ground ? blend(colour, ACTIVE_TINT, 0.25) : colour;
 }
 
@@ -165,11 +185,13 @@ static bool passes(const life_game *game, count_test test, int count) {
 }
 
 static int apply_clauses(const life_game *game, bool active, int state, int a, int b) {
-    const bool holds[] = {[ALWAYS] = true, [ON_ACTIVE] = active, [IF_CONVERTING] = game->number[CONVERT]};
+    const bool holds[] = {
+        [ALWAYS] = true, [ON_ACTIVE] = active, [IF_CONVERTING] = game->number[CONVERT]};
     int stage = stage_of(game, state);
     for (const clause *c = families[game->family].clauses; c->from; c++) {
         if (!(c->from >> stage & 1) || !holds[c->when]) continue;
-        if (!passes(game, c->a, a) || !passes(game, c->b, b) || !passes(game, c->all, a + b)) continue;
+        if (!passes(game, c->a, a) || !passes(game, c->b, b) || !passes(game, c->all, a + b))
+            continue;
         if (c->to == OLDER) return (state + 1) % count_states(game);
         return c->to == SAME ? state : value_of(game, c->to);
     }
@@ -180,7 +202,8 @@ life_tables compile_game(const life_game *game) {
     const life_rule *rule = &game->rule;
     int states = count_states(game), neighbours = count_neighbours(rule);
     const int weight_of[] = {[UNCOUNTED] = 0, [KIND_A] = 1, [KIND_B] = neighbours + 1};
-    int heaviest = weight_of[counts_two_kinds(game) ? KIND_B : KIND_A], sums = neighbours * heaviest + 1;
+    int heaviest = weight_of[counts_two_kinds(game) ? KIND_B : KIND_A],
+        sums = neighbours * heaviest + 1;
     life_tables tables = {.law = {.radius = rule->radius,
                                   .diamond = rule->diamond,
                                   .solid = rule->solid,

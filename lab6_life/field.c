@@ -29,7 +29,8 @@ static bool is_outside(int at, int size) { return at < 0 || at >= size; }
 
 static void cut_row(uint8_t *to, int count, const uint8_t *row, int left, int width, bool torus) {
     for (int x = 0; x < count;) {
-        int from = wrap(left + x, width), length = width - from < count - x ? width - from : count - x;
+        int from = wrap(left + x, width),
+            length = width - from < count - x ? width - from : count - x;
         if (torus || !is_outside(left + x, width)) memcpy(to + x, row + from, (size_t)length);
         x += length;
     }
@@ -43,10 +44,12 @@ life_field field_cut(const life_field *field, life_box box, bool torus) {
             if (!torus && (is_outside(box.y + y, size.height) || is_outside(box.z + z, size.depth)))
                 continue;
             size_t to = index_of(box.size, 0, y, z);
-            size_t from = index_of(size, 0, wrap(box.y + y, size.height), wrap(box.z + z, size.depth));
+            size_t from =
+                index_of(size, 0, wrap(box.y + y, size.height), wrap(box.z + z, size.depth));
             cut_row(cut.cells + to, box.size.width, field->cells + from, box.x, size.width, torus);
             if (field->ground)
-                cut_row(cut.ground + to, box.size.width, field->ground + from, box.x, size.width, torus);
+                cut_row(cut.ground + to, box.size.width, field->ground + from, box.x, size.width,
+                        torus);
         }
     }
     return cut;

@@ -26,7 +26,18 @@ typedef enum {
 } life_family;
 
 /* The whole numbers that --param sets. A family uses a few of them. */
-typedef enum { TIE = 1, CROWD, HUNTERS, PREY, CONVERT, ADULT, OLD, DEATH, DYING_COUNT, NUMBERS } life_number;
+typedef enum {
+    TIE = 1,
+    CROWD,
+    HUNTERS,
+    PREY,
+    CONVERT,
+    ADULT,
+    OLD,
+    DEATH,
+    DYING_COUNT,
+    NUMBERS
+} life_number;
 
 typedef struct {
     life_family family;

@@ -33,7 +33,8 @@ int64_t history_find(const life_history *history, uint64_t hash, int n) {
     hash &= ~history->ignored_bits;
     for (size_t at = hash % history->capacity; history->slots[at].generation_plus_one;
          at = (at + 1) % history->capacity)
-        if (history->slots[at].hash == hash && n-- == 0) return history->slots[at].generation_plus_one - 1;
+        if (history->slots[at].hash == hash && n-- == 0)
+            return history->slots[at].generation_plus_one - 1;
     return -1;
 }
 

@@ -12,8 +12,9 @@ static __global__ void cell_kernel(const life_call call) {
     for (int dz = -layers; dz <= layers; dz++) {
         for (int dy = -radius; dy <= radius; dy++) {
             int reach = reach_of(radius, call.law.diamond, dy, dz);
+            const uint8_t *row = row_at(call, y + dy, z + dz);
             for (int dx = -reach; dx <= reach; dx++)
-                if (dx || dy || dz) sum += call.law.d_weights[state_at(call, x + dx, y + dy, z + dz)];
+                if (dx || dy || dz) sum += call.law.d_weights[state_at(call, row, x + dx)];
         }
     }
     write_next(call, x, y, z, sum);
@@ -33,17 +34,22 @@ static __global__ void tile_kernel(const life_call call) {
     extern __shared__ uint16_t weights[];
     int radius = call.law.radius, layers = call.law.solid ? 1 : 0, side = TILE + 2 * radius;
     int left = (int)blockIdx.x * TILE, top = (int)blockIdx.y * TILE, z = (int)blockIdx.z;
-    for (int dz = -layers; dz <= layers; dz++)
-        for (int row = (int)threadIdx.y; row < side; row += DOWN)
+    for (int dz = -layers; dz <= layers; dz++) {
+        for (int row = (int)threadIdx.y; row < side; row += DOWN) {
+            const uint8_t *cells = row_at(call, top + row - radius, z + dz);
+            uint16_t *line = &weights[((dz + layers) * side + row) * side];
             for (int col = (int)threadIdx.x; col < side; col += TILE)
-                weights[((dz + layers) * side + row) * side + col] = call.law.d_weights[state_at(
-                    call, left + col - radius, top + row - radius, z + dz)];
+                line[col] = call.law.d_weights[state_at(call, cells, left + col - radius)];
+        }
+    }
     __syncthreads(); /* threads past the edge have helped to load, so they leave only now */
 
     int x = left + (int)threadIdx.x;
     if (x >= call.cells.size.width) return;
-    for (int row = (int)threadIdx.y; row < TILE && top + row < call.cells.size.height; row += DOWN) {
-        const uint16_t *own = &weights[(layers * side + row + radius) * side + threadIdx.x + radius];
+    for (int row = (int)threadIdx.y; row < TILE && top + row < call.cells.size.height;
+         row += DOWN) {
+        const uint16_t *own =
+            &weights[(layers * side + row + radius) * side + threadIdx.x + radius];
         int sum = -*own; /* the loops add it, and a cell is not its own neighbour */
         for (int dz = -layers; dz <= layers; dz++) {
             for (int dy = -radius; dy <= radius; dy++) {

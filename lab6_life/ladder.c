@@ -4,13 +4,18 @@
 
 static int starter_life(life_call *call) {
     life_size size = call->cells.size;
-    return solve(call->d_next, call->cells.d_bytes, call->d_ground, size.width, size.height, size.depth, call->birth);
+    return solve(call->d_next, call->cells.d_bytes, call->d_ground, size.width, size.height,
+                 size.depth, call->birth);
 }
 
-static const life_rung textbook = {{textbook_life, LAYOUT_BYTES}, {textbook_life, LAYOUT_BYTES}, false},
+static const life_rung textbook = {{textbook_life, LAYOUT_BYTES},
+                                   {textbook_life, LAYOUT_BYTES},
+                                   false},
                        tiles = {{tiles_life, LAYOUT_BYTES}, {tiles_life, LAYOUT_BYTES}, false},
                        bits = {{bits_life, LAYOUT_BITS}, {NULL, LAYOUT_BYTES}, false},
-                       tuned = {{tuned_bits_life, LAYOUT_BITS}, {tuned_bytes_life, LAYOUT_WORDS}, false},
+                       tuned = {{tuned_bits_life, LAYOUT_BITS},
+                                {tuned_bytes_life, LAYOUT_WORDS},
+                                false},
                        starter = {{starter_life, LAYOUT_BYTES}, {starter_life, LAYOUT_BYTES}, true};
 
 const lab_rung life_ladder[] = {

@@ -7,21 +7,24 @@
 /* Brings a coordinate back onto a torus. False if it is past a dead edge. */
 __device__ inline bool bring_inside(int &at, int size, bool torus) {
     if (at >= 0 && at < size) return true;
+    if (!torus) return false;
     at = (at % size + size) % size; /* in C, -1 % size is -1 */
-    return torus;
+    return true;
 }
 
 __device__ inline size_t place_of(const life_plane &plane, int x, int y, int z) {
     return ((size_t)z * plane.size.height + y) * plane.pitch + x;
 }
 
-/* The state at any coordinates, inside the field or not. */
-__device__ inline int state_at(const life_call &call, int x, int y, int z) {
-    const life_size &size = call.cells.size;
-    bool inside = bring_inside(x, size.width, call.torus) &&
-                  bring_inside(y, size.height, call.torus) &&
-                  bring_inside(z, size.depth, call.torus);
-    return inside ? call.cells.d_bytes[place_of(call.cells, x, y, z)] : 0;
+/* The row at any coordinates, or NULL past a dead edge. */
+__device__ inline const uint8_t *row_at(const life_call &call, int y, int z) {
+    bool inside = bring_inside(y, call.cells.size.height, call.torus) &&
+                  bring_inside(z, call.cells.size.depth, call.torus);
+    return inside ? call.cells.d_bytes + place_of(call.cells, 0, y, z) : nullptr;
+}
+
+__device__ inline int state_at(const life_call &call, const uint8_t *row, int x) {
+    return row && bring_inside(x, call.cells.size.width, call.torus) ? row[x] : 0;
 }
 
 /* How far the neighbourhood reaches left and right in the row at (dy, dz). Below 0 it has no cell

@@ -25,29 +25,31 @@ static const flag_spec life_flags[] = {
     {"window", NULL, "Open the editor"},
     {0}};
 
-const lab_info life_info = {
-    .name = "lab6_life",
-    .title = "the Game of Life and its variants",
-    .examples = "  lab6_life --variant 18 --output field.png\n"
-                "  lab6_life --window --variant 9\n"
-                "  lab6_life --input gun.rle --generations 300 --output later.rle\n"
-                "  lab6_life --size 32 --generations 5000 --until-stable\n"
-                "  lab6_life --variant 21 --param old=11 --verify mine.txt\n"
-                "  lab6_life --size 2^16 --generations 1024\n",
-    .flags = {life_flags},
-    .ladder = life_ladder,
-    .variants = LIFE_VARIANTS,
-    .list_variants = list_games,
-    .has_variant_zero = true,
-    .draws_result = true,
-    .own_formats = {".rle", ".cells"}};
+const lab_info life_info = {.name = "lab6_life",
+                            .title = "the Game of Life and its variants",
+                            .examples =
+                                "  lab6_life --variant 18 --output field.png\n"
+                                "  lab6_life --window --variant 9\n"
+                                "  lab6_life --input gun.rle --generations 300 --output later.rle\n"
+                                "  lab6_life --size 32 --generations 5000 --until-stable\n"
+                                "  lab6_life --variant 21 --param old=11 --verify mine.txt\n"
+                                "  lab6_life --size 2^16 --generations 1024\n",
+                            .flags = {life_flags},
+                            .ladder = life_ladder,
+                            .variants = LIFE_VARIANTS,
+                            .list_variants = list_games,
+                            .has_variant_zero = true,
+                            .draws_result = true,
+                            .own_formats = {".rle", ".cells"}};
 
 /* Returns how many sides were given, or 0. */
 static int parse_size(const char *text, life_size *size) {
     int sides[3] = {0}, count = 0;
     do {
         uint64_t side;
-        if (count == 3 || !(text = parse_whole(text + (count > 0), &side)) || side < 1 || side > MOST_SIDE) return 0;
+        if (count == 3 || !(text = parse_whole(text + (count > 0), &side)) || side < 1 ||
+            side > MOST_SIDE)
+            return 0;
         sides[count++] = (int)side;
     } while (*text == 'x');
     *size = (life_size){sides[0], count > 1 ? sides[1] : sides[0], sides[2]};
@@ -58,10 +60,14 @@ static void add_resize(life_choices *choices, const char *text) {
     life_resize resize;
     uint64_t generation;
     const char *colon = parse_whole(text, &generation);
-    if (!colon || *colon != ':' || generation > MOST_GENERATIONS || !parse_size(colon + 1, &resize.size))
-        die(EXIT_BAD_INPUT, "--resize must be GENERATION:WxH, such as 50:300x200, with sides from 1 to %d, not '%s'.",
+    if (!colon || *colon != ':' || generation > MOST_GENERATIONS ||
+        !parse_size(colon + 1, &resize.size))
+        die(EXIT_BAD_INPUT,
+            "--resize must be GENERATION:WxH, such as 50:300x200, with sides from 1 to %d, not "
+            "'%s'.",
             MOST_SIDE, format_excerpt(text).text);
-    if (choices->resize_count == MOST_RESIZES) die(EXIT_BAD_INPUT, "--resize may be given %d times.", MOST_RESIZES);
+    if (choices->resize_count == MOST_RESIZES)
+        die(EXIT_BAD_INPUT, "--resize may be given %d times.", MOST_RESIZES);
     resize.generation = (int64_t)generation;
     int at = choices->resize_count++;
     for (; at > 0 && choices->resizes[at - 1].generation >= resize.generation; at--) {
@@ -78,7 +84,8 @@ static double read_density(const lab_flags *flags) {
     char *end;
     double density = strtod(text, &end);
     if (*end || !(density >= 0 && density <= 1))
-        die(EXIT_BAD_INPUT, "--density must be a number from 0 to 1, not '%s'.", format_excerpt(text).text);
+        die(EXIT_BAD_INPUT, "--density must be a number from 0 to 1, not '%s'.",
+            format_excerpt(text).text);
     return density;
 }
 
@@ -100,21 +107,22 @@ life_choices read_choices(const lab_session *lab, int variant) {
     static const char *const boundaries[] = {"dead", "torus", NULL};
     const lab_flags *flags = &lab->flags;
     flags_exclude(flags, "input", "density");
-    life_choices choices = {.variant = flag_text(flags, "variant") ? variant : NOT_CHOSEN,
-                            .torus = flag_choice(flags, "boundary", boundaries, NOT_CHOSEN),
-                            .rule = flag_text(flags, "rule"),
-                            .input = path_of(flags, "input", variant),
-                            .activity = path_of(flags, "activity", variant),
-                            .settings = join_settings(flags),
-                            .until_stable = flag_text(flags, "until-stable") != NULL,
-                            .seed = lab->seed,
-                            .density = read_density(flags),
-                            .generations = (int64_t)flag_whole(flags, "generations", 100, 0, MOST_GENERATIONS)};
+    life_choices choices = {
+        .variant = flag_text(flags, "variant") ? variant : NOT_CHOSEN,
+        .torus = flag_choice(flags, "boundary", boundaries, NOT_CHOSEN),
+        .rule = flag_text(flags, "rule"),
+        .input = path_of(flags, "input", variant),
+        .activity = path_of(flags, "activity", variant),
+        .settings = join_settings(flags),
+        .until_stable = flag_text(flags, "until-stable") != NULL,
+        .seed = lab->seed,
+        .density = read_density(flags),
+        .generations = (int64_t)flag_whole(flags, "generations", 100, 0, MOST_GENERATIONS)};
     const char *text = flag_text(flags, "size");
     int sides = text ? parse_size(text, &choices.size) : 0;
     if (text && !sides)
-        die(EXIT_BAD_INPUT, "--size must be N, WxH or WxHxD, with sides from 1 to %d, not '%s'.", MOST_SIDE,
-            format_excerpt(text).text);
+        die(EXIT_BAD_INPUT, "--size must be N, WxH or WxHxD, with sides from 1 to %d, not '%s'.",
+            MOST_SIDE, format_excerpt(text).text);
     choices.size_is_one_number = sides == 1;
     for (int n = 0; (text = flag_nth(flags, "resize", n)); n++) add_resize(&choices, text);
     return choices;

@@ -51,4 +51,5 @@ bool pattern_place(const life_pattern *pattern, life_size size, int states, uint
 bool pattern_can_hold(const char *path, const life_game *game, lab_error *error);
 
 /* RLE, plaintext, a picture or an array, by the extension. Write errors stay on the stream. */
-void pattern_write(FILE *out, const char *path, const life_problem *problem, const life_field *field);
+void pattern_write(FILE *out, const char *path, const life_problem *problem,
+                   const life_field *field);

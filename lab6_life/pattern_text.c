@@ -39,8 +39,9 @@ PRINTF_LIKE(2) static bool refuse(parser *p, const char *format, ...) {
 }
 
 static bool refuse_character(parser *p, char c, const char *format_name) {
-    return isprint((unsigned char)c) ? refuse(p, "'%c' has no meaning in %s.", c, format_name)
-                                     : refuse(p, "the byte 0x%02X has no meaning in %s.", (unsigned char)c, format_name);
+    return isprint((unsigned char)c)
+               ? refuse(p, "'%c' has no meaning in %s.", c, format_name)
+               : refuse(p, "the byte 0x%02X has no meaning in %s.", (unsigned char)c, format_name);
 }
 
 static bool starts_with(const char *text, const char *start) {
@@ -59,7 +60,8 @@ static bool draw(parser *p, pen *at, int64_t length, int state) {
     if (at->x > r->right) r->right = at->x;
     if (y >= r->bottom) r->bottom = y + 1;
     if (r->right - r->left > MOST_SIDE || r->bottom - r->top > MOST_SIDE)
-        return refuse(p, "the pattern is too large to hold: a side has at most %d cells.", MOST_SIDE);
+        return refuse(p, "the pattern is too large to hold: a side has at most %d cells.",
+                      MOST_SIDE);
     if (state > r->highest_state) r->highest_state = state, r->highest_line = p->line;
     if (r->count == r->capacity) {
         r->capacity += r->capacity / 2 + 256;
@@ -138,7 +140,8 @@ static bool rle_header(parser *p, const char *text) {
         }
         bool is_width = after_key(text, "x") != NULL;
         if (!(value = after_key(text, is_width ? "x" : "y")))
-            return refuse(p, "the header should be like 'x = 3, y = 3, rule = B3/S23', but has '%s'.",
+            return refuse(p,
+                          "the header should be like 'x = 3, y = 3, rule = B3/S23', but has '%s'.",
                           format_excerpt(text).text);
         char *end;
         *(is_width ? &p->pattern->width : &p->pattern->height) = strtoll(value, &end, 10);
@@ -151,7 +154,8 @@ static bool variant_comment(parser *p, const char *text) {
     life_pattern *pattern = p->pattern;
     char *end;
     long variant = strtol(text, &end, 10);
-    if (end == text || variant < 0 || variant > LIFE_VARIANTS || !starts_with(end, " rule ") || pattern->settings)
+    if (end == text || variant < 0 || variant > LIFE_VARIANTS || !starts_with(end, " rule ") ||
+        pattern->settings)
         return refuse(p, "expected one line like '" VARIANT_COMMENT "21 rule B3/S23 old=12'.");
     const char *rule = end + strlen(" rule ");
     int length = (int)strcspn(rule, " ");
@@ -163,7 +167,8 @@ static bool variant_comment(parser *p, const char *text) {
 }
 
 static bool rle_line(parser *p, const char *line) {
-    if (starts_with(line, VARIANT_COMMENT)) return variant_comment(p, line + strlen(VARIANT_COMMENT));
+    if (starts_with(line, VARIANT_COMMENT))
+        return variant_comment(p, line + strlen(VARIANT_COMMENT));
     if (starts_with(line, GROUND_COMMENT)) {
         p->pattern->has_ground = true;
         return rle_body(p, &p->ground, line + strlen(GROUND_COMMENT));
@@ -180,7 +185,8 @@ static bool picture_row(parser *p, const char *line, const char *format_name) {
     while (*line) {
         size_t empty = strspn(line, "."), live = strspn(line + empty, "Oo*");
         if (empty + live == 0) return refuse_character(p, *line, format_name);
-        if (!draw(p, &p->cells, (int64_t)empty, 0) || (live && !draw(p, &p->cells, (int64_t)live, 1)))
+        if (!draw(p, &p->cells, (int64_t)empty, 0) ||
+            (live && !draw(p, &p->cells, (int64_t)live, 1)))
             return false;
         line += empty + live;
     }
@@ -203,7 +209,8 @@ static bool read_place(parser *p, const char *text) {
         long long value = strtoll(text, &end, 10);
         if (end == text || (i == 0 ? !*end || !strchr(BLANK, *end) : *end != '\0'))
             return refuse(p, "expected two whole numbers, x and y.");
-        if (value <= -FARTHEST || value >= FARTHEST) return refuse(p, "a coordinate is too large to hold.");
+        if (value <= -FARTHEST || value >= FARTHEST)
+            return refuse(p, "a coordinate is too large to hold.");
         *coordinates[i] = value;
         text = end;
     }
@@ -231,14 +238,18 @@ static char *trim(char *line) {
 bool parse_text(char *text, text_format_kind kind, life_pattern *pattern, lab_error *error) {
     parser p = {pattern, error, .cells.runs = &pattern->cells, .ground.runs = &pattern->ground};
     if (kind == TEXT_FOREIGN)
-        return refuse(&p, "Macrocell, MCell and RLE3 files are not supported. Save it as RLE in Golly.");
+        return refuse(
+            &p, "Macrocell, MCell and RLE3 files are not supported. Save it as RLE in Golly.");
     for (char *line; !p.cells.ended && text && *text && (line = strsep(&text, "\n"));) {
         p.line++;
         line = trim(line);
-        bool ok = kind == TEXT_RLE ? rle_line(&p, line) : kind == TEXT_CELLS ? cells_line(&p, line) : life_line(&p, line, kind);
+        bool ok = kind == TEXT_RLE     ? rle_line(&p, line)
+                  : kind == TEXT_CELLS ? cells_line(&p, line)
+                                       : life_line(&p, line, kind);
         if (!ok) return false;
     }
-    if (p.cells.has_count) return refuse(&p, "the file is cut short: a count has no cell after it.");
+    if (p.cells.has_count)
+        return refuse(&p, "the file is cut short: a count has no cell after it.");
     return kind != TEXT_RLE || p.in_body || refuse(&p, "there is no pattern in the file.");
 }
 
@@ -261,11 +272,15 @@ text_format_kind recognise_text(const char *text, const char *path) {
     if (after_key(text, "x")) return TEXT_RLE;
     if (*text == '!') return TEXT_CELLS;
     bool has_rows = strchr(text, '$') != NULL;
-    if (*text && !has_rows && (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
+    if (*text && !has_rows &&
+        (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
         return TEXT_CELLS;
     /* RLE without its header, which a title above an array must not be taken for. */
     size_t word = strcspn(text, BLANK "\n"), digits = strspn(text, DIGITS ".");
-    if (digits < word && (memchr(text, '$', word) || strspn(text, DIGITS "bo.A!") >= word)) return TEXT_RLE;
-    if (has_extension(path, ".cells") && !isdigit((unsigned char)*text)) return *text ? TEXT_CELLS : TEXT_ARRAY;
-    return has_extension(path, ".rle") && !line_has_only(text, DIGITS BLANK ",;") ? TEXT_RLE : TEXT_ARRAY;
+    if (digits < word && (memchr(text, '$', word) || strspn(text, DIGITS "bo.A!") >= word))
+        return TEXT_RLE;
+    if (has_extension(path, ".cells") && !isdigit((unsigned char)*text))
+        return *text ? TEXT_CELLS : TEXT_ARRAY;
+    return has_extension(path, ".rle") && !line_has_only(text, DIGITS BLANK ",;") ? TEXT_RLE
+                                                                                  : TEXT_ARRAY;
 }

@@ -7,7 +7,14 @@
 #define VARIANT_COMMENT "#C lab6_life variant "
 #define GROUND_COMMENT "#C lab6_life ground "
 
-typedef enum { TEXT_ARRAY, TEXT_RLE, TEXT_CELLS, TEXT_LIFE_105, TEXT_LIFE_106, TEXT_FOREIGN } text_format_kind;
+typedef enum {
+    TEXT_ARRAY,
+    TEXT_RLE,
+    TEXT_CELLS,
+    TEXT_LIFE_105,
+    TEXT_LIFE_106,
+    TEXT_FOREIGN
+} text_format_kind;
 
 /* `text` has only \n for line ends. */
 text_format_kind recognise_text(const char *text, const char *path);

@@ -28,7 +28,8 @@ static short_text symbol_of(int state, bool two_states) {
     return format_short("%c%c", 'p' + (state - 25) / 24, 'A' + (state - 25) % 24);
 }
 
-static void put_runs(FILE *out, const char *line_start, life_size size, const uint8_t *cells, bool two_states) {
+static void put_runs(FILE *out, const char *line_start, life_size size, const uint8_t *cells,
+                     bool two_states) {
     rle_writer w = {out, line_start, 0};
     for (int y = 0, at_row = 0; y < size.height && !ferror(out); y++) {
         const uint8_t *row = cells + index_of(size, 0, y, 0);
@@ -50,7 +51,8 @@ static void write_rle(FILE *out, const life_problem *problem, const life_field *
     life_rule shown = game->rule;
     if (game->family != PLAIN) {
         char *rule = rule_text(&game->rule), *settings = game_settings(game, problem->variant);
-        fprintf(out, VARIANT_COMMENT "%d rule %s%s%s\n", problem->variant, rule, *settings ? " " : "", settings);
+        fprintf(out, VARIANT_COMMENT "%d rule %s%s%s\n", problem->variant, rule,
+                *settings ? " " : "", settings);
         fputs("#C Other programs can show this field, but do not know how it goes on.\n", out);
         free(rule);
         free(settings);
@@ -79,15 +81,18 @@ bool pattern_can_hold(const char *path, const life_game *game, lab_error *error)
     if (game->rule.solid && (is_plaintext || has_extension(path, ".rle")))
         return fail(error, EXIT_BAD_INPUT, "%s cannot hold a 3D field. Use .npy.", path);
     if (is_plaintext && count_states(game) > 2)
-        return fail(error, EXIT_BAD_INPUT, "%s can hold two states, and this field has %d. Use .rle or .npy.",
-                    path, count_states(game));
+        return fail(error, EXIT_BAD_INPUT,
+                    "%s can hold two states, and this field has %d. Use .rle or .npy.", path,
+                    count_states(game));
     return true;
 }
 
-void pattern_write(FILE *out, const char *path, const life_problem *problem, const life_field *field) {
+void pattern_write(FILE *out, const char *path, const life_problem *problem,
+                   const life_field *field) {
     lab_array array = field_array(field->size, field->cells, problem->game.rule.solid);
     if (has_extension(path, ".rle")) write_rle(out, problem, field);
     else if (has_extension(path, ".cells")) write_plaintext(out, problem, field);
-    else if (has_extension(path, ".png")) draw_portrait(out, &problem->game, field, LARGEST_PICTURE);
+    else if (has_extension(path, ".png"))
+        draw_portrait(out, &problem->game, field, LARGEST_PICTURE);
     else array_write(out, path, &array);
 }

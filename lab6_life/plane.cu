@@ -32,7 +32,8 @@ static __device__ uint8_t *row_of(const life_plane &plane, int y, int z) {
 static __device__ int cell_of(const life_plane &plane, int x, int y, int z) {
     if (x >= plane.size.width || y >= plane.size.height || z >= plane.size.depth) return 0;
     const uint8_t *row = row_of(plane, y, z);
-    return plane.layout == LAYOUT_BITS ? ((const uint32_t *)row)[word_of(x)] >> bit_of(x) & 1 : row[x];
+    return plane.layout == LAYOUT_BITS ? ((const uint32_t *)row)[word_of(x)] >> bit_of(x) & 1
+                                       : row[x];
 }
 
 /* A wide square is sampled, not read whole. */
@@ -41,7 +42,8 @@ static __device__ int highest_in(const life_plane &plane, int x, int y, int z, i
 #pragma unroll 1
     for (int dy = 0; dy < side; dy += gap)
 #pragma unroll 1
-        for (int dx = 0; dx < side; dx += gap) highest = max(highest, cell_of(plane, x + dx, y + dy, z));
+        for (int dx = 0; dx < side; dx += gap)
+            highest = max(highest, cell_of(plane, x + dx, y + dy, z));
     return highest;
 }
 
@@ -56,7 +58,8 @@ static __global__ void copy_kernel(const life_plane to, const life_plane from, i
         for (int bit = 0; bit < (packed ? 32 : 1); bit++) {
             int x = packed ? column_of(unit, bit) : unit;
             if (x >= 0 && x < to.size.width)
-                value |= (uint32_t)highest_in(from, left + x * stride, top + y * stride, z, stride) << bit;
+                value |= (uint32_t)highest_in(from, left + x * stride, top + y * stride, z, stride)
+                         << bit;
         }
         if (packed) ((uint32_t *)to.d_bytes)[i] = value;
         else to.d_bytes[i] = (uint8_t)value;
@@ -68,7 +71,8 @@ int plane_copy(life_plane to, life_plane from, int left, int top, int stride) {
     return LAUNCH_STATUS();
 }
 
-static __global__ void fill_kernel(const life_plane plane, const life_box box, int state, size_t cells) {
+static __global__ void fill_kernel(const life_plane plane, const life_box box, int state,
+                                   size_t cells) {
     for (size_t i = first_item(); i < cells; i += item_stride()) {
         size_t line = i / box.size.width;
         int x = box.x + (int)(i % box.size.width);
@@ -94,7 +98,8 @@ static __device__ unsigned long long scramble(unsigned long long z) {
 }
 
 /* The hash is a sum, so the order in which threads add to it does not matter. */
-static __global__ void survey_kernel(const life_plane plane, const uint8_t *other, life_survey *total) {
+static __global__ void survey_kernel(const life_plane plane, const uint8_t *other,
+                                     life_survey *total) {
     life_survey own = {};
     bool packed = plane.layout == LAYOUT_BITS;
     for (size_t i = first_item(); i < count_units(plane); i += item_stride()) {

@@ -28,24 +28,28 @@ static uint32_t colour_at(const sheet *s, int64_t sheet_x, int64_t sheet_y) {
         for (int x = left; x < left + s->shrink && x < size.width; x++)
             if (row[x] > highest) highest = row[x];
     }
-    return s->colours[s->field->ground && s->field->ground[index_of(size, left, top, (int)z)]][highest];
+    return s
+        ->colours[s->field->ground && s->field->ground[index_of(size, left, top, (int)z)]][highest];
 }
 
 void draw_portrait(FILE *out, const life_game *game, const life_field *field, int largest) {
     life_size size = field->size;
     sheet s = {.field = field, .across = (int)ceil(sqrt(size.depth))};
     for (int state = 0; state < MOST_STATES; state++)
-        for (int active = 0; active < 2; active++) s.colours[active][state] = colour_of(game, state, active);
+        for (int active = 0; active < 2; active++)
+            s.colours[active][state] = colour_of(game, state, active);
     double wide = s.across * (size.width + 1.0) - 1;
     double high = ceil((double)size.depth / s.across) * (size.height + 1.0) - 1;
     s.shrink = (int)ceil(fmax(wide, high) / largest);
     size_t zoom = (size_t)fmax(1, SMALLEST / fmax(wide, high));
-    size_t width = (size_t)ceil(wide / s.shrink) * zoom, height = (size_t)ceil(high / s.shrink) * zoom;
+    size_t width = (size_t)ceil(wide / s.shrink) * zoom,
+           height = (size_t)ceil(high / s.shrink) * zoom;
 
     unsigned char *rgb = host_alloc(width * height, 3);
 #pragma omp parallel for if (s.shrink > 1)
     for (size_t i = 0; i < width * height; i++) {
-        uint32_t colour = colour_at(&s, (int64_t)(i % width / zoom) * s.shrink, (int64_t)(i / width / zoom) * s.shrink);
+        uint32_t colour = colour_at(&s, (int64_t)(i % width / zoom) * s.shrink,
+                                    (int64_t)(i / width / zoom) * s.shrink);
         for (size_t c = 0; c < 3; c++) rgb[3 * i + c] = (unsigned char)(colour >> (16 - 8 * c));
     }
     picture_write(out, rgb, (unsigned)width, (unsigned)height);

@@ -28,9 +28,11 @@ static uint8_t random_cell(const life_game *game, uint64_t seed, double density,
     case BLOCKED: return random_unit(seed, KIND_STREAM, i) < game->share ? 2 : live;
     case TWO_POPULATIONS:
     case PREDATORS:
-    case PREDATORS_ON_GROUND: return live && random_unit(seed, KIND_STREAM, i) < game->share ? 2 : live;
+    case PREDATORS_ON_GROUND:
+        return live && random_unit(seed, KIND_STREAM, i) < game->share ? 2 : live;
     case THREE_AGES: return live ? 2 : 0;
-    case SIXTY_AGES: return live ? (uint8_t)(1 + game->number[DEATH] * random_unit(seed, KIND_STREAM, i)) : 0;
+    case SIXTY_AGES:
+        return live ? (uint8_t)(1 + game->number[DEATH] * random_unit(seed, KIND_STREAM, i)) : 0;
     default: return live;
     }
 }
@@ -43,13 +45,15 @@ void fill_at_random(life_field *field, const life_game *game, uint64_t seed, dou
 
 long long birth_after(const life_problem *problem, life_size size, int64_t generation) {
     if (problem->game.family != RANDOM_BIRTHS) return -1;
-    return (long long)(random_bits(problem->seed, BIRTH_STREAM, (uint64_t)generation) % count_cells(size));
+    return (long long)(random_bits(problem->seed, BIRTH_STREAM, (uint64_t)generation) %
+                       count_cells(size));
 }
 
 life_size largest_size(const life_problem *problem) {
     life_size largest = problem->start.size;
     for (int i = 0; i < problem->resize_count; i++)
-        if (count_cells(problem->resizes[i].size) > count_cells(largest)) largest = problem->resizes[i].size;
+        if (count_cells(problem->resizes[i].size) > count_cells(largest))
+            largest = problem->resizes[i].size;
     return largest;
 }
 
@@ -60,8 +64,8 @@ const life_resize *next_resize(const life_problem *problem, int64_t generation) 
 }
 
 /* A flag outranks a chosen variant, which outranks the file, which outranks the default. */
-static bool choose_game(const life_choices *choices, const life_pattern *file, life_problem *problem,
-                        lab_error *error) {
+static bool choose_game(const life_choices *choices, const life_pattern *file,
+                        life_problem *problem, lab_error *error) {
     bool file_decides = choices->variant == NOT_CHOSEN;
     int variant = problem->variant = file_decides ? file->variant : choices->variant;
     life_game *game = &problem->game;
@@ -70,22 +74,26 @@ static bool choose_game(const life_choices *choices, const life_pattern *file, l
         return pattern_blame(file, file->variant_line, error);
     const char *file_rule = file->variant_rule ? file->variant_rule : file->rule;
     if (file_decides && file_rule && !choices->rule && !rule_parse(file_rule, &game->rule, error))
-        return pattern_blame(file, file->variant_rule ? file->variant_line : file->rule_line, error);
+        return pattern_blame(file, file->variant_rule ? file->variant_line : file->rule_line,
+                             error);
     if (choices->rule && !rule_parse(choices->rule, &game->rule, error)) return false;
     if (choices->settings && !game_set(game, variant, choices->settings, error)) return false;
     if (choices->activity && !has_ground(game))
-        return fail(error, EXIT_BAD_INPUT, "--activity is for variants 19 and 24, not %d.", variant);
+        return fail(error, EXIT_BAD_INPUT, "--activity is for variants 19 and 24, not %d.",
+                    variant);
     return game_is_sound(game, variant, error);
 }
 
 /* A chosen variant has its own edges, but its size is only a default. */
-static bool choose_grid(const life_choices *choices, const life_pattern *file, life_problem *problem,
-                        life_grid *grid, lab_error *error) {
+static bool choose_grid(const life_choices *choices, const life_pattern *file,
+                        life_problem *problem, life_grid *grid, lab_error *error) {
     if (!grid_parse(choices->rule ? choices->rule : "", grid, error)) return false;
     bool sets_edges = grid->width != 0;
-    bool is_overridden = choices->size.width && (choices->torus != NOT_CHOSEN || choices->variant != NOT_CHOSEN);
+    bool is_overridden =
+        choices->size.width && (choices->torus != NOT_CHOSEN || choices->variant != NOT_CHOSEN);
     if (!grid->width && file->rule && !is_overridden) {
-        if (!grid_parse(file->rule, grid, error)) return pattern_blame(file, file->rule_line, error);
+        if (!grid_parse(file->rule, grid, error))
+            return pattern_blame(file, file->rule_line, error);
         sets_edges = grid->width && choices->variant == NOT_CHOSEN;
     }
     problem->torus = choices->torus != NOT_CHOSEN ? choices->torus
@@ -94,18 +102,25 @@ static bool choose_grid(const life_choices *choices, const life_pattern *file, l
     return true;
 }
 
-static bool complete_size(life_size *size, bool solid, int depth, const char *flag, lab_error *error) {
+static bool complete_size(life_size *size, bool solid, int depth, const char *flag,
+                          lab_error *error) {
     if (!solid && size->depth > 1)
-        return fail(error, EXIT_BAD_INPUT,
-                    "%s has a depth of %d, but the rule is for a flat field. Variants 7, 16 and 17, "
-                    "and rules such as 3D4..6/5, have three dimensions.", flag, size->depth);
+        return fail(
+            error, EXIT_BAD_INPUT,
+            "%s has a depth of %d, but the rule is for a flat field. Variants 7, 16 and 17, "
+            "and rules such as 3D4..6/5, have three dimensions.",
+            flag, size->depth);
     if (!size->depth) size->depth = solid ? depth : 1;
-    if (!size->depth) return fail(error, EXIT_BAD_INPUT, "the rule is 3D, so %s must be WxHxD.", flag);
-    return size->depth <= MOST_DEPTH || fail(error, EXIT_BAD_INPUT, "%s: the depth is at most %d.", flag, MOST_DEPTH);
+    if (!size->depth)
+        return fail(error, EXIT_BAD_INPUT, "the rule is 3D, so %s must be WxHxD.", flag);
+    return size->depth <= MOST_DEPTH ||
+           fail(error, EXIT_BAD_INPUT, "%s: the depth is at most %d.", flag, MOST_DEPTH);
 }
 
 static int with_margin(int64_t extent, int least, int64_t generations) {
-    int64_t margin = generations < LEAST_MARGIN ? LEAST_MARGIN : generations > MOST_MARGIN ? MOST_MARGIN : generations;
+    int64_t margin = generations < LEAST_MARGIN  ? LEAST_MARGIN
+                     : generations > MOST_MARGIN ? MOST_MARGIN
+                                                 : generations;
     int64_t side = extent + 2 * margin;
     return side < least ? least : side > MOST_SIDE ? MOST_SIDE : (int)side;
 }
@@ -117,15 +132,19 @@ static bool choose_size(const life_choices *choices, const life_pattern *file, l
     *size = choices->size;
     int depth = choices->size_is_one_number ? size->width : 0;
     if (size->width) return complete_size(size, solid, depth, "--size", error);
-    *size = solid ? (life_size){32, 32, 32} : problem->variant == 1 ? (life_size){250, 150, 1} : (life_size){256, 256, 1};
+    *size = solid                   ? (life_size){32, 32, 32}
+            : problem->variant == 1 ? (life_size){250, 150, 1}
+                                    : (life_size){256, 256, 1};
     if (grid.width) {
         size->width = grid.width;
         size->height = grid.height;
     } else if (file->array.data) {
         return pattern_whole_size(file, solid, size, error);
     } else if (choices->input) {
-        size->width = with_margin(file->cells.right - file->cells.left, size->width, choices->generations);
-        size->height = with_margin(file->cells.bottom - file->cells.top, size->height, choices->generations);
+        size->width =
+            with_margin(file->cells.right - file->cells.left, size->width, choices->generations);
+        size->height =
+            with_margin(file->cells.bottom - file->cells.top, size->height, choices->generations);
     }
     return true;
 }
@@ -135,7 +154,8 @@ static bool choose_resizes(const life_choices *choices, life_problem *problem, l
     life_size size = problem->start.size;
     for (int i = 0; i < choices->resize_count; i++) {
         life_resize resize = choices->resizes[i];
-        if (!complete_size(&resize.size, problem->game.rule.solid, size.depth, "--resize", error)) return false;
+        if (!complete_size(&resize.size, problem->game.rule.solid, size.depth, "--resize", error))
+            return false;
         if (resize.generation > choices->generations || same_size(resize.size, size)) continue;
         problem->resizes[problem->resize_count++] = resize;
         size = resize.size;
@@ -154,7 +174,8 @@ static bool lay_ground(const life_choices *choices, const life_pattern *file, li
     }
     if (file->has_ground) return true;
     size_t width = (size_t)start->size.width;
-    for (size_t row = 0; row < count_cells(start->size); row += width) memset(start->ground + row, 1, width / 2);
+    for (size_t row = 0; row < count_cells(start->size); row += width)
+        memset(start->ground + row, 1, width / 2);
     return true;
 }
 
@@ -164,21 +185,25 @@ static bool make_start(const life_choices *choices, const life_pattern *file, li
     *start = field_empty(start->size, has_ground(&problem->game));
     bool ok = true;
     if (!choices->input) fill_at_random(start, &problem->game, choices->seed, choices->density);
-    else ok = pattern_place(file, start->size, count_states(&problem->game), start->cells,
-                            choices->activity ? NULL : start->ground, error);
+    else
+        ok = pattern_place(file, start->size, count_states(&problem->game), start->cells,
+                           choices->activity ? NULL : start->ground, error);
     ok = ok && (!start->ground || lay_ground(choices, file, start, error));
     if (!ok) field_free(start);
     return ok;
 }
 
-static bool plan(const life_choices *choices, const life_pattern *file, life_problem *problem, lab_error *error) {
+static bool plan(const life_choices *choices, const life_pattern *file, life_problem *problem,
+                 lab_error *error) {
     *problem = (life_problem){.until_stable = choices->until_stable,
                               .seed = choices->seed,
                               .density = choices->density,
                               .generations = choices->generations};
     life_grid grid;
-    return choose_game(choices, file, problem, error) && choose_grid(choices, file, problem, &grid, error) &&
-           choose_size(choices, file, grid, problem, error) && choose_resizes(choices, problem, error);
+    return choose_game(choices, file, problem, error) &&
+           choose_grid(choices, file, problem, &grid, error) &&
+           choose_size(choices, file, grid, problem, error) &&
+           choose_resizes(choices, problem, error);
 }
 
 bool problem_plan(const life_choices *choices, life_problem *problem, lab_error *error) {

@@ -29,20 +29,23 @@ static neighbours counts_as(const life_game *game, int state) {
     }
 }
 
-static int next_among_predators(const life_game *game, int state, int prey, int predators, bool active) {
+static int next_among_predators(const life_game *game, int state, int prey, int predators,
+                                bool active) {
     const int *number = game->number;
     if (state == 2) {
         int all = prey + predators;
         return (active ? counts_have(&game->active, all) : all <= number[CROWD]) ? 2 : 0;
     }
-    if (predators == number[HUNTERS] && prey == number[PREY] && (state == 0 || number[CONVERT])) return 2;
+    if (predators == number[HUNTERS] && prey == number[PREY] && (state == 0 || number[CONVERT]))
+        return 2;
     if (state == 0) return counts_have(&game->rule.born, prey);
     return counts_have(active ? &game->active : &game->rule.survives, prey);
 }
 
 static inline int next_state(const life_game *game, int state, neighbours around, bool active) {
     bool born = counts_have(&game->rule.born, around.first);
-    bool survives = counts_have(active ? &game->active : &game->rule.survives, around.first + around.second);
+    bool survives =
+        counts_have(active ? &game->active : &game->rule.survives, around.first + around.second);
     switch (game->family) {
     case JUST_DEAD: return state != 1 ? born : survives ? 1 : 2;
     case NEWBORN: return state != 0 ? survives : born ? 2 : 0;
@@ -54,11 +57,13 @@ static inline int next_state(const life_game *game, int state, neighbours around
         if (counts_have(&game->rule.born, around.second)) return born ? game->number[TIE] : 2;
         return born;
     case PREDATORS:
-    case PREDATORS_ON_GROUND: return next_among_predators(game, state, around.first, around.second, active);
+    case PREDATORS_ON_GROUND:
+        return next_among_predators(game, state, around.first, around.second, active);
     case THREE_AGES:
         if (state <= 1) return state == 1 ? 2 : born;
         return !survives ? 0 : state < game->number[OLD] ? state + 1 : state;
-    case SIXTY_AGES: return state == 0 ? born : survives && state < game->number[DEATH] ? state + 1 : 0;
+    case SIXTY_AGES:
+        return state == 0 ? born : survives && state < game->number[DEATH] ? state + 1 : 0;
     default:
         if (state == 0) return born;
         if (state == 1 && survives) return 1;
@@ -79,7 +84,8 @@ static void add_row(const step_context *c, int y, int z, int reach, bool is_own,
                     neighbours *around) {
     life_size size = c->field->size;
     if (!c->torus && (y < 0 || y >= size.height || z < 0 || z >= size.depth)) return;
-    const uint8_t *row = c->field->cells + index_of(size, 0, wrap(y, size.height), wrap(z, size.depth));
+    const uint8_t *row =
+        c->field->cells + index_of(size, 0, wrap(y, size.height), wrap(z, size.depth));
     for (int x = 0; x < size.width; x++) line[x] = c->by_state[row[x]];
     for (int out = 1; out <= reach; out++) {
         line[-out] = c->torus ? line[wrap(-out, size.width)] : (neighbours){0, 0};
@@ -98,7 +104,8 @@ static void add_row(const step_context *c, int y, int z, int reach, bool is_own,
 static void step_row(const step_context *c, int y, int z, neighbours *room, uint8_t *next) {
     const life_rule *rule = &c->game->rule;
     int width = c->field->size.width, layers = rule->solid ? 1 : 0;
-    neighbours *around = memset(room, 0, (size_t)width * sizeof *room), *line = room + width + rule->radius;
+    neighbours *around = memset(room, 0, (size_t)width * sizeof *room),
+               *line = room + width + rule->radius;
     for (int dz = -layers; dz <= layers; dz++) {
         for (int dy = -rule->radius; dy <= rule->radius; dy++) {
             int reach = rule->diamond ? rule->radius - abs(dy) - abs(dz) : rule->radius;
@@ -108,12 +115,14 @@ static void step_row(const step_context *c, int y, int z, neighbours *room, uint
     size_t start = index_of(c->field->size, 0, y, z);
     const uint8_t *cells = c->field->cells + start, *ground = c->field->ground;
     for (int x = 0; x < width; x++)
-        next[start + x] = (uint8_t)next_state(c->game, cells[x], around[x], ground && ground[start + x]);
+        next[start + x] =
+            (uint8_t)next_state(c->game, cells[x], around[x], ground && ground[start + x]);
 }
 
 void reference_step(const life_game *game, bool torus, life_field *field, int threads) {
     step_context context = {game, torus, field, {{0, 0}}};
-    for (int state = 0; state < count_states(game); state++) context.by_state[state] = counts_as(game, state);
+    for (int state = 0; state < count_states(game); state++)
+        context.by_state[state] = counts_as(game, state);
     life_size size = field->size;
     uint8_t *next = host_resize(NULL, count_cells(size), 1);
 #pragma omp parallel num_threads(threads) if (count_cells(size) > 1 << 14)
@@ -173,7 +182,8 @@ static life_outcome look_for_stop(const life_problem *problem, era *past, int64_
     if (!any_live) return (life_outcome){generation, STOP_EXTINCT, 0};
     int64_t earlier;
     for (int n = 0; (earlier = history_find(&past->hashes, hash, n)) >= 0; n++)
-        if (came_before(problem, past, earlier, field, threads)) return outcome_of_repeat(earlier, generation);
+        if (came_before(problem, past, earlier, field, threads))
+            return outcome_of_repeat(earlier, generation);
     history_add(&past->hashes, hash, generation);
     return (life_outcome){generation, STOP_LIMIT, 0};
 }
@@ -189,7 +199,8 @@ life_outcome reference_run(const life_problem *problem, int threads, life_field 
             field_free(&field);
             field = resized;
         }
-        if (watches_for_stops(problem)) outcome = look_for_stop(problem, &past, outcome.generation, &field, threads);
+        if (watches_for_stops(problem))
+            outcome = look_for_stop(problem, &past, outcome.generation, &field, threads);
         if (outcome.stop != STOP_LIMIT || outcome.generation == problem->generations) break;
         reference_step(&problem->game, problem->torus, &field, threads);
         long long birth = birth_after(problem, field.size, outcome.generation);

@@ -9,7 +9,9 @@
 
 #define DIGITS "0123456789"
 
-static void counts_add(life_counts *counts, int n) { counts->bits[n / 64] |= UINT64_C(1) << n % 64; }
+static void counts_add(life_counts *counts, int n) {
+    counts->bits[n / 64] |= UINT64_C(1) << n % 64;
+}
 
 static int highest_count(const life_counts *counts) {
     int n = MOST_COUNT;
@@ -108,8 +110,8 @@ static const char *take_bare_parts(const char **text, life_rule *rule) {
 }
 
 static const char *parse_life_like(const char *text, life_rule *rule) {
-    const char *objection =
-        *text == 'b' || *text == 's' ? take_lettered_parts(&text, rule) : take_bare_parts(&text, rule);
+    const char *objection = *text == 'b' || *text == 's' ? take_lettered_parts(&text, rule)
+                                                         : take_bare_parts(&text, rule);
     if (objection) return objection;
     if (strcmp(text, "h") == 0) return "hexagonal neighbourhoods are not supported";
     if (*text == 'l' && strlen(text) <= 2) return "triangular neighbourhoods are not supported";
@@ -179,7 +181,8 @@ static bool refuse(lab_error *error, const char *rule, const char *objection) {
 static char *tidy(const char *text, size_t length) {
     char *copy = text_format("%.*s", (int)length, text), *end = copy;
     for (const char *c = copy; *c; c++)
-        if (*c != ' ' || (end > copy && isdigit((unsigned char)end[-1]) && isdigit((unsigned char)c[1])))
+        if (*c != ' ' ||
+            (end > copy && isdigit((unsigned char)end[-1]) && isdigit((unsigned char)c[1])))
             *end++ = (char)tolower((unsigned char)*c);
     *end = '\0';
     return copy;
@@ -211,7 +214,8 @@ static const char *parse_grid(const char *text, life_grid *grid) {
     if (*text || grid->width < 0 || grid->height < 0)
         return "the grid must be like :T100,80 or :P100,80";
     if (grid->width == 0 || grid->height == 0) return "infinite sides (0) are not supported";
-    return grid->width > MOST_SIDE || grid->height > MOST_SIDE ? "a side has at most 500000 cells" : NULL;
+    return grid->width > MOST_SIDE || grid->height > MOST_SIDE ? "a side has at most 500000 cells"
+                                                               : NULL;
 }
 
 bool grid_parse(const char *rule, life_grid *grid, lab_error *error) {

@@ -5,7 +5,11 @@
 
 #include "error.h"
 
-enum { MOST_RADIUS = 32, MOST_COUNT = (2 * MOST_RADIUS + 1) * (2 * MOST_RADIUS + 1), MOST_STATES = 256 };
+enum {
+    MOST_RADIUS = 32,
+    MOST_COUNT = (2 * MOST_RADIUS + 1) * (2 * MOST_RADIUS + 1),
+    MOST_STATES = 256
+};
 
 /* A set of neighbour counts. */
 typedef struct {

@@ -39,12 +39,15 @@ static char *obstacle(void *context, const lab_rung *rung) {
     const life_problem *problem = job->answer->problem;
     life_method method = method_for(rung->code, &problem->game);
     if (!method.step) return text_format("a bit a cell holds only two states on 8 neighbours");
-    double work = count_updates(problem, job->answer->outcome.generation) * count_neighbours(&problem->game.rule);
-    if (method.layout == LAYOUT_BYTES && work > PATIENCE_WITH_BYTES && !flag_text(&lab->flags, "kernel"))
+    double work = count_updates(problem, job->answer->outcome.generation) *
+                  count_neighbours(&problem->game.rule);
+    if (method.layout == LAYOUT_BYTES && work > PATIENCE_WITH_BYTES &&
+        !flag_text(&lab->flags, "kernel"))
         return text_format("too slow at this size to run unasked; name it with --kernel");
     world_close(&job->world);
     lab_error error;
-    if (!lab_has_room(lab, 0, device_bytes(problem, rung), "it", &error)) return text_format("%s", error.message);
+    if (!lab_has_room(lab, 0, device_bytes(problem, rung), "it", &error))
+        return text_format("%s", error.message);
     world_open(&job->world, problem, rung->code, problem->start.size, lab->device.multiprocessors);
     return NULL;
 }
@@ -113,18 +116,21 @@ static lab_verdict check_file(const life_answer *answer, life_pattern *file) {
     life_size size = answer->field.size;
     if (file->array.data) {
         if (file->array.layers && file->array.layers != (size_t)size.depth)
-            return verdict_failure("The shape is wrong: the file has %zu layers, and the result %d.",
-                                   file->array.layers, size.depth);
-        lab_verdict shape = check_shape(&file->array, (size_t)size.height * (size_t)size.depth, (size_t)size.width);
+            return verdict_failure(
+                "The shape is wrong: the file has %zu layers, and the result %d.",
+                file->array.layers, size.depth);
+        lab_verdict shape =
+            check_shape(&file->array, (size_t)size.height * (size_t)size.depth, (size_t)size.width);
         return shape.passed ? check_cells(answer, &file->array) : shape;
     }
     life_field field = field_empty(size, false);
     lab_array cells = field_array(size, field.cells, false);
     lab_error error;
-    lab_verdict verdict = pattern_place(file, size, MOST_STATES, field.cells, NULL, &error)
-                              ? check_cells(answer, &cells)
-                              : verdict_failure("The shape is wrong: the pattern is larger than the field of %s.",
-                                                format_size(size).text);
+    lab_verdict verdict =
+        pattern_place(file, size, MOST_STATES, field.cells, NULL, &error)
+            ? check_cells(answer, &cells)
+            : verdict_failure("The shape is wrong: the pattern is larger than the field of %s.",
+                              format_size(size).text);
     field_free(&field);
     return verdict;
 }
@@ -135,7 +141,8 @@ static int chosen_check(const lab_session *lab) {
 }
 
 /* A run that may stop early is first tried on the device, to learn how long it is. */
-static life_answer make_answer(const lab_session *lab, const life_problem *problem, lab_record *record) {
+static life_answer make_answer(const lab_session *lab, const life_problem *problem,
+                               lab_record *record) {
     int threads = omp_get_max_threads(), check = lab->verifying ? CHECK_WHOLE : chosen_check(lab);
     double seconds = cpu_seconds(problem, problem->generations);
     if (check == CHECK_AUTO && seconds > ONE_THREAD_SECONDS && watches_for_stops(problem))
@@ -168,8 +175,9 @@ static bool has_room(const life_problem *problem, const void *context, lab_error
     int fields = 3 + 2 * watches_for_stops(problem) + (problem->resize_count > 0);
     life_size size = largest_size(problem);
     return outputs_can_hold(lab, &problem->game, error) &&
-           lab_has_room(lab, fields * (1.0 + has_ground(&problem->game)) * (double)count_cells(size), least,
-                        format_short("a field of %s", format_size(size).text).text, error);
+           lab_has_room(lab,
+                        fields * (1.0 + has_ground(&problem->game)) * (double)count_cells(size),
+                        least, format_short("a field of %s", format_size(size).text).text, error);
 }
 
 static void save_start(const lab_session *lab, const life_problem *problem) {
@@ -184,11 +192,16 @@ lab_record *solve_life(lab_session *lab, const life_choices *choices) {
     life_problem problem;
     life_pattern file = {0};
     lab_error error;
-    if (!problem_make(choices, has_room, lab, &problem, &error)) die(error.status, "%s", error.message);
-    char *path = lab->verifying ? lab_path_for(flag_text(&lab->flags, "verify"), problem.variant) : NULL;
+    if (!problem_make(choices, has_room, lab, &problem, &error))
+        die(error.status, "%s", error.message);
+    char *path =
+        lab->verifying ? lab_path_for(flag_text(&lab->flags, "verify"), problem.variant) : NULL;
     if (path && !pattern_read(path, true, &file, &error)) die(error.status, "%s", error.message);
     if (!watches_for_stops(&problem))
-        ladder_warn_if_slow(lab, count_updates(&problem, problem.generations) * count_neighbours(&problem.game.rule) / 8, INT_MAX);
+        ladder_warn_if_slow(lab,
+                            count_updates(&problem, problem.generations) *
+                                count_neighbours(&problem.game.rule) / 8,
+                            INT_MAX);
 
     lab_record *record = lab_new_record(lab, problem.variant);
     describe_problem(&problem, choices, record);
@@ -198,8 +211,10 @@ lab_record *solve_life(lab_session *lab, const life_choices *choices) {
     if (!path) {
         run_ladder(lab, &answer, record);
     } else {
-        record_add_run(record, "verify", flag_text(&lab->flags, "verify"))->verdict = check_file(&answer, &file);
-        if (flag_text(&lab->flags, "report")) describe_picture(&problem.game, &answer.field, "The CPU's field", record);
+        record_add_run(record, "verify", flag_text(&lab->flags, "verify"))->verdict =
+            check_file(&answer, &file);
+        if (flag_text(&lab->flags, "report"))
+            describe_picture(&problem.game, &answer.field, "The CPU's field", record);
     }
     free(path);
     pattern_free(&file);
@@ -215,7 +230,8 @@ void check_life_flags(const lab_session *lab) {
         life_choices choices = read_choices(lab, variant);
         life_problem problem;
         lab_error error;
-        if (!choices.input && !(problem_plan(&choices, &problem, &error) && outputs_can_hold(lab, &problem.game, &error)))
+        if (!choices.input && !(problem_plan(&choices, &problem, &error) &&
+                                outputs_can_hold(lab, &problem.game, &error)))
             die(error.status, "%s", error.message);
         free_choices(&choices);
     }

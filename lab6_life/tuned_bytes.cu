@@ -8,16 +8,11 @@ constexpr int ANY_RADIUS = 0, LARGEST_RADIUS = 8;
 
 /* The four cells from x on. Only at the field's sides are they gathered one by one. */
 static __device__ uint32_t states_at(const life_call &call, int x, int y, int z) {
-    const life_size &size = call.cells.size;
-    if (!bring_inside(y, size.height, call.torus) || !bring_inside(z, size.depth, call.torus))
-        return 0;
-    const uint8_t *row = call.cells.d_bytes + place_of(call.cells, 0, y, z);
-    if (x >= 0 && x + 4 <= size.width) return __ldg((const uint32_t *)(row + x));
+    const uint8_t *row = row_at(call, y, z);
+    if (row && x >= 0 && x + 4 <= call.cells.size.width) return __ldg((const uint32_t *)(row + x));
     uint32_t states = 0;
 #pragma unroll 1
-    for (int i = 0; i < 4; i++)
-        if (int at = x + i; bring_inside(at, size.width, call.torus))
-            states |= (uint32_t)row[at] << 8 * i;
+    for (int i = 0; i < 4; i++) states |= (uint32_t)state_at(call, row, x + i) << 8 * i;
     return states;
 }
 
@@ -40,7 +35,8 @@ static __device__ uint32_t sum_of_row(const uint32_t *own, int reach) {
     uint32_t sum = 0;
 #pragma unroll
     for (int dx = -reach; dx <= reach; dx++)
-        sum += dx & 3 ? __funnelshift_r(own[dx >> 2], own[(dx >> 2) + 1], 8 * (dx & 3)) : own[dx >> 2];
+        sum +=
+            dx & 3 ? __funnelshift_r(own[dx >> 2], own[(dx >> 2) + 1], 8 * (dx & 3)) : own[dx >> 2];
     return sum;
 }
 
@@ -58,7 +54,8 @@ static __device__ uint32_t next_states(const life_law &law, uint32_t states, uin
  * one neighbour each, and those are added last. */
 template <int RADIUS, bool DIAMOND, bool SOLID>
 static __global__ void __launch_bounds__(WORDS *DOWN) word_kernel(const life_call call) {
-    constexpr int HALO = RADIUS == ANY_RADIUS ? LARGEST_RADIUS : RADIUS, HALO_WORDS = (HALO + 3) / 4;
+    constexpr int HALO = RADIUS == ANY_RADIUS ? LARGEST_RADIUS : RADIUS,
+                  HALO_WORDS = (HALO + 3) / 4;
     constexpr int ACROSS = WORDS + 2 * HALO_WORDS;
     constexpr bool CUBE = SOLID && !DIAMOND;
     __shared__ uint32_t weights[ROWS + 2 * HALO][ACROSS], states[ROWS + 2 * HALO][ACROSS];

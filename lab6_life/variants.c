@@ -66,13 +66,15 @@ static bool variant_has(int variant, int param) {
 static bool set_value(life_game *game, int param, const char *value, lab_error *error) {
     if (param == ACTIVE) {
         const char *end = counts_parse(value, &game->active);
-        return (end && !*end) || fail(error, EXIT_BAD_INPUT,
-                                      "--param active must be counts such as 1..5 or 2,4, not '%s'.",
-                                      format_excerpt(value).text);
+        return (end && !*end) ||
+               fail(error, EXIT_BAD_INPUT,
+                    "--param active must be counts such as 1..5 or 2,4, not '%s'.",
+                    format_excerpt(value).text);
     }
     char *end;
     double number = strtod(value, &end);
-    bool fits = end > value && !*end && number >= params[param].least && number <= params[param].most;
+    bool fits =
+        end > value && !*end && number >= params[param].least && number <= params[param].most;
     if (!fits || (param != SHARE && number != (int)number))
         return fail(error, EXIT_BAD_INPUT, "--param %s must be a %snumber from %d to %d, not '%s'.",
                     params[param].name, param == SHARE ? "" : "whole ", params[param].least,
@@ -93,7 +95,8 @@ static bool set_one(life_game *game, int variant, const char *setting, lab_error
             return set_value(game, param, setting + length + 1, error);
     const char *own = life_variants[variant].params;
     return fail(error, EXIT_BAD_INPUT, "--param %s: variant %d has no such parameter. It has %s.",
-                format_excerpt(setting).text, variant, *own ? own : "none, only --rule and --boundary");
+                format_excerpt(setting).text, variant,
+                *own ? own : "none, only --rule and --boundary");
 }
 
 bool game_set(life_game *game, int variant, const char *setting, lab_error *error) {
@@ -119,16 +122,21 @@ bool game_is_sound(const life_game *game, int variant, lab_error *error) {
     if (game->family != PLAIN && game->rule.states > 2)
         return fail(error, EXIT_BAD_INPUT,
                     "variant %d has states of its own, so its rule must have two. Variant 25 takes "
-                    "any rule.", variant);
+                    "any rule.",
+                    variant);
     if (counts_two_kinds(game) && count_neighbours(&game->rule) > MOST_OF_TWO_KINDS)
-        return fail(error, EXIT_BAD_INPUT,
-                    "variant %d counts two kinds of cell, so its rule may have at most %d neighbours.",
-                    variant, MOST_OF_TWO_KINDS);
+        return fail(
+            error, EXIT_BAD_INPUT,
+            "variant %d counts two kinds of cell, so its rule may have at most %d neighbours.",
+            variant, MOST_OF_TWO_KINDS);
     if (game->family == THREE_AGES && number[OLD] < 3)
-        return fail(error, EXIT_BAD_INPUT, "--param old must be 3 or more: 1 is new and 2 is live.");
-    if (game->family == SIXTY_AGES && (number[ADULT] >= number[OLD] || number[OLD] > number[DEATH] + 1))
-        return fail(error, EXIT_BAD_INPUT, "the ages adult=%d, old=%d and death=%d are out of order.",
-                    number[ADULT], number[OLD], number[DEATH]);
+        return fail(error, EXIT_BAD_INPUT,
+                    "--param old must be 3 or more: 1 is new and 2 is live.");
+    if (game->family == SIXTY_AGES &&
+        (number[ADULT] >= number[OLD] || number[OLD] > number[DEATH] + 1))
+        return fail(error, EXIT_BAD_INPUT,
+                    "the ages adult=%d, old=%d and death=%d are out of order.", number[ADULT],
+                    number[OLD], number[DEATH]);
     return true;
 }
 

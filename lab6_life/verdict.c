@@ -15,7 +15,8 @@ enum { CONE_SECONDS = 10, HINT_SECONDS = 1, POISON = 0xFF };
 double count_updates(const life_problem *problem, int64_t generations) {
     double updates = 0, cells = (double)count_cells(problem->start.size);
     int64_t from = 0;
-    for (int i = 0; i < problem->resize_count && problem->resizes[i].generation < generations; i++) {
+    for (int i = 0; i < problem->resize_count && problem->resizes[i].generation < generations;
+         i++) {
         updates += cells * (double)(problem->resizes[i].generation - from);
         from = problem->resizes[i].generation;
         cells = (double)count_cells(problem->resizes[i].size);
@@ -39,7 +40,8 @@ static const lab_rung *witness_for(const life_problem *problem) {
     return rung_named(fits_one_bit(&problem->game) ? "bits" : "tiles");
 }
 
-static life_outcome run_witness(life_world *world, const life_problem *problem, int multiprocessors) {
+static life_outcome run_witness(life_world *world, const life_problem *problem,
+                                int multiprocessors) {
     progress_begin(witness_for(problem)->name);
     world_open(world, problem, witness_for(problem)->code, problem->start.size, multiprocessors);
     world_load(world, &problem->start);
@@ -63,7 +65,8 @@ life_answer answer_by_cones(const life_problem *problem, int multiprocessors) {
     int64_t last = answer.outcome.generation, last_resize = -1;
     for (int i = 0; i < problem->resize_count && problem->resizes[i].generation <= last; i++)
         last_resize = problem->resizes[i].generation;
-    answer.cone_generations = affordable_generations(problem, answer.field.size, last - (last_resize > 0 ? last_resize : 0),
+    answer.cone_generations = affordable_generations(problem, answer.field.size,
+                                                     last - (last_resize > 0 ? last_resize : 0),
                                                      CONE_SECONDS * omp_get_max_threads());
     int64_t first = last - answer.cone_generations;
     life_field base = {0};
@@ -74,7 +77,8 @@ life_answer answer_by_cones(const life_problem *problem, int multiprocessors) {
     }
     world_close(&world);
     progress_begin("light cones");
-    follow_cones(problem, base.cells ? &base : &problem->start, first, answer.cone_generations, answer.patches);
+    follow_cones(problem, base.cells ? &base : &problem->start, first, answer.cone_generations,
+                 answer.patches);
     progress_end();
     field_free(&base);
     return answer;
@@ -93,7 +97,8 @@ static bool holds_field(const lab_array *cells, const life_field *field) {
     return true;
 }
 
-static bool other_problem_gives(const life_problem *problem, bool torus, int64_t generations, const lab_array *cells) {
+static bool other_problem_gives(const life_problem *problem, bool torus, int64_t generations,
+                                const lab_array *cells) {
     life_problem other = *problem;
     other.torus = torus;
     other.generations = generations;
@@ -119,8 +124,10 @@ static const char *explain(const life_answer *answer, const lab_array *cells, si
     int64_t generations = answer->outcome.generation;
     if (unwritten > 0 && count_states(&problem->game) <= POISON)
         return "Pattern: cells that hold 255 were never written.";
-    if (holds_field(cells, &problem->start)) return "Pattern: this is still the start; the field was never written.";
-    if (is_transposed(cells, &answer->field)) return "Pattern: the result is transposed. Are x and y swapped?";
+    if (holds_field(cells, &problem->start))
+        return "Pattern: this is still the start; the field was never written.";
+    if (is_transposed(cells, &answer->field))
+        return "Pattern: the result is transposed. Are x and y swapped?";
     if (cpu_seconds(problem, generations + 1) > HINT_SECONDS) return NULL;
     if (other_problem_gives(problem, !problem->torus, generations, cells))
         return problem->torus ? "Pattern: this is the result with --boundary dead."
@@ -129,7 +136,8 @@ static const char *explain(const life_answer *answer, const lab_array *cells, si
         return "Pattern: this is one generation too early. Was the right buffer copied back?";
     if (other_problem_gives(problem, problem->torus, generations + 1, cells))
         return "Pattern: this is one generation too late. The start is generation 0.";
-    return generations > 1 ? "A wrong cell spreads. Try --generations 1 to see where it begins." : NULL;
+    return generations > 1 ? "A wrong cell spreads. Try --generations 1 to see where it begins."
+                           : NULL;
 }
 
 typedef struct {
@@ -137,10 +145,13 @@ typedef struct {
     char *examples;
 } differences;
 
-static bool is_near_edge(int at, int size, int64_t reach) { return at < reach || size - 1 - at < reach; }
+static bool is_near_edge(int at, int size, int64_t reach) {
+    return at < reach || size - 1 - at < reach;
+}
 
 /* Compares the box of `cells` with `expected`, which has the box's size. */
-static differences compare_box(const life_answer *answer, const lab_array *cells, life_box box, const uint8_t *expected) {
+static differences compare_box(const life_answer *answer, const lab_array *cells, life_box box,
+                               const uint8_t *expected) {
     const life_rule *rule = &answer->problem->game.rule;
     life_size size = answer->field.size;
     int64_t reach = answer->outcome.generation * rule->radius;
@@ -153,11 +164,12 @@ static differences compare_box(const life_answer *answer, const lab_array *cells
                 double actual = array_get(cells, index_of(size, x, y, z));
                 if (actual == *expected) continue;
                 found.unwritten += actual == POISON;
-                found.off_the_edge += !is_near_edge(x, size.width, reach) && !is_near_edge(y, size.height, reach) &&
+                found.off_the_edge += !is_near_edge(x, size.width, reach) &&
+                                      !is_near_edge(y, size.height, reach) &&
                                       !(rule->solid && is_near_edge(z, size.depth, reach));
                 if (found.wrong++ >= CHECK_EXAMPLES) continue;
-                fprintf(out, "  %s[%d][%d] expected %d, got %g\n", rule->solid ? format_short("[%d]", z).text : "", y, x,
-                        *expected, actual);
+                fprintf(out, "  %s[%d][%d] expected %d, got %g\n",
+                        rule->solid ? format_short("[%d]", z).text : "", y, x, *expected, actual);
             }
         }
     }
@@ -165,18 +177,20 @@ static differences compare_box(const life_answer *answer, const lab_array *cells
     return found;
 }
 
-static lab_verdict check_box(const life_answer *answer, const lab_array *cells, life_box box, const uint8_t *expected,
-                             const char *against) {
+static lab_verdict check_box(const life_answer *answer, const lab_array *cells, life_box box,
+                             const uint8_t *expected, const char *against) {
     differences found = compare_box(answer, cells, box, expected);
     lab_verdict verdict = {found.wrong == 0, (double)found.wrong, 0, NULL};
     if (found.wrong) {
         const char *pattern = explain(answer, cells, found.unwritten);
         int64_t reach = answer->outcome.generation * answer->problem->game.rule.radius;
-        bool at_edges = !found.off_the_edge && !found.unwritten && 4 * reach < box.size.width && 4 * reach < box.size.height;
-        verdict.mismatch = text_format("%zu of %zu cells %s wrong%s.\n%s%s%s%s", found.wrong, count_cells(box.size),
-                                       found.wrong == 1 ? "is" : "are", against, found.examples,
-                                       at_edges ? "Pattern: only cells near an edge. How do you treat the outside?\n" : "",
-                                       pattern ? pattern : "", pattern ? "\n" : "");
+        bool at_edges = !found.off_the_edge && !found.unwritten && 4 * reach < box.size.width &&
+                        4 * reach < box.size.height;
+        verdict.mismatch = text_format(
+            "%zu of %zu cells %s wrong%s.\n%s%s%s%s", found.wrong, count_cells(box.size),
+            found.wrong == 1 ? "is" : "are", against, found.examples,
+            at_edges ? "Pattern: only cells near an edge. How do you treat the outside?\n" : "",
+            pattern ? pattern : "", pattern ? "\n" : "");
     }
     free(found.examples);
     return verdict;
@@ -185,7 +199,8 @@ static lab_verdict check_box(const life_answer *answer, const lab_array *cells, 
 lab_verdict check_cells(const life_answer *answer, const lab_array *cells) {
     for (int i = 0; answer->witness && i < CONES; i++) {
         const life_patch *patch = &answer->patches[i];
-        lab_verdict verdict = check_box(answer, cells, patch->box, patch->cells.cells, " in a patch that the CPU made");
+        lab_verdict verdict = check_box(answer, cells, patch->box, patch->cells.cells,
+                                        " in a patch that the CPU made");
         if (!verdict.passed) return verdict;
     }
     if (holds_field(cells, &answer->field)) return (lab_verdict){.passed = true};
@@ -195,10 +210,13 @@ lab_verdict check_cells(const life_answer *answer, const lab_array *cells) {
 
 lab_verdict check_result(const life_answer *answer, const life_field *field, life_outcome outcome) {
     life_outcome expected = answer->outcome;
-    if (outcome.generation != expected.generation || outcome.stop != expected.stop || outcome.period != expected.period)
-        return verdict_failure("It ends at generation %" PRId64 " (%s), and should at %" PRId64 " (%s).\n"
-                               "Leave out --until-stable to see which cells differ.", outcome.generation,
-                               format_stop(outcome).text, expected.generation, format_stop(expected).text);
+    if (outcome.generation != expected.generation || outcome.stop != expected.stop ||
+        outcome.period != expected.period)
+        return verdict_failure("It ends at generation %" PRId64 " (%s), and should at %" PRId64
+                               " (%s).\n"
+                               "Leave out --until-stable to see which cells differ.",
+                               outcome.generation, format_stop(outcome).text, expected.generation,
+                               format_stop(expected).text);
     lab_array cells = field_array(field->size, field->cells, false);
     return check_cells(answer, &cells);
 }

@@ -9,7 +9,8 @@ typedef struct {
     life_outcome outcome;
     life_field field;
 
-    /* If `witness` is not NULL, that one-generation rung made the field, and the CPU the patches. */
+    /* If `witness` is not NULL, that one-generation rung made the field, and the CPU the patches.
+     */
     const char *witness;
     life_patch patches[CONES];
     int64_t cone_generations;

@@ -79,8 +79,11 @@ life_outcome world_watch(life_world *world, int64_t until) {
     }
     while (outcome.stop == STOP_LIMIT && world->generation < until) {
         /* Early batches are short, so that little is done past an early stop. */
-        int64_t count = (int64_t)world->history.count < LONGEST_BATCH ? (int64_t)world->history.count : LONGEST_BATCH;
-        outcome = watch_batch(world, (int)(count < until - world->generation ? count : until - world->generation));
+        int64_t count = (int64_t)world->history.count < LONGEST_BATCH
+                            ? (int64_t)world->history.count
+                            : LONGEST_BATCH;
+        outcome = watch_batch(
+            world, (int)(count < until - world->generation ? count : until - world->generation));
     }
     return outcome;
 }

@@ -15,9 +15,11 @@ static life_plane describe_plane(life_layout layout, life_size size) {
     return (life_plane){size, layout, plane_pitch(layout, size.width), NULL};
 }
 
-/* Bytes pass to and from a packed field through the spare buffer, so a buffer holds a row of them. */
+/* Bytes pass to and from a packed field through the spare buffer, so a buffer holds a row of them.
+ */
 static size_t buffer_bytes(life_plane plane) {
-    return plane_bytes(plane) > (size_t)plane.size.width ? plane_bytes(plane) : (size_t)plane.size.width;
+    return plane_bytes(plane) > (size_t)plane.size.width ? plane_bytes(plane)
+                                                         : (size_t)plane.size.width;
 }
 
 double world_bytes(const life_problem *problem, life_method method, life_size size) {
@@ -39,15 +41,17 @@ static void *upload_table(void *table, size_t bytes) {
     return d_table;
 }
 
-void world_open(life_world *world, const life_problem *problem, const life_rung *rung, life_size size,
-                int multiprocessors) {
+void world_open(life_world *world, const life_problem *problem, const life_rung *rung,
+                life_size size, int multiprocessors) {
     life_tables tables = compile_game(&problem->game);
-    *world = (life_world){.problem = problem,
-                          .method = method_for(rung, &problem->game),
-                          .makes_births = rung->makes_births,
-                          .call = {.torus = problem->torus, .law = tables.law, .multiprocessors = multiprocessors}};
+    *world = (life_world){
+        .problem = problem,
+        .method = method_for(rung, &problem->game),
+        .makes_births = rung->makes_births,
+        .call = {.torus = problem->torus, .law = tables.law, .multiprocessors = multiprocessors}};
     life_call *call = &world->call;
-    call->law.d_weights = upload_table(tables.weights, (size_t)tables.law.states * sizeof *tables.weights);
+    call->law.d_weights =
+        upload_table(tables.weights, (size_t)tables.law.states * sizeof *tables.weights);
     call->law.d_table = upload_table(tables.table, tables.table_bytes);
     call->cells = empty_plane(world->method.layout, size);
     call->d_next = device_alloc(buffer_bytes(call->cells));
@@ -57,8 +61,9 @@ void world_open(life_world *world, const life_problem *problem, const life_rung 
 
 void world_close(life_world *world) {
     world_stop_watching(world);
-    const void *owned[] = {world->call.law.d_weights, world->call.law.d_table, world->call.cells.d_bytes,
-                           world->call.d_next, world->ground.d_bytes, world->d_surveys};
+    const void *owned[] = {world->call.law.d_weights, world->call.law.d_table,
+                           world->call.cells.d_bytes, world->call.d_next,
+                           world->ground.d_bytes,     world->d_surveys};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) device_free((void *)owned[i]);
     *world = (life_world){0};
 }
@@ -91,13 +96,15 @@ static void transfer(const life_world *world, life_plane plane, uint8_t *bytes, 
         else device_download(bytes, plane.d_bytes, rows * width);
         return;
     }
-    size_t most = buffer_bytes(plane) / width < MOST_AT_ONCE ? buffer_bytes(plane) / width : MOST_AT_ONCE;
+    size_t most =
+        buffer_bytes(plane) / width < MOST_AT_ONCE ? buffer_bytes(plane) / width : MOST_AT_ONCE;
     for (size_t row = 0; row < rows; row += most) {
         life_size size = {plane.size.width, (int)(rows - row < most ? rows - row : most), 1};
         life_plane strip = {size, plane.layout, plane.pitch, plane.d_bytes + row * plane.pitch};
         life_plane staged = {size, LAYOUT_BYTES, width, world->call.d_next};
         if (to_device) device_upload(staged.d_bytes, bytes + row * width, count_cells(size));
-        device_must(to_device ? plane_copy(strip, staged, 0, 0, 1) : plane_copy(staged, strip, 0, 0, 1));
+        device_must(to_device ? plane_copy(strip, staged, 0, 0, 1)
+                              : plane_copy(staged, strip, 0, 0, 1));
         if (!to_device) device_download(bytes + row * width, staged.d_bytes, count_cells(size));
     }
 }
@@ -134,7 +141,8 @@ static bool clip(int *start, int *length, int size) {
 
 void world_paint(life_world *world, bool ground, life_box box, int state) {
     life_plane plane = ground ? world->ground : world->call.cells;
-    if (!clip(&box.x, &box.size.width, plane.size.width) || !clip(&box.y, &box.size.height, plane.size.height) ||
+    if (!clip(&box.x, &box.size.width, plane.size.width) ||
+        !clip(&box.y, &box.size.height, plane.size.height) ||
         !clip(&box.z, &box.size.depth, plane.size.depth))
         return;
     history_forget(&world->history);
@@ -143,7 +151,8 @@ void world_paint(life_world *world, bool ground, life_box box, int state) {
 
 static life_box box_of_cell(life_size size, long long cell) {
     long long row = cell / size.width;
-    return (life_box){(int)(cell % size.width), (int)(row % size.height), (int)(row / size.height), {1, 1, 1}};
+    return (life_box){
+        (int)(cell % size.width), (int)(row % size.height), (int)(row / size.height), {1, 1, 1}};
 }
 
 void world_advance(life_world *world, int64_t generations) {
@@ -151,7 +160,9 @@ void world_advance(life_world *world, int64_t generations) {
     for (int64_t left = generations; left > 0; left -= call->generations) {
         call->birth = birth_after(world->problem, call->cells.size, world->generation);
         call->generations = 1;
-        call->most_generations = call->birth >= 0 ? 1 : left < MOST_AT_ONCE ? (int)left : MOST_AT_ONCE;
+        call->most_generations = call->birth >= 0      ? 1
+                                 : left < MOST_AT_ONCE ? (int)left
+                                                       : MOST_AT_ONCE;
         device_must(world->method.step(call));
         uint8_t *d_old = call->cells.d_bytes;
         call->cells.d_bytes = call->d_next;
@@ -171,8 +182,10 @@ static life_outcome run_between_resizes(life_world *world, int64_t until) {
 
 /* A resize belongs to the generation that it follows, which is judged only after it. */
 life_outcome world_run(life_world *world, int64_t until) {
-    const life_resize *resize = next_resize(world->problem, world->generation ? world->generation + 1 : 0);
-    for (; resize && resize->generation <= until; resize = next_resize(world->problem, resize->generation + 1)) {
+    const life_resize *resize =
+        next_resize(world->problem, world->generation ? world->generation + 1 : 0);
+    for (; resize && resize->generation <= until;
+         resize = next_resize(world->problem, resize->generation + 1)) {
         if (resize->generation > 0) {
             life_outcome outcome = run_between_resizes(world, resize->generation - 1);
             if (outcome.stop != STOP_LIMIT) return outcome;

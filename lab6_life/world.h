@@ -26,8 +26,8 @@ life_method method_for(const life_rung *rung, const life_game *game);
 double world_bytes(const life_problem *problem, life_method method, life_size size);
 
 /* The field starts empty. */
-void world_open(life_world *world, const life_problem *problem, const life_rung *rung, life_size size,
-                int multiprocessors);
+void world_open(life_world *world, const life_problem *problem, const life_rung *rung,
+                life_size size, int multiprocessors);
 void world_close(life_world *world);
 
 /* Takes the field's size too, and makes it generation 0. */

@@ -68,26 +68,30 @@ $(LABS:%=$(BIN)/%): $(BIN)/%: $(LIBEXEC)/%.emu $(BUILD)/gpu.flags
 	$(Q)cp -f $< $@
 endif
 
-# The window is the lab without its main.c, and the folder `window`. Nothing else links OpenGL.
-WINDOW := $(LIBEXEC)/lab5_fractal.window
-window_objects = $(filter-out %/lab5_fractal/main.c.o,$(call lab_objects,$(1),lab5_fractal)) \
-    $(call lab_objects,$(1),lab5_fractal/window)
-ifneq ($(and $(HAS_GLUT),$(filter lab5_fractal,$(BUILT_LABS))),)
-PROGRAMS += $(WINDOW) $(WINDOW).emu
-endif
+# A window is its lab without main.c, and the folder `window`. Nothing else links OpenGL or Qt.
+WINDOW_LIBS_lab5_fractal := -lglut -lGL
+WINDOW_LIBS_lab6_life := $(QT_LIBS)
+WINDOWS := $(filter $(BUILT_LABS),$(if $(HAS_GLUT),lab5_fractal) $(if $(HAS_QT),lab6_life))
+PROGRAMS += $(WINDOWS:%=$(LIBEXEC)/%.window) $(WINDOWS:%=$(LIBEXEC)/%.window.emu)
+window_objects = $(filter-out %/$(2)/main.c.o,$(call lab_objects,$(1),$(2))) \
+    $(call lab_objects,$(1),$(2)/window) $(call objects,qt,$(wildcard $(2)/window/*.cpp))
 
-$(WINDOW).emu: $(call window_objects,emu) $(EMU_BASE)
+$(BUILD)/qt/%.cpp.o: %.cpp $(BUILD)/qt.flags
+	$(call step,c++ ,$<)
+	$(Q)$(CXX) $(QT_FLAGS) -MMD -MP -c $< -o $@
+
+$(WINDOWS:%=$(LIBEXEC)/%.window.emu): $(LIBEXEC)/%.window.emu: $$(call window_objects,emu,$$*) $(EMU_BASE)
 	$(call step,link,$@)
-	$(Q)$(EMU_LINK) -lglut -lGL
+	$(Q)$(EMU_LINK) $(WINDOW_LIBS_$*)
 
 ifneq ($(NVCC),)
-$(WINDOW): $(call window_objects,gpu) $(GPU_BASE)
+$(LIBEXEC)/%.window: $$(call window_objects,gpu,$$*) $(GPU_BASE)
 	$(call step,link,$@)
-	$(Q)$(GPU_LINK) -lglut -lGL
+	$(Q)$(GPU_LINK) $(WINDOW_LIBS_$*)
 else
-$(WINDOW): $(WINDOW).emu $(BUILD)/gpu.flags
+$(LIBEXEC)/%.window: $(LIBEXEC)/%.window.emu $(BUILD)/gpu.flags
 	$(call step,copy,$@)
 	$(Q)cp -f $< $@
 endif
 
--include $(shell find $(BUILD)/c $(BUILD)/emu $(BUILD)/gpu -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/c $(BUILD)/emu $(BUILD)/gpu $(BUILD)/qt -name '*.d' 2>/dev/null)

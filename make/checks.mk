@@ -21,6 +21,8 @@ $(BUILD)/tests/%.gpu: $(BUILD)/gpu/tests/cuda/%.cu.o $(GPU_BASE)
 $(BUILD)/tests/long_arrays.emu: $(call objects,emu,$(wildcard lab1_reduce/*.cu))
 $(BUILD)/tests/long_arrays.gpu: $(call objects,gpu,$(wildcard lab1_reduce/*.cu))
 
+$(BUILD)/tests/life_watch: $(filter-out %/main.c.o,$(call lab_objects,emu,lab6_life))
+
 $(BUILD)/tests/inverse_shapes.emu: $(BUILD)/emu/matinv_gj/tuned.cu.o
 $(BUILD)/tests/inverse_shapes.gpu: $(BUILD)/gpu/matinv_gj/tuned.cu.o
 
@@ -50,7 +52,7 @@ endif
 # The type check is a whole build with -Werror, kept apart from the user's.
 lint:
 	@$(MAKE) OUT_DIR=$(BUILD)/lint/ WERROR=1 ARCH=80 test-programs $(if $(NVCC),$(BUILD)/lint/build/bench)
-	@NVCC='$(NVCC)' C_FLAGS='$(filter-out $(CC),$(C_COMPILE))' scripts/lint
+	@NVCC='$(NVCC)' C_FLAGS='$(filter-out $(CC),$(C_COMPILE))' QT_FLAGS='$(QT_FLAGS)' scripts/lint
 
 format:
 	@scripts/lint --format

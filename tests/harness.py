@@ -80,11 +80,15 @@ def read_png(path):
     return np.array(picture, np.uint8).reshape(height, width, 3)
 
 
-def public_matrix(name):
-    path = DATA / "matrices" / name
+def public_file(folder, name):
+    path = DATA / folder / name
     if not path.exists():
-        pytest.skip("no folder of public matrices; set LAB_TEST_DATA")
+        pytest.skip(f"no folder of public data for {folder}; set LAB_TEST_DATA")
     return path
+
+
+def public_matrix(name):
+    return public_file("matrices", name)
 
 
 def read_matrix_market(path):

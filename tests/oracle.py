@@ -23,10 +23,17 @@ def splitmix(state, index):
     return z ^ (z >> np.uint64(31))
 
 
-def uniform(count, low, high, seed=1, stream=0):
+def bits(count, seed=1, stream=0):
     start = splitmix(np.array([seed], np.uint64), np.array([stream], np.uint64))
-    unit = ((splitmix(start, np.arange(count, dtype=np.uint64)) >> np.uint64(40)) + 0.5) / 2**24
-    return (low + (high - low) * unit).astype(np.float32)
+    return splitmix(start, np.arange(count, dtype=np.uint64))
+
+
+def unit(count, seed=1, stream=0):
+    return ((bits(count, seed, stream) >> np.uint64(40)) + 0.5) / 2**24
+
+
+def uniform(count, low, high, seed=1, stream=0):
+    return (low + (high - low) * unit(count, seed, stream)).astype(np.float32)
 
 
 def matrices(variant, width, seed=1, limits=None):

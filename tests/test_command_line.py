@@ -29,7 +29,7 @@ def test_json_keys(lab):
     fixed = "schema lab variant seed backend device problem result cpu_ms passed runs"
     assert set(fixed.split()) <= set(result)
     assert (result["schema"], result["lab"], result["seed"]) == (1, lab, 2**64 - 1)
-    assert result["problem"]["width" if lab == "lab5_fractal" else "size"] == 8
+    assert result["problem"]["width" if lab in ("lab5_fractal", "lab6_life") else "size"] == 8
     assert set("kernel passed error tolerance kernel_ms total_ms".split()) <= set(result["runs"][0])
 
 

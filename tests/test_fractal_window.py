@@ -1,49 +1,24 @@
 """The real window, on an X server of the test's own, driven by xdotool."""
 
-import os
-import shutil
-import struct
-import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, execute, need_gmp, read_png, refusal, run
+import screen
+from harness import need_gmp, read_png, refusal, run
+from screen import until
 
 LAB = "lab5_fractal"
 WIDTH, HEIGHT = 360, 280
 
 
-def until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.03)
-    return value
-
-
-class Window:
+class Window(screen.Window):
     def __init__(self, display, flags):
-        self.env = {"DISPLAY": display}
-        command = [ROOT / "bin" / LAB, "--window", "--size", f"{WIDTH}x{HEIGHT}", *flags]
-        self.process = subprocess.Popen(
-            command, env={**os.environ, **self.env}, stdout=subprocess.PIPE, text=True
-        )
-        self.id = until(lambda: self.xdotool("search", "--onlyvisible", "--name", LAB))
-        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 5, 5)
-
-    def xdotool(self, *words):
-        return execute(["xdotool", *words], self.env).stdout.strip()
-
-    def wait_for(self, *words):
-        until(lambda: all(word in self.xdotool("getwindowname", self.id) for word in words))
+        super().__init__(display, LAB, ["--size", f"{WIDTH}x{HEIGHT}", *flags])
 
     def screenshot(self, width=WIDTH, height=HEIGHT):
-        dump = Path("Xvfb_screen0").read_bytes()
-        header = struct.unpack(">25I", dump[:100])
-        pixels = np.frombuffer(dump, np.uint8, offset=header[0] + 12 * header[19])
-        return pixels.reshape(header[5], -1, 4)[:height, :width, 2::-1]
+        return screen.screenshot()[:height, :width]
 
     def shows(self, picture):
         until(lambda: np.array_equal(self.screenshot(*picture.shape[1::-1]), picture))
@@ -58,17 +33,7 @@ class Window:
 
 @pytest.fixture
 def open_window():
-    if not (ROOT / f"libexec/{LAB}.window").exists():
-        pytest.skip("the window was not built, for want of freeglut")
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb or xdotool is not installed")
-    command = "Xvfb -displayfd 1 -nolisten tcp -noreset -nocursor -screen 0 640x480x24 -fbdir ."
-    server = subprocess.Popen(command.split(), stdout=subprocess.PIPE, text=True)
-    display, windows = ":" + server.stdout.readline().strip(), []
-    yield lambda *flags: windows.append(Window(display, flags)) or windows[-1]
-    for process in [*(window.process for window in windows), server]:
-        process.terminate()
-        process.communicate()
+    yield from screen.opener(LAB, Window, "640x480")
 
 
 def headless(*flags):

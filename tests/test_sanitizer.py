@@ -19,6 +19,11 @@ COMMANDS = [
     f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
     f"bin/lab5_fractal {ONCE} --size 67x33 --variant 12 --output p.png",
     f"bin/lab5_fractal {ONCE} --size 2051x1001 --iterations 70 --kernel tuned",
+    f"bin/lab6_life {ONCE} --size 243x37 --generations 13 --resize 1:113x41",
+    f"bin/lab6_life {ONCE} --size 9x7 --boundary dead --generations 60 --until-stable",
+    f"bin/lab6_life {ONCE} --size 131x67 --generations 2 --variant 24",
+    f"bin/lab6_life {ONCE} --size 131x67 --generations 2 --rule R3,C3,S5-20,B6-9",
+    f"bin/lab6_life {ONCE} --size 13x67x3 --generations 2 --variant 17",
     f"bin/matinv_gj {ONCE} --size 37",
     f"bin/matinv_gj {ONCE} --size 19 --precision f64",
     "build/tests/inverse_shapes.gpu",
@@ -27,7 +32,7 @@ COMMANDS = [
 
 
 @pytest.mark.parametrize(
-    "folder", ["lab1", "lab2", "lab3", "lab4", "lab5", "matinv", "inverse", "gemm"]
+    "folder", ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "matinv", "inverse", "gemm"]
 )
 def test_clean_under_compute_sanitizer(gpu, folder):
     if not shutil.which("compute-sanitizer"):

@@ -71,7 +71,8 @@ bool array_read(const char *path, array_request request, lab_array *array, lab_e
     return ok;
 }
 
-bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array, lab_error *error) {
+bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array,
+                     lab_error *error) {
     *array = (lab_array){.type = request.type};
     error->status = 0;
     reader *r = host_alloc(1, sizeof *r);

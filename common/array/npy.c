@@ -160,7 +160,8 @@ void npy_write(FILE *out, const lab_array *array) {
     short_text shape = array->is_vector ? format_short("(%zu,)", array->rows)
                                         : format_short("(%zu, %zu)", array->rows, array->cols);
     if (array->layers)
-        shape = format_short("(%zu, %zu, %zu)", array->layers, array->rows / array->layers, array->cols);
+        shape = format_short("(%zu, %zu, %zu)", array->layers, array->rows / array->layers,
+                             array->cols);
     fwrite("\x93NUMPY\1\0", 1, 8, out);
     fputc(HEADER_END - PREFIX, out);
     fputc(0, out);

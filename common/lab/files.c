@@ -32,7 +32,9 @@ static bool same_file(const char *a, const char *b) {
 static void refuse_if_read(const lab_session *lab, const char *path) {
     for (int i = 0; i < lab->flags.count; i++) {
         const char *flag = lab->flags.given[i].name;
-        if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0 && strcmp(flag, "activity") != 0) continue;
+        if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0 &&
+            strcmp(flag, "activity") != 0)
+            continue;
         for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
             char *source = lab_path_for(lab->flags.given[i].value, variant);
             if (same_file(path, source))
@@ -147,8 +149,7 @@ static void draw_heat_map(FILE *out, const char *path, void *context) {
     free(picture_heat_map(out, named->array, named->name));
 }
 
-static void write_file(const char *path, const lab_array *array, lab_writer *write,
-                       void *context) {
+static void write_file(const char *path, const lab_array *array, lab_writer *write, void *context) {
     progress_begin("writing");
     FILE *out = outfile_open(path);
     if (array_can_write(path)) array_write(out, path, array);

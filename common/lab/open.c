@@ -10,7 +10,8 @@
 static const flag_spec no_flags[] = {{0}};
 
 static const flag_spec variant_flags[] = {
-    {"variant", "N|all", "A row of the course's table (default: the first). Other flags override it"},
+    {"variant", "N|all",
+     "A row of the course's table (default: the first). Other flags override it"},
     {"list", NULL, "Show the variants and the kernels"},
     {0}};
 
@@ -104,7 +105,8 @@ static void read_variants(lab_session *lab) {
         lab->first_variant = first;
         lab->last_variant = count;
     } else {
-        lab->first_variant = (int)flag_whole(&lab->flags, "variant", (uint64_t)first, (uint64_t)first, (uint64_t)count);
+        lab->first_variant = (int)flag_whole(&lab->flags, "variant", (uint64_t)first,
+                                             (uint64_t)first, (uint64_t)count);
         lab->last_variant = lab->first_variant;
     }
 }

@@ -1,0 +1,261 @@
+#include "editor.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScopedValueRollback>
+#include <QScreen>
+#include <QStatusBar>
+#include <QToolBar>
+#include <cmath>
+
+static const char help[] = "Left button: draw what is chosen in the legend (keys 0 to 3)\n"
+                           "Right button: erase\n"
+                           "Wheel, + and -: zoom\n"
+                           "Middle button, Shift and drag, or the arrows: pan\n"
+                           "Page Up and Page Down: the slice of a 3D field\n\n"
+                           "You can draw, resize and change the rule while it runs.";
+
+Editor::Editor(const lab_session &lab, const lab_rung &rung)
+    : worker(lab, rung, [this] {
+          QMetaObject::invokeMethod(
+              this, [this] { refresh(); }, Qt::QueuedConnection);
+      }) {
+    auto *centre = new QWidget;
+    auto *row = new QHBoxLayout(centre);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->addWidget(canvas, 1);
+    row->addWidget(panel);
+    setCentralWidget(centre);
+    statusBar()->addWidget(status, 1);
+    statusBar()->addPermanentWidget(
+        new QLabel(QString("%1 on %2").arg(rung.name, lab.device.name)));
+    add_actions();
+    connect_controls();
+    resize(QSize(1120, 860).boundedTo(screen()->availableSize() - QSize(0, 32)));
+    canvas->setFocus();
+}
+
+void Editor::add_actions() {
+    QToolBar *tools = addToolBar("Tools");
+    tools->setMovable(false);
+    tools->toggleViewAction()->setVisible(false);
+    QMenu *menu = nullptr;
+    auto add = [&](const char *text, const QList<QKeySequence> &keys, bool on_bar, auto effect) {
+        QAction *action = menu->addAction(text, this, effect);
+        action->setShortcuts(keys);
+        action->setToolTip("Key: " + keys[0].toString());
+        if (on_bar) tools->addAction(action);
+        return action;
+    };
+    menu = menuBar()->addMenu("&File");
+    add("Open...", {Qt::CTRL | Qt::Key_O}, true, [this] { open(); });
+    add("Save as...", {Qt::CTRL | Qt::Key_S}, true, [this] { save(); });
+    add("Quit", {Qt::CTRL | Qt::Key_Q}, false, [this] { close(); });
+    tools->addSeparator();
+    menu = menuBar()->addMenu("R&un");
+    run = add("Pause", {Qt::Key_Space}, true,
+              [this] { worker.send([](Simulation &s) { s.running = !s.running; }); });
+    tools->widgetForAction(run)->setMinimumWidth(
+        70); /* the others stay put when its text changes */
+    add("Step", {Qt::Key_N}, true, [this] {
+        worker.send([](Simulation &s) {
+            s.running = false;
+            s.advance(1);
+        });
+    });
+    add("Clear", {Qt::Key_C}, true, [this] {
+        if (!may_discard()) return;
+        unsaved = unsaved && has_ground(&frame.problem->game); /* the ground stays */
+        worker.send([](Simulation &s) { s.clear(); });
+    });
+    add("Random", {Qt::Key_R}, true, [this] { refill(); });
+    tools->addSeparator();
+    menu = menuBar()->addMenu("&Zoom");
+    add("Zoom in", {Qt::Key_Plus, Qt::Key_Equal}, true, [this] { canvas->zoom_by(1); });
+    add("Zoom out", {Qt::Key_Minus}, true, [this] { canvas->zoom_by(-1); });
+    add("Fit", {Qt::Key_F}, true, [this] { canvas->fit(); });
+    add("Next slice", {Qt::Key_PageDown}, false, [this] { panel->layer->stepUp(); });
+    add("Previous slice", {Qt::Key_PageUp}, false, [this] { panel->layer->stepDown(); });
+    menu = menuBar()->addMenu("&Help");
+    add("Mouse and keys", {Qt::Key_F1}, false,
+        [this] { QMessageBox::information(this, "Mouse and keys", help); });
+}
+
+void Editor::connect_controls() {
+    auto picked = QOverload<int>::of(&QComboBox::activated);
+    auto changed = QOverload<int>::of(&QSpinBox::valueChanged);
+    connect(panel->variant, picked, this, &Editor::pick_variant);
+    /* Queued, so that a dialog never opens inside the control's own key handling. */
+    for (QComboBox *box : {panel->rule, panel->edges})
+        connect(box, picked, this, &Editor::change_rule, Qt::QueuedConnection);
+    for (QLineEdit *line : {panel->rule->lineEdit(), panel->params})
+        connect(line, &QLineEdit::returnPressed, this, &Editor::change_rule, Qt::QueuedConnection);
+    for (QSpinBox *side : panel->sides)
+        connect(side, changed, this, &Editor::resize_field, Qt::QueuedConnection);
+    /* After Enter, the keys belong to the field again. */
+    for (QSpinBox *number : panel->findChildren<QSpinBox *>())
+        connect(number, &QSpinBox::editingFinished, this, [this, number] {
+            if (number->hasFocus()) canvas->setFocus();
+        });
+    connect(panel->layer, changed, canvas, &Canvas::show_layer);
+    connect(panel->speed, picked, this, [this] { worker.set_speed(panel->chosen_speed()); });
+    connect(panel->stops, &QCheckBox::toggled, this,
+            [this](bool on) { worker.send([on](Simulation &s) { s.stops_when_stable = on; }); });
+    canvas->on_view = [this](Viewport view) {
+        worker.send([view](Simulation &s) { s.view = view; });
+    };
+    canvas->on_stroke = [this](QPoint from, QPoint to, bool erasing) { stroke(from, to, erasing); };
+}
+
+bool Editor::begin(const life_choices &choices, int64_t limit, lab_error *error) {
+    seed = choices.seed;
+    panel->density->setValue((int)std::lround(100 * choices.density));
+    worker.set_speed(panel->chosen_speed());
+    life_choices endless = choices;
+    if (choices.resize_count) /* the window has no last generation, so every --resize comes */
+        endless.generations =
+            std::max(choices.generations, choices.resizes[choices.resize_count - 1].generation);
+    bool ok = false;
+    worker.call([&](Simulation &s) {
+        s.running = true;
+        s.limit = limit;
+        ok = s.start(endless, error);
+        s.running = s.running && ok;
+    });
+    refresh();
+    return ok;
+}
+
+void Editor::refresh() {
+    Frame fresh;
+    if (!worker.take_frame(fresh) || !fresh.problem) return;
+    if (fresh.problem != frame.problem) panel->show_problem(*fresh.problem);
+    if (!same_size(fresh.size, frame.size)) panel->show_size(fresh.size);
+    frame = std::move(fresh);
+    canvas->show_frame(frame);
+    run->setText(frame.running ? "Pause" : "Start");
+    QString state = frame.running   ? "running"
+                    : frame.stopped ? QString("stopped: ") + format_stop(frame.outcome).text
+                                    : "paused";
+    QString counts = QString("generation %1, population %2, ")
+                         .arg(frame.outcome.generation)
+                         .arg(frame.population);
+    status->setText(counts + state);
+    setWindowTitle(QString("lab6_life: variant %1, %2, %3%4%5")
+                       .arg(frame.problem->variant)
+                       .arg(format_size(frame.size).text, frame.running ? "" : counts, state,
+                            unsaved ? ", unsaved" : ""));
+}
+
+void Editor::complain(const QString &message) {
+    QMessageBox box(QMessageBox::Warning, "That did not work", message, QMessageBox::Ok, this);
+    box.setTextFormat(Qt::PlainText); /* it may quote a file */
+    QScopedValueRollback<bool> in_dialog(asking, true);
+    box.exec();
+}
+
+bool Editor::attempt(const Attempt &work) {
+    lab_error error;
+    bool ok = false;
+    QApplication::setOverrideCursor(Qt::WaitCursor);
+    worker.call([&](Simulation &s) { ok = work(s, &error); });
+    QApplication::restoreOverrideCursor();
+    refresh();
+    if (!ok) complain(QString::fromLocal8Bit(error.message));
+    return ok;
+}
+
+life_choices Editor::current_choices() const {
+    life_choices choices = {};
+    choices.variant = frame.problem->variant;
+    choices.torus = frame.problem->torus;
+    choices.size = frame.size;
+    choices.seed = seed;
+    choices.density = panel->density->value() / 100.0;
+    return choices;
+}
+
+void Editor::restart(const life_choices &choices) {
+    if (!attempt([&](Simulation &s, lab_error *error) { return s.start(choices, error); })) return;
+    unsaved = false;
+    canvas->fit();
+}
+
+/* The size stays, unless the variant is about its size or has another number of dimensions. */
+void Editor::pick_variant(int variant) {
+    life_choices choices = current_choices();
+    choices.variant = variant;
+    choices.torus = NOT_CHOSEN;
+    if (variant == 1 || game_of_variant(variant).rule.solid != frame.problem->game.rule.solid)
+        choices.size = {};
+    if (variant != frame.problem->variant && may_discard()) restart(choices);
+    panel->variant->setCurrentIndex(frame.problem->variant);
+}
+
+/* The cells stay if the new rule can hold them. */
+void Editor::change_rule() {
+    if (asking) return;
+    QByteArray rule = panel->rule->currentText().toUtf8(),
+               settings = panel->params->text().toUtf8();
+    life_choices choices = current_choices();
+    choices.rule = rule.constData();
+    choices.settings = settings.constData();
+    choices.torus = rule.contains(':') ? NOT_CHOSEN : panel->edges->currentIndex();
+    choices.size = {};
+    life_problem planned;
+    lab_error error;
+    if (!problem_plan(&choices, &planned, &error)) {
+        complain(QString::fromUtf8(error.message));
+    } else {
+        const life_game *old = &frame.problem->game;
+        bool same_shape = !rule.contains(':') && planned.game.rule.solid == old->rule.solid;
+        if (same_shape) choices.size = frame.size;
+        if (same_shape && count_states(&planned.game) >= count_states(old))
+            attempt([&](Simulation &s, lab_error *why) { return s.change_rule(choices, why); });
+        else if (may_discard()) restart(choices);
+    }
+    panel->show_problem(*frame.problem);
+    canvas->setFocus();
+}
+
+void Editor::resize_field() {
+    life_size size = panel->chosen_size(), old = frame.size;
+    if (asking || same_size(size, old)) return;
+    bool cuts = size.width < old.width || size.height < old.height || size.depth < old.depth;
+    if (!cuts || may_discard())
+        attempt([&](Simulation &s, lab_error *error) { return s.resize(size, error); });
+    panel->show_size(frame.size);
+}
+
+void Editor::refill() {
+    if (!may_discard()) return;
+    double density = panel->density->value() / 100.0;
+    if (attempt([&](Simulation &s, lab_error *error) { return s.refill(++seed, density, error); }))
+        unsaved = unsaved && has_ground(&frame.problem->game);
+    worker.send([](Simulation &) {}); /* for a frame with the new title */
+}
+
+void Editor::stroke(QPoint from, QPoint to, bool erasing) {
+    Brush brush = panel->brush();
+    int side = panel->brush_size->value(), z = panel->layer->value();
+    QPoint line = to - from;
+    int steps =
+        (std::max(std::abs(line.x()), std::abs(line.y())) + (side + 1) / 2 - 1) / ((side + 1) / 2);
+    std::vector<life_box> boxes;
+    for (int i = 0; i <= steps; i++) {
+        QRect dab(from + line * ((double)i / std::max(steps, 1)) -
+                      QPoint((side - 1) / 2, (side - 1) / 2),
+                  QSize(side, side));
+        if (dab.intersects({0, 0, frame.size.width, frame.size.height}))
+            boxes.push_back({dab.x(), dab.y(), z, {side, side, 1}});
+    }
+    if (boxes.empty()) return;
+    unsaved = true;
+    worker.send([=](Simulation &s) {
+        for (life_box box : boxes) s.paint(brush.ground, box, erasing ? 0 : brush.state);
+    });
+}
+
+void Editor::closeEvent(QCloseEvent *event) { event->setAccepted(may_discard()); }

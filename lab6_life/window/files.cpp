@@ -1,0 +1,110 @@
+/* The editor's opening and saving, and its question before drawing is lost. */
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QSaveFile>
+#include <QScopedValueRollback>
+
+#include "editor.h"
+
+constexpr int SOLID_VARIANT = 17;
+
+bool Editor::may_discard() {
+    if (!unsaved) return true;
+    QScopedValueRollback<bool> in_dialog(asking, true);
+    auto answer = QMessageBox::warning(
+        this, "Unsaved drawing", "What you drew is not saved. Save it first?",
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+/* A file with a rule of its own brings it along. Any other plays by the rule on show. */
+static bool keeps_the_game(const life_pattern &file, const life_game &game) {
+    if (file.variant_rule) return false;
+    if (file.array.data) return game.rule.solid == (file.array.layers > 0);
+    if (!file.rule) return !game.rule.solid;
+    life_rule rule;
+    lab_error error;
+    if (game.family == PLAIN || !rule_parse(file.rule, &rule, &error)) return false;
+    char *theirs = rule_text(&rule), *ours = rule_text(&game.rule);
+    bool same = strcmp(theirs, ours) == 0;
+    free(theirs);
+    free(ours);
+    return same;
+}
+
+void Editor::open() {
+    if (!may_discard()) return;
+    QString chosen = QFileDialog::getOpenFileName(
+        this, "Open a pattern", file,
+        "Patterns and fields (*.rle *.cells *.lif *.life *.npy *.txt *.csv);;All files (*)");
+    if (chosen.isEmpty()) return;
+    QByteArray path = QFile::encodeName(chosen);
+    life_problem now = *frame.problem;
+    std::unique_ptr<char, decltype(&free)> rule(rule_text(&now.game.rule), free),
+        settings(game_settings(&now.game, now.variant), free);
+    life_choices choices = current_choices();
+    choices.input = path.constData();
+    choices.size = {};
+    bool opened = attempt([&](Simulation &s, lab_error *error) {
+        life_pattern pattern;
+        if (!pattern_read(choices.input, false, &pattern, error)) return false;
+        if (keeps_the_game(pattern, now.game)) {
+            choices.rule = rule.get();
+            choices.settings = settings.get();
+        } else {
+            choices.variant = pattern.array.layers ? SOLID_VARIANT : NOT_CHOSEN;
+            choices.torus = NOT_CHOSEN;
+        }
+        pattern_free(&pattern);
+        return s.start(choices, error);
+    });
+    if (!opened) return;
+    file = chosen;
+    unsaved = false;
+    canvas->fit();
+}
+
+static bool write_whole(const QString &name, const std::vector<char> &bytes, lab_error *error) {
+    QSaveFile out(name);
+    auto size = (qint64)bytes.size();
+    return (out.open(QIODevice::WriteOnly) && out.write(bytes.data(), size) == size &&
+            out.commit()) ||
+           fail(error, EXIT_CANNOT, "cannot write %s: %s.", qPrintable(name),
+                qPrintable(out.errorString()));
+}
+
+/* True if the file holds all that was drawn. */
+bool Editor::save() {
+    bool solid = frame.problem->game.rule.solid;
+    QFileDialog dialog(this, "Save the field", QFileInfo(file).path());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    QStringList filters = {"NumPy (*.npy)", "Text (*.txt)", "Picture (*.png)"};
+    if (!solid) filters = QStringList{"RLE (*.rle)", "Plaintext (*.cells)"} + filters;
+    dialog.setNameFilters(filters);
+    auto take_suffix = [&](const QString &filter) {
+        dialog.setDefaultSuffix(filter.section('.', 1).chopped(1));
+    };
+    take_suffix(filters[0]);
+    connect(&dialog, &QFileDialog::filterSelected, take_suffix);
+    if (dialog.exec() != QDialog::Accepted) return false;
+
+    QString name = dialog.selectedFiles().at(0);
+    QByteArray path = QFile::encodeName(name);
+    bool is_rle = has_extension(path, ".rle"), is_picture = has_extension(path, ".png");
+    bool saved = attempt([&](Simulation &s, lab_error *error) {
+        if (!is_rle && !is_picture && !has_extension(path, ".cells") && !array_can_write(path))
+            return fail(error, EXIT_BAD_INPUT,
+                        "the name must end in .rle, .cells, .npy, .txt or .png.");
+        std::vector<char> bytes;
+        return s.encode(path, bytes, error) && write_whole(name, bytes, error);
+    });
+    if (!saved || is_picture) return false;
+    file = name;
+    if (has_ground(&frame.problem->game) && !is_rle && unsaved) {
+        complain("The cells are saved, but the active ground is not. Only .rle holds both.");
+        return false;
+    }
+    unsaved = false;
+    worker.send([](Simulation &) {}); /* for a frame with the new title */
+    return true;
+}
