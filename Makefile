@@ -9,7 +9,7 @@
 #
 # docs/building.md lists the settings, such as ARCH and NVCC.
 
-LABS := lab1_reduce lab2_device lab3_matmul lab4_tiled lab5_fractal lab6_life matinv_gj
+LABS := lab1_reduce lab2_device lab3_matmul lab4_tiled lab5_fractal lab6_life matinv_gj point_packing
 LABS_WITH_BLAS := lab3_matmul lab4_tiled matinv_gj
 
 COMMANDS := setup clean run test bench lint format

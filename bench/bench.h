@@ -37,3 +37,4 @@ void bench_inverse();
 void bench_fractal();
 void bench_life();
 void bench_life_variants();
+void bench_packing();

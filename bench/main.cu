@@ -67,7 +67,8 @@ static const struct {
                   {"inverse", bench_inverse},
                   {"fractal", bench_fractal},
                   {"life", bench_life},
-                  {"life-variants", bench_life_variants}};
+                  {"life-variants", bench_life_variants},
+{"packing", bench_packing}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");

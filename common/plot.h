@@ -26,6 +26,7 @@ typedef struct {
     int line_count;
     double mark_x; /* a dashed upright line, if mark_label is not NULL */
     const char *mark_label;
+    bool x_may_be_logarithmic;
 } plot_chart;
 
 void plot_lines(FILE *out, const plot_chart *chart);

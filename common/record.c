@@ -130,6 +130,7 @@ void record_free(lab_record *record) {
         free(run);
     }
     free(record->picture);
+    free(record->plot);
     free(record->caption);
     free(record);
 }

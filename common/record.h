@@ -58,6 +58,7 @@ typedef struct lab_record {
     lab_run *runs;
     char *picture, *caption; /* a PNG, for the report */
     size_t picture_bytes;
+    char *plot; /* an SVG of the lab's own, for the report */
     struct lab_record *next;
 } lab_record;
 

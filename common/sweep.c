@@ -156,7 +156,7 @@ void sweep_plot(FILE *out, const lab_record *records) {
     char *title = text_format("%s on %s", records->lab, records->device);
     plot_lines(out, &(plot_chart){title, "Size", on_gpu ? "Time, ms" : "Emulated time, ms", x,
                                   (int)set.points, set.lines, (int)set.count, (double)crossover,
-                                  crossover ? mark.text : NULL});
+                                  crossover ? mark.text : NULL, false});
     free(title);
     free(set.lines);
     free(set.y);

@@ -22,7 +22,7 @@ void pattern_free(life_pattern *pattern) {
     free(pattern->cells.runs);
     free(pattern->ground.runs);
     free(pattern->rule);
-    free(pattern->variant_rule);
+    
     free(pattern->settings);
 }
 
@@ -62,6 +62,15 @@ static char *plain_text(const unsigned char *bytes, size_t size) {
     return text;
 }
 
+/* Puts a space after every character of a line, so that each digit is a number. */
+static void space_out(const char *text, char **bytes, size_t *size) {
+    *bytes = host_resize(*bytes, strlen(text), 2);
+    for (*size = 0; *text; text++) {
+        (*bytes)[(*size)++] = *text;
+        (*bytes)[(*size)++] = ' ';
+    }
+}
+
 static bool read_text(FILE *file, array_request request, life_pattern *pattern, lab_error *error) {
     char *bytes = NULL;
     size_t size = 0;
@@ -70,7 +79,8 @@ static bool read_text(FILE *file, array_request request, life_pattern *pattern, 
     if (ok) {
         char *text = plain_text((unsigned char *)bytes, size);
         text_format_kind kind = recognise_text(text, pattern->path);
-        if (kind != TEXT_ARRAY) {
+        if (kind == TEXT_DIGITS) space_out(text, &bytes, &size);
+        if (kind != TEXT_ARRAY && kind != TEXT_DIGITS) {
             ok = parse_text(text, kind, pattern, error);
         } else {
             FILE *again = fmemopen(bytes, size, "rb");

@@ -28,7 +28,7 @@ typedef struct {
 
     /* From the comment that this lab writes for a variant with no rule string of its own. */
     int variant;
-    char *variant_rule, *settings;
+    char *settings;
     long variant_line;
 } life_pattern;
 

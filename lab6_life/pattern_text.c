@@ -154,14 +154,10 @@ static bool variant_comment(parser *p, const char *text) {
     life_pattern *pattern = p->pattern;
     char *end;
     long variant = strtol(text, &end, 10);
-    if (end == text || variant < 0 || variant > LIFE_VARIANTS || !starts_with(end, " rule ") ||
-        pattern->settings)
-        return refuse(p, "expected one line like '" VARIANT_COMMENT "21 rule B3/S23 old=12'.");
-    const char *rule = end + strlen(" rule ");
-    int length = (int)strcspn(rule, " ");
+    if (end == text || variant < 0 || variant > LIFE_VARIANTS || pattern->settings)
+        return refuse(p, "expected one line like '" VARIANT_COMMENT "21 old=12'.");
     pattern->variant = (int)variant;
-    pattern->variant_rule = text_format("%.*s", length, rule);
-    pattern->settings = text_format("%s", rule + length);
+    pattern->settings = text_format("%s", end);
     pattern->variant_line = p->line;
     return true;
 }
@@ -194,8 +190,15 @@ static bool picture_row(parser *p, const char *line, const char *format_name) {
     return true;
 }
 
+static bool line_has_only(const char *line, const char *characters) {
+    line += strspn(line, characters);
+    line += strspn(line, BLANK);
+    return !*line || *line == '\n';
+}
+
 static bool cells_line(parser *p, const char *line) {
-    if (*line == '!' || *line == '#') return true;
+    if (starts_with(line, RULE_COMMENT)) set_rule(p, line + strlen(RULE_COMMENT));
+    if (*line == '!' || (*line == '#' && !line_has_only(line, "#.O"))) return true;
     if (!picture_row(p, line, "a plaintext pattern, which has only . and O")) return false;
     if (p->cells.x > p->pattern->width) p->pattern->width = p->cells.x;
     if (*line) p->pattern->height = p->cells.y;
@@ -253,34 +256,47 @@ bool parse_text(char *text, text_format_kind kind, life_pattern *pattern, lab_er
     return kind != TEXT_RLE || p.in_body || refuse(&p, "there is no pattern in the file.");
 }
 
-static bool line_has_only(const char *line, const char *characters) {
-    line += strspn(line, characters);
-    line += strspn(line, BLANK);
-    return !*line || *line == '\n';
+static const char *next_line(const char *text) {
+    text += strcspn(text, "\n");
+    return text + strspn(text, BLANK "\n");
+}
+
+/* Rows such as 0110, with nothing between the cells. A column of numbers has no leading zeros, and
+ * no state has over three digits. */
+static bool is_grid_of_digits(const char *text) {
+    size_t width = strspn(text, DIGITS);
+    bool is_no_column = width > 3;
+    for (; *text; text = next_line(text)) {
+        if (strspn(text, DIGITS) != width || !line_has_only(text, DIGITS)) return false;
+        is_no_column |= *text == '0';
+    }
+    return width > 1 && is_no_column;
+}
+
+/* A title above an array must not be taken for this. */
+static bool is_headless_rle(const char *text, const char *path) {
+    size_t word = strcspn(text, BLANK "\n");
+    if (strspn(text, DIGITS ".,;") >= word) return false;
+    bool has_marks = strcspn(text, DIGITS "$!") < word, is_plain = strspn(text, DIGITS "bo.A!") >= word;
+    return memchr(text, '$', word) || (is_plain && !*next_line(text)) || (has_marks && (is_plain || has_extension(path, ".rle")));
 }
 
 text_format_kind recognise_text(const char *text, const char *path) {
     text += strspn(text, BLANK "\n");
-    if (starts_with(text, "#Life 1.05")) return TEXT_LIFE_105;
-    if (starts_with(text, "#Life 1.06")) return TEXT_LIFE_106;
     if (starts_with(text, "[M2]") || starts_with(text, "#MCell") || starts_with(text, "3D version"))
         return TEXT_FOREIGN;
-    while (*text == '#') {
-        text += strcspn(text, "\n");
-        text += strspn(text, BLANK "\n");
+    bool has_blocks = false;
+    for (; *text == '#'; text = next_line(text)) {
+        if (starts_with(text, "#Life 1.05")) return TEXT_LIFE_105;
+        if (starts_with(text, "#Life 1.06")) return TEXT_LIFE_106;
+        has_blocks |= strncmp(text, "#P", 2) == 0 || strncmp(text, "#R ", 3) == 0;
     }
-    if (after_key(text, "x")) return TEXT_RLE;
+    const char *width = after_key(text, "x");
+    if (width && !strchr("[\n", width[strspn(width, BLANK)])) return TEXT_RLE; /* not MATLAB's x = */
     if (*text == '!') return TEXT_CELLS;
-    bool has_rows = strchr(text, '$') != NULL;
-    if (*text && !has_rows &&
-        (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
-        return TEXT_CELLS;
-    /* RLE without its header, which a title above an array must not be taken for. */
-    size_t word = strcspn(text, BLANK "\n"), digits = strspn(text, DIGITS ".");
-    if (digits < word && (memchr(text, '$', word) || strspn(text, DIGITS "bo.A!") >= word))
-        return TEXT_RLE;
-    if (has_extension(path, ".cells") && !isdigit((unsigned char)*text))
-        return *text ? TEXT_CELLS : TEXT_ARRAY;
-    return has_extension(path, ".rle") && !line_has_only(text, DIGITS BLANK ",;") ? TEXT_RLE
-                                                                                  : TEXT_ARRAY;
+    if (*text && !strchr(text, '$') && (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
+        return has_blocks ? TEXT_LIFE_105 : TEXT_CELLS;
+    if (is_headless_rle(text, path)) return TEXT_RLE;
+    if (*text && has_extension(path, ".cells") && !isdigit((unsigned char)*text)) return TEXT_CELLS;
+    return is_grid_of_digits(text) ? TEXT_DIGITS : TEXT_ARRAY;
 }

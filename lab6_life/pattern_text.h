@@ -3,12 +3,13 @@
 
 #include "pattern.h"
 
-/* How this lab's own RLE comments begin. */
+/* How this lab's own comments begin. */
 #define VARIANT_COMMENT "#C lab6_life variant "
+#define RULE_COMMENT "!lab6_life rule "
 #define GROUND_COMMENT "#C lab6_life ground "
 
 typedef enum {
-    TEXT_ARRAY,
+    TEXT_ARRAY, TEXT_DIGITS,
     TEXT_RLE,
     TEXT_CELLS,
     TEXT_LIFE_105,

@@ -50,11 +50,9 @@ static void write_rle(FILE *out, const life_problem *problem, const life_field *
     life_size size = field->size;
     life_rule shown = game->rule;
     if (game->family != PLAIN) {
-        char *rule = rule_text(&game->rule), *settings = game_settings(game, problem->variant);
-        fprintf(out, VARIANT_COMMENT "%d rule %s%s%s\n", problem->variant, rule,
-                *settings ? " " : "", settings);
+        char *settings = game_settings(game, problem->variant);
+        fprintf(out, VARIANT_COMMENT "%d%s%s\n", problem->variant, *settings ? " " : "", settings);
         fputs("#C Other programs can show this field, but do not know how it goes on.\n", out);
-        free(rule);
         free(settings);
         shown.states = count_states(game);
     }
@@ -68,7 +66,7 @@ static void write_rle(FILE *out, const life_problem *problem, const life_field *
 
 static void write_plaintext(FILE *out, const life_problem *problem, const life_field *field) {
     char *rule = rule_text(&problem->game.rule);
-    fprintf(out, "!From lab6_life, variant %d, under %s\n", problem->variant, rule);
+    fprintf(out, RULE_COMMENT "%s:%c%d,%d\n", rule, problem->torus ? 'T' : 'P', field->size.width, field->size.height);
     free(rule);
     for (size_t i = 0; i < count_cells(field->size) && !ferror(out); i++) {
         fputc(field->cells[i] ? 'O' : '.', out);

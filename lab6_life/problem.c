@@ -72,10 +72,11 @@ static bool choose_game(const life_choices *choices, const life_pattern *file,
     *game = game_of_variant(variant);
     if (file_decides && file->settings && !game_set(game, variant, file->settings, error))
         return pattern_blame(file, file->variant_line, error);
-    const char *file_rule = file->variant_rule ? file->variant_rule : file->rule;
-    if (file_decides && file_rule && !choices->rule && !rule_parse(file_rule, &game->rule, error))
-        return pattern_blame(file, file->variant_rule ? file->variant_line : file->rule_line,
-                             error);
+    if (file_decides && file->rule && !choices->rule) {
+        if (!rule_parse(file->rule, &game->rule, error)) return pattern_blame(file, file->rule_line, error);
+        /* A variant's own states are in the header only so that other programs open the file. */
+        if (game->family != PLAIN) game->rule.states = 2;
+    }
     if (choices->rule && !rule_parse(choices->rule, &game->rule, error)) return false;
     if (choices->settings && !game_set(game, variant, choices->settings, error)) return false;
     if (choices->activity && !has_ground(game))

@@ -29,7 +29,8 @@ def test_json_keys(lab):
     fixed = "schema lab variant seed backend device problem result cpu_ms passed runs"
     assert set(fixed.split()) <= set(result)
     assert (result["schema"], result["lab"], result["seed"]) == (1, lab, 2**64 - 1)
-    assert result["problem"]["width" if lab in ("lab5_fractal", "lab6_life") else "size"] == 8
+    sizes = {"lab5_fractal": "width", "lab6_life": "width", "point_packing": "points"}
+    assert result["problem"][sizes.get(lab, "size")] == 8
     assert set("kernel passed error tolerance kernel_ms total_ms".split()) <= set(result["runs"][0])
 
 

@@ -86,13 +86,21 @@ def test_rules_refused_by_name(rule, words):
         "!Name: Glider\n.O\n..O\nOOO\n\n",
         ".O.\r..O\rOOO",
         "#Life 1.05\n#D two blocks\n#N\n#P -1 -1\n.*\n#P -1 0\n..*\n***\n",
-        "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
+        "#D the banner is late\n#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
+        "#P 5 5\n***\n#P 6 3\n*\n.*\n",
     ],
 )
 def test_a_glider_in_every_format(text):
     for contents in (text.encode(), text.encode("utf-16")):
         cells, _ = load(contents, "--size", "9x7", name="misnamed.txt")
         assert np.array_equal(cells, np.pad(GLIDER, [(2, 2), (3, 3)]))
+
+
+@pytest.mark.parametrize(
+    "text", ["010\n001\n111\n", "A\n0 1 0\n0 0 1\n1 1 1", "x = [0 1 0\n0 0 1\n1 1 1]", "x =\n\n0 1 0\n0 0 1\n1 1 1"]
+)
+def test_a_whole_field_as_programs_print_it(text):
+    assert np.array_equal(load(text)[0], GLIDER)
 
 
 def test_blank_rows_and_high_states():
@@ -138,6 +146,8 @@ def test_what_outranks_what():
         ("[M2] (golly 3.3)\n$$.*", "Macrocell"),
         ("0 1\n1 0.5\n", "whole number"),
         ("0 1\n1 0\n", "sizes differ"),
+        ("!x\n#..\n", "bad:2: '#'"),
+        ("not found", "no numbers"),
         ("", "empty"),
     ],
 )
@@ -166,15 +176,14 @@ def test_the_public_patterns_give_their_populations():
         ("--rule R2,C3,S2,4-9,B3,NN", "rle"),
         ("--variant 22 --param death=50", "rle"),
         ("--variant 24 --resize 1:44x31", "rle"),
-        ("--variant 0", "cells"),
+        ("--variant 4 --boundary dead", "cells"),
     ],
 )
 def test_a_saved_field_goes_on_as_if_never_stopped(flags, extension):
     flags = [*QUICK, *flags.split(), "--size", "37x29"]
     run(LAB, *flags, "--generations", 30, "--output", f"half.{extension}")
     run(LAB, *flags, "--generations", 37, "--output", "whole.npy", "--output", f"end.{extension}")
-    size = ["--size", "37x29"] if extension == "cells" else []
-    run(LAB, "--input", f"half.{extension}", *size, "--generations", 7, "--verify", "whole.npy")
+    run(LAB, "--input", f"half.{extension}", "--generations", 7, "--verify", "whole.npy")
     run(LAB, *flags, "--generations", 37, "--verify", f"end.{extension}")
     run(LAB, *flags, "--generations", 29, "--verify", f"end.{extension}", expect=1)
 

@@ -94,7 +94,7 @@ def test_variant_9_draws_the_start_and_asks_before_losing_it(open_editor):
     editor.drag((13, 12), (19, 12), button=3)
     cells[12, 10:13] = 1
     editor.shows(cells)
-    editor.keys("n", "n", "n")
+    editor.keys("n", "n", "b", "n", "n", "n")
     editor.wait_for("generation 3, population 8, paused, unsaved")
     editor.shows(cells := after(3, game_of(), cells))
 
@@ -207,6 +207,16 @@ def test_opening_stopping_clearing_and_filling(open_editor):
     editor.wait_for("generation 0, population 0, stopped: extinct")
     editor.keys("r")
     editor.shows(start_of(game_of(shape=(11, 15)), seed=2))
+
+
+def test_a_rule_with_fewer_states_keeps_the_live_cells(open_editor):
+    game = game_of(25, shape=(20, 24))
+    editor = open_editor("--variant", 25, "--size", "24x20", "--generations", 1)
+    editor.wait_for("stopped")
+    editor.enter("alt+r", "B3/S23")
+    editor.wait_for("paused")
+    editor.keys("n")
+    editor.shows(after(1, game_of(), after(1, game, start_of(game)) == 1))
 
 
 def test_slices_zoom_and_pan(open_editor):

@@ -26,13 +26,15 @@ COMMANDS = [
     f"bin/lab6_life {ONCE} --size 13x67x3 --generations 2 --variant 17",
     f"bin/matinv_gj {ONCE} --size 37",
     f"bin/matinv_gj {ONCE} --size 19 --precision f64",
+    f"bin/point_packing {ONCE} --points 7 --configs 3 --steps 3",
+    f"bin/point_packing {ONCE} --points 36 --configs 2 --steps 3",
     "build/tests/inverse_shapes.gpu",
     "build/tests/gemm_shapes.gpu",
 ]
 
 
 @pytest.mark.parametrize(
-    "folder", ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "matinv", "inverse", "gemm"]
+    "folder", ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "packing", "matinv", "inverse", "gemm"]
 )
 def test_clean_under_compute_sanitizer(gpu, folder):
     if not shutil.which("compute-sanitizer"):

@@ -137,6 +137,7 @@ static void put_record(FILE *out, const lab_record *record, bool in_sweep) {
     put_groups(out, &record->result);
     if (record->runs) put_runs(out, record);
     if (!in_sweep) put_time_plot(out, record);
+    if (record->plot) fprintf(out, "<figure>%s</figure>\n", record->plot);
     if (record->picture) {
         put_element(out, "<figure><img alt=\"", record->caption, "\" src=\"data:image/png;base64,");
         put_base64(out, (const unsigned char *)record->picture, record->picture_bytes);

@@ -102,7 +102,7 @@ void report_table(FILE *out, const lab_record *record) {
 void report_brief(FILE *out, const lab_record *record, bool with_header) {
     bool on_gpu = record_on_gpu(record);
     if (with_header)
-        fprintf(out, "On %s\n%-12s %-32s %7s %8s %11s %9s  %s\n", record->device, "lab", "problem",
+        fprintf(out, "On %s\n%-13s %-32s %7s %8s %11s %9s  %s\n", record->device, "lab", "problem",
                 "agree", "CPU ms", on_gpu ? "GPU ms" : "emulated ms", "speed-up", "check");
     int ran = 0, agree = 0;
     const lab_run *best = NULL;
@@ -115,7 +115,7 @@ void report_brief(FILE *out, const lab_record *record, bool with_header) {
     short_text problem = record->variant < 0
                              ? format_short("%s", record->summary)
                              : format_short("variant %d, %s", record->variant, record->summary);
-    fprintf(out, "%-12s %-32s %7s %8s %11s %9s  ", record->lab, problem.text,
+    fprintf(out, "%-13s %-32s %7s %8s %11s %9s  ", record->lab, problem.text,
             format_short("%d of %d", agree, ran).text,
             isnan(record->cpu_ms) ? "-" : format_figure(record->cpu_ms).text,
             best ? column_cell(record, best, COLUMN_KERNEL_MS).text : "-",

@@ -15,7 +15,8 @@ static const char help[] = "Left button: draw what is chosen in the legend (keys
                            "Wheel, + and -: zoom\n"
                            "Middle button, Shift and drag, or the arrows: pan\n"
                            "Page Up and Page Down: the slice of a 3D field\n\n"
-                           "You can draw, resize and change the rule while it runs.";
+                           "Back returns to the field as it was last drawn, opened or filled.\n"
+"You can draw, resize and change the rule while it runs.";
 
 Editor::Editor(const lab_session &lab, const lab_rung &rung)
     : worker(lab, rung, [this] {
@@ -65,6 +66,7 @@ void Editor::add_actions() {
             s.advance(1);
         });
     });
+    add("Back", {Qt::Key_B}, true, [this] { worker.send([](Simulation &s) { s.rewind(); }); });
     add("Clear", {Qt::Key_C}, true, [this] {
         if (!may_discard()) return;
         unsaved = unsaved && has_ground(&frame.problem->game); /* the ground stays */
@@ -100,7 +102,7 @@ void Editor::connect_controls() {
             if (number->hasFocus()) canvas->setFocus();
         });
     connect(panel->layer, changed, canvas, &Canvas::show_layer);
-    connect(panel->speed, picked, this, [this] { worker.set_speed(panel->chosen_speed()); });
+    connect(panel->speed, picked, this, [this] { worker.set_speed(panel->chosen_speed()); canvas->setFocus(); });
     connect(panel->stops, &QCheckBox::toggled, this,
             [this](bool on) { worker.send([on](Simulation &s) { s.stops_when_stable = on; }); });
     canvas->on_view = [this](Viewport view) {
@@ -119,7 +121,7 @@ bool Editor::begin(const life_choices &choices, int64_t limit, lab_error *error)
             std::max(choices.generations, choices.resizes[choices.resize_count - 1].generation);
     bool ok = false;
     worker.call([&](Simulation &s) {
-        s.running = true;
+        s.running = limit != 0;
         s.limit = limit;
         ok = s.start(endless, error);
         s.running = s.running && ok;
@@ -192,9 +194,10 @@ void Editor::pick_variant(int variant) {
         choices.size = {};
     if (variant != frame.problem->variant && may_discard()) restart(choices);
     panel->variant->setCurrentIndex(frame.problem->variant);
+    canvas->setFocus();
 }
 
-/* The cells stay if the new rule can hold them. */
+/* The cells stay, unless the new rule is for a field of another shape. */
 void Editor::change_rule() {
     if (asking) return;
     QByteArray rule = panel->rule->currentText().toUtf8(),
@@ -212,9 +215,9 @@ void Editor::change_rule() {
         const life_game *old = &frame.problem->game;
         bool same_shape = !rule.contains(':') && planned.game.rule.solid == old->rule.solid;
         if (same_shape) choices.size = frame.size;
-        if (same_shape && count_states(&planned.game) >= count_states(old))
-            attempt([&](Simulation &s, lab_error *why) { return s.change_rule(choices, why); });
-        else if (may_discard()) restart(choices);
+        bool goes_ahead = (same_shape && count_states(&planned.game) >= count_states(old)) || may_discard();
+        if (goes_ahead && same_shape) attempt([&](Simulation &s, lab_error *why) { return s.change_rule(choices, why); });
+        else if (goes_ahead) restart(choices);
     }
     panel->show_problem(*frame.problem);
     canvas->setFocus();

@@ -3,6 +3,7 @@
 #include <QMessageBox>
 #include <QSaveFile>
 #include <QScopedValueRollback>
+#include <utility>
 
 #include "editor.h"
 
@@ -17,14 +18,21 @@ bool Editor::may_discard() {
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
-/* A file with a rule of its own brings it along. Any other plays by the rule on show. */
-static bool keeps_the_game(const life_pattern &file, const life_game &game) {
-    if (file.variant_rule) return false;
-    if (file.array.data) return game.rule.solid == (file.array.layers > 0);
-    if (!file.rule) return !game.rule.solid;
+static bool has_size(const lab_array &array, life_size size) {
+    return array.cols == (size_t)size.width && array_count(&array) == count_cells(size);
+}
+
+/* An array has no rule, so it plays by the one on show. A pattern brings its own, but stays in a
+ * variant that is more than its rule, if the rules agree. */
+static bool keeps_the_game(const life_pattern &file, const life_game &game, life_size size) {
+    const lab_array &array = file.array;
+    if (array.data)
+        return game.rule.solid ? array.layers || has_size(array, size) || array.rows == array.cols * array.cols : !array.layers;
+    if (file.settings || game.family == PLAIN) return false;
+    if (!file.rule) return true;
     life_rule rule;
     lab_error error;
-    if (game.family == PLAIN || !rule_parse(file.rule, &rule, &error)) return false;
+    if (!rule_parse(file.rule, &rule, &error)) return false;
     char *theirs = rule_text(&rule), *ours = rule_text(&game.rule);
     bool same = strcmp(theirs, ours) == 0;
     free(theirs);
@@ -44,19 +52,23 @@ void Editor::open() {
         settings(game_settings(&now.game, now.variant), free);
     life_choices choices = current_choices();
     choices.input = path.constData();
-    choices.size = {};
+    life_size size = std::exchange(choices.size, {});
     bool opened = attempt([&](Simulation &s, lab_error *error) {
         life_pattern pattern;
         if (!pattern_read(choices.input, false, &pattern, error)) return false;
-        if (keeps_the_game(pattern, now.game)) {
-            choices.rule = rule.get();
+        if (keeps_the_game(pattern, now.game, size)) {
+            bool has_grid = pattern.rule && strchr(pattern.rule, ':');
+            choices.rule = has_grid ? pattern.rule : rule.get();
             choices.settings = settings.get();
+            if (has_grid) choices.torus = NOT_CHOSEN;
+            if (!pattern.array.layers && has_size(pattern.array, size)) choices.size = size;
         } else {
             choices.variant = pattern.array.layers ? SOLID_VARIANT : NOT_CHOSEN;
             choices.torus = NOT_CHOSEN;
         }
+        bool ok = s.start(choices, error);
         pattern_free(&pattern);
-        return s.start(choices, error);
+        return ok;
     });
     if (!opened) return;
     file = chosen;

@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     lab_error error = {};
     {
         Editor editor(*lab, last_rung_asked(lab));
-        if (editor.begin(choices, flag_text(&lab->flags, "generations") ? choices.generations : 0,
+        if (editor.begin(choices, flag_text(&lab->flags, "generations") ? choices.generations : -1,
                          &error)) {
             editor.show();
             QApplication::exec();

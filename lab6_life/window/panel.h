@@ -43,4 +43,5 @@ private:
     QVBoxLayout *legend = new QVBoxLayout;
     QButtonGroup legend_buttons;
     std::vector<Brush> brushes;
+    int shown_variant = -1;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 extern "C" {
 #include "host.h"
@@ -14,6 +15,7 @@ constexpr size_t LONGEST_HISTORY = size_t{1} << 21;
 
 Simulation::~Simulation() {
     world_close(&world);
+    device_free(drawn.d_bytes);
     device_free(d_samples);
 }
 
@@ -27,7 +29,7 @@ bool Simulation::has_room(const life_problem &next, life_size size, double field
     life_problem watched = next;
     watched.until_stable = true;
     return lab_has_room(&lab, fields_on_host * (double)count_cells(size),
-                        world_bytes(&watched, method, size),
+                        1.25 * world_bytes(&watched, method, size), /* with `drawn` */
                         format_short("a field of %s", format_size(size).text).text, error);
 }
 
@@ -59,8 +61,17 @@ bool Simulation::start(const life_choices &choices, lab_error *error) {
 bool Simulation::change_rule(const life_choices &choices, lab_error *error) {
     auto next = std::make_shared<life_problem>();
     life_size size = world.call.cells.size;
-    if (!problem_plan(&choices, next.get(), error) || !has_room(*next, size, 0, error))
-        return false;
+    if (!problem_plan(&choices, next.get(), error)) return false;
+    int states = count_states(&next->game);
+    bool loses_states = states < count_states(&problem->game);
+    if (!has_room(*next, size, loses_states ? 2 : 0, error)) return false;
+    if (loses_states) {
+        life_field field = {};
+        world_store(&world, &field);
+        std::replace_if(field.cells, field.cells + count_cells(size), [=](uint8_t state) { return state >= states; }, 0);
+        world_load(&world, &field);
+        field_free(&field);
+    }
     life_world changed = open(next, size);
     world_adopt(&changed, &world);
     world_close(&world);
@@ -73,6 +84,7 @@ bool Simulation::change_rule(const life_choices &choices, lab_error *error) {
 bool Simulation::resize(life_size size, lab_error *error) {
     if (!has_room(*problem, size, 0, error)) return false;
     world_resize(&world, size);
+    problem->resize_count = 0; /* the user has taken over from --resize */
     edited();
     return true;
 }
@@ -91,7 +103,18 @@ bool Simulation::refill(uint64_t seed, double density, lab_error *error) {
 void Simulation::clear() {
     paint(false, {0, 0, 0, world.call.cells.size}, 0);
     world.generation = 0;
+    problem->resize_count = 0;
     running = false;
+}
+
+void Simulation::rewind() {
+    running = false;
+    if (!drawn.d_bytes) return;
+    world_resize(&world, drawn.size);
+    device_copy(world.call.cells.d_bytes, drawn.d_bytes, plane_bytes(drawn));
+    history_forget(&world.history);
+    world.generation = drawn_generation;
+    edited();
 }
 
 void Simulation::paint(bool ground, life_box box, int state) {
@@ -103,6 +126,7 @@ void Simulation::paint(bool ground, life_box box, int state) {
 void Simulation::edited() {
     stopped = false;
     outcome = {};
+    device_free(std::exchange(drawn.d_bytes, nullptr));
 }
 
 bool Simulation::encode(const char *path, std::vector<char> &bytes, lab_error *error) {
@@ -127,6 +151,12 @@ bool Simulation::encode(const char *path, std::vector<char> &bytes, lab_error *e
 void Simulation::advance(int64_t generations) {
     bool was_stable = outcome.stop != STOP_LIMIT, has_limit = world.generation < limit;
     int64_t until = world.generation + generations;
+    if (!drawn.d_bytes) {
+        drawn = world.call.cells;
+        drawn.d_bytes = static_cast<uint8_t *>(device_alloc(plane_bytes(drawn)));
+        device_copy(drawn.d_bytes, world.call.cells.d_bytes, plane_bytes(drawn));
+        drawn_generation = world.generation;
+    }
     problem->until_stable = stops_when_stable && !was_stable;
     if (world.history.count > LONGEST_HISTORY) history_forget(&world.history);
     life_outcome reached = world_run(&world, has_limit ? std::min(until, limit) : until);

@@ -36,11 +36,13 @@ public:
 
     /* Begins at generation 0. Variant 9 without a file begins empty. */
     bool start(const life_choices &choices, lab_error *error);
-    /* Another rule for the same cells, which it must be able to hold. */
+    /* Another rule for the same cells. Those in a state that it lacks become empty. */
     bool change_rule(const life_choices &choices, lab_error *error);
     bool resize(life_size size, lab_error *error);
     bool refill(uint64_t seed, double density, lab_error *error);
     void clear();
+    /* Back to the field as it was last drawn, opened or filled. */
+    void rewind();
     void paint(bool ground, life_box box, int state);
 
     /* The field as a file of the format that `path` names. */
@@ -50,7 +52,7 @@ public:
     Frame look();
 
     bool running = false, stops_when_stable = true;
-    int64_t limit = 0; /* it pauses at this generation, unless that is 0 */
+    int64_t limit = -1; /* it pauses at this generation */
     Viewport view;
 
 private:
@@ -66,6 +68,8 @@ private:
     life_world world = {};
     life_outcome outcome = {};
     bool stopped = false;
+    life_plane drawn = {}; /* for rewind; without memory until the first step after an edit */
+    int64_t drawn_generation = 0;
     uint8_t *d_samples = nullptr;
     size_t sample_bytes = 0;
 };
