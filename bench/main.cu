@@ -68,7 +68,7 @@ static const struct {
                   {"fractal", bench_fractal},
                   {"life", bench_life},
                   {"life-variants", bench_life_variants},
-{"packing", bench_packing}};
+                  {"packing", bench_packing}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");

@@ -112,13 +112,15 @@ void plot_lines(FILE *out, const plot_chart *chart) {
             if (value > 0) least = fmin(least, value), most = fmax(most, value);
         }
     }
-    axis x = make_axis(chart->x[0], chart->x[chart->points - 1], chart->x_may_be_logarithmic, LEFT, RIGHT);
+    axis x = make_axis(chart->x[0], chart->x[chart->points - 1], chart->x_may_be_logarithmic, LEFT,
+                       RIGHT);
     axis y = make_axis(least, most, true, BOTTOM, TOP);
     begin_svg(out, BOTTOM + 50, chart->title);
     put_label(out, LEFT, 20, "start", chart->title);
     put_ticks(out, &x, true, BOTTOM, TOP);
     put_ticks(out, &y, false, LEFT, RIGHT);
-    put_label(out, (LEFT + RIGHT) / 2.0, BOTTOM + 40, "middle", axis_label(&x, chart->x_title).text);
+    put_label(out, (LEFT + RIGHT) / 2.0, BOTTOM + 40, "middle",
+              axis_label(&x, chart->x_title).text);
     fputs("<g transform=\"rotate(-90)\">", out);
     put_label(out, -(TOP + BOTTOM) / 2.0, 16, "middle", axis_label(&y, chart->y_title).text);
     fputs("</g>\n", out);

@@ -22,7 +22,7 @@ void pattern_free(life_pattern *pattern) {
     free(pattern->cells.runs);
     free(pattern->ground.runs);
     free(pattern->rule);
-    
+
     free(pattern->settings);
 }
 

@@ -277,8 +277,10 @@ static bool is_grid_of_digits(const char *text) {
 static bool is_headless_rle(const char *text, const char *path) {
     size_t word = strcspn(text, BLANK "\n");
     if (strspn(text, DIGITS ".,;") >= word) return false;
-    bool has_marks = strcspn(text, DIGITS "$!") < word, is_plain = strspn(text, DIGITS "bo.A!") >= word;
-    return memchr(text, '$', word) || (is_plain && !*next_line(text)) || (has_marks && (is_plain || has_extension(path, ".rle")));
+    bool has_marks = strcspn(text, DIGITS "$!") < word,
+         is_plain = strspn(text, DIGITS "bo.A!") >= word;
+    return memchr(text, '$', word) || (is_plain && !*next_line(text)) ||
+           (has_marks && (is_plain || has_extension(path, ".rle")));
 }
 
 text_format_kind recognise_text(const char *text, const char *path) {
@@ -292,9 +294,11 @@ text_format_kind recognise_text(const char *text, const char *path) {
         has_blocks |= strncmp(text, "#P", 2) == 0 || strncmp(text, "#R ", 3) == 0;
     }
     const char *width = after_key(text, "x");
-    if (width && !strchr("[\n", width[strspn(width, BLANK)])) return TEXT_RLE; /* not MATLAB's x = */
+    if (width && !strchr("[\n", width[strspn(width, BLANK)]))
+        return TEXT_RLE; /* not MATLAB's x = */
     if (*text == '!') return TEXT_CELLS;
-    if (*text && !strchr(text, '$') && (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
+    if (*text && !strchr(text, '$') &&
+        (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
         return has_blocks ? TEXT_LIFE_105 : TEXT_CELLS;
     if (is_headless_rle(text, path)) return TEXT_RLE;
     if (*text && has_extension(path, ".cells") && !isdigit((unsigned char)*text)) return TEXT_CELLS;

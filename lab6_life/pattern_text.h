@@ -9,7 +9,8 @@
 #define GROUND_COMMENT "#C lab6_life ground "
 
 typedef enum {
-    TEXT_ARRAY, TEXT_DIGITS,
+    TEXT_ARRAY,
+    TEXT_DIGITS,
     TEXT_RLE,
     TEXT_CELLS,
     TEXT_LIFE_105,

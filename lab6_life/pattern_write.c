@@ -66,7 +66,8 @@ static void write_rle(FILE *out, const life_problem *problem, const life_field *
 
 static void write_plaintext(FILE *out, const life_problem *problem, const life_field *field) {
     char *rule = rule_text(&problem->game.rule);
-    fprintf(out, RULE_COMMENT "%s:%c%d,%d\n", rule, problem->torus ? 'T' : 'P', field->size.width, field->size.height);
+    fprintf(out, RULE_COMMENT "%s:%c%d,%d\n", rule, problem->torus ? 'T' : 'P', field->size.width,
+            field->size.height);
     free(rule);
     for (size_t i = 0; i < count_cells(field->size) && !ferror(out); i++) {
         fputc(field->cells[i] ? 'O' : '.', out);

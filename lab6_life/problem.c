@@ -73,7 +73,8 @@ static bool choose_game(const life_choices *choices, const life_pattern *file,
     if (file_decides && file->settings && !game_set(game, variant, file->settings, error))
         return pattern_blame(file, file->variant_line, error);
     if (file_decides && file->rule && !choices->rule) {
-        if (!rule_parse(file->rule, &game->rule, error)) return pattern_blame(file, file->rule_line, error);
+        if (!rule_parse(file->rule, &game->rule, error))
+            return pattern_blame(file, file->rule_line, error);
         /* A variant's own states are in the header only so that other programs open the file. */
         if (game->family != PLAIN) game->rule.states = 2;
     }

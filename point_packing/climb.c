@@ -21,7 +21,11 @@ typedef struct {
 
 static climb open_climb(packing_run *run, packing_scorer *scorer, bool on_device) {
     const packing_task *task = &run->task;
-    climb c = {.run = run, .points = task->points, .configs = task->configs, .scorer = scorer, .offered = -1};
+    climb c = {.run = run,
+               .points = task->points,
+               .configs = task->configs,
+               .scorer = scorer,
+               .offered = -1};
     c.score_bytes = (size_t)c.configs * sizeof(float);
     c.point_bytes = 2 * (size_t)c.points * c.score_bytes;
     c.xy = starting_points(task);
@@ -34,7 +38,8 @@ static climb open_climb(packing_run *run, packing_scorer *scorer, bool on_device
 
 static void close_climb(climb *c) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < c->point_bytes; i++) hash = (hash ^ hash >> 32 ^ ((uint8_t *)c->xy)[i]) * 0x100000001B3U;
+    for (size_t i = 0; i < c->point_bytes; i++)
+        hash = (hash ^ hash >> 32 ^ ((uint8_t *)c->xy)[i]) * 0x100000001B3U;
     c->run->fingerprint = hash;
     if (c->d_xy) device_free(c->d_xy), device_free(c->d_scores);
     free(c->xy);
@@ -63,7 +68,8 @@ static void compare_with_cpu(const climb *c, const float *scores) {
     c->run->began_ms += host_clock_ms() - start;
 }
 
-static void timed_copy(const climb *c, void (*copy)(void *, const void *, size_t), void *to, const void *from, size_t bytes) {
+static void timed_copy(const climb *c, void (*copy)(void *, const void *, size_t), void *to,
+                       const void *from, size_t bytes) {
     double start = host_clock_ms();
     copy(to, from, bytes);
     device_wait();
@@ -132,7 +138,8 @@ void climb_on_device(packing_run *run, packing_scorer *scorer) {
     int length = 0;
     do {
         int64_t left = run->task.steps - run->steps;
-        packing_round round = {c.points, c.configs, run->task.seed, run->steps, left < length ? (int)left : length};
+        packing_round round = {c.points, c.configs, run->task.seed, run->steps,
+                               left < length ? (int)left : length};
         device_poison(c.d_scores, c.score_bytes);
         device_timer_start();
         device_must(resident_steps(round, c.d_xy, c.d_scores));
@@ -143,7 +150,8 @@ void climb_on_device(packing_run *run, packing_scorer *scorer) {
         offer_leader(&c);
         run->steps += round.steps;
         if (length) run->kernel_ms += ms;
-        if (length == 0 || (ms < ROUND_MS && length < LONGEST_ROUND)) length = length ? 4 * length : 1;
+        if (length == 0 || (ms < ROUND_MS && length < LONGEST_ROUND))
+            length = length ? 4 * length : 1;
     } while (search_goes_on(run));
     close_climb(&c);
 }

@@ -15,16 +15,18 @@ static const double REACHED = 1e-9, LEAST_SHOWN = 1e-12, USUAL_BAR = 0.9;
 
 void describe_packing(const double *xy, int points, bool pictured, lab_record *record) {
     fact *result = &record->result;
-    double distance = least_distance(xy, points), known = best_known(points), gap = known - distance;
-    fact_show_as(fact_number(result, "min_distance", "least distance", distance), "%.15f, recomputed on the CPU", distance);
+    double distance = least_distance(xy, points), known = best_known(points),
+           gap = known - distance;
+    fact_show_as(fact_number(result, "min_distance", "least distance", distance),
+                 "%.15f, recomputed on the CPU", distance);
     fact *best = fact_number(result, "best_known", "best known", known);
     if (isnan(known)) fact_show_as(best, "the table ends at 100 points");
     else if (fabs(gap) <= REACHED) fact_show_as(best, "%.15f, reached to within 1e-9", known);
     else fact_show_as(best, "%.15f, which is %.2g %s", known, fabs(gap), gap > 0 ? "more" : "less");
     fact_number(result, "gap", NULL, gap);
     packing_contacts found = count_contacts(xy, points);
-    fact_show_as(fact_whole(result, "contacts", "contacts", found.contacts), "%d; circles that touch no other: %d",
-                 found.contacts, found.rattlers);
+    fact_show_as(fact_whole(result, "contacts", "contacts", found.contacts),
+                 "%d; circles that touch no other: %d", found.contacts, found.rattlers);
     fact_whole(result, "rattlers", NULL, found.rattlers);
     fact *list = fact_list(result, "points", NULL);
     for (int i = 0; i < points; i++) fact_pair(list, NULL, xy[2 * i], xy[2 * i + 1]);
@@ -32,14 +34,16 @@ void describe_packing(const double *xy, int points, bool pictured, lab_record *r
     FILE *png = text_open(&record->picture, &record->picture_bytes);
     draw_packing(png, ".png", xy, points);
     text_close(png);
-    record->caption = text_format("The points lie in the inner square. Red lines join the pairs at the least "
-                                  "distance, and orange circles touch no other.");
+    record->caption =
+        text_format("The points lie in the inner square. Red lines join the pairs at the least "
+                    "distance, and orange circles touch no other.");
 }
 
 /* NaN before the search had a result, and after it ended. */
 static double best_at(const packing_run *run, double ms, double previous_ms) {
     double best = NAN;
-    for (size_t i = 0; i < run->gain_count && run->gains[i].ms <= ms; i++) best = run->gains[i].distance;
+    for (size_t i = 0; i < run->gain_count && run->gains[i].ms <= ms; i++)
+        best = run->gains[i].distance;
     return previous_ms < run->total_ms ? best : NAN;
 }
 
@@ -52,7 +56,8 @@ static void plot_progress(const packing_run *runs, int count, lab_record *record
     }
     double ms[SAMPLES], gaps[MOST_RUNS][SAMPLES];
     plot_line lines[MOST_RUNS];
-    for (int i = 0; i < SAMPLES; i++) ms[i] = last_ms * pow(first_ms / last_ms, 1 - i / (SAMPLES - 1.0));
+    for (int i = 0; i < SAMPLES; i++)
+        ms[i] = last_ms * pow(first_ms / last_ms, 1 - i / (SAMPLES - 1.0));
     for (int r = 0; r < count; r++) {
         lines[r] = (plot_line){runs[r].name, gaps[r]};
         for (int i = 0; i < SAMPLES; i++) {
@@ -62,14 +67,15 @@ static void plot_progress(const packing_run *runs, int count, lab_record *record
     }
     size_t size;
     FILE *out = text_open(&record->plot, &size);
-    plot_lines(out, &(plot_chart){.title = "Progress; a gap under 1e-12 is drawn there",
-                                  .x_title = record_on_gpu(record) ? "Time, ms" : "Emulated time, ms",
-                                  .y_title = isnan(goal) ? "Gap to the best found" : "Gap to the best known",
-                                  .x = ms,
-                                  .points = SAMPLES,
-                                  .lines = lines,
-                                  .line_count = count,
-                                  .x_may_be_logarithmic = true});
+    plot_lines(out, &(plot_chart){
+                        .title = "Progress; a gap under 1e-12 is drawn there",
+                        .x_title = record_on_gpu(record) ? "Time, ms" : "Emulated time, ms",
+                        .y_title = isnan(goal) ? "Gap to the best found" : "Gap to the best known",
+                        .x = ms,
+                        .points = SAMPLES,
+                        .lines = lines,
+                        .line_count = count,
+                        .x_may_be_logarithmic = true});
     text_close(out);
 }
 
@@ -83,17 +89,21 @@ static void describe_search(const packing_run *run, fact *list, fact *lines) {
     fact_number(entry, "copy_ms", NULL, run->copy_ms);
     fact_number(entry, "found_ms", NULL, run->gains[run->gain_count - 1].ms);
     short_text copies = run->task.emulated ? format_short("%s", "")
-                                           : format_short("; copies took %s ms, or %.0f%%", format_figure(run->copy_ms).text,
+                                           : format_short("; copies took %s ms, or %.0f%%",
+                                                          format_figure(run->copy_ms).text,
                                                           100 * run->copy_ms / run->total_ms);
-    fact_text(lines, NULL, run->name, "%.12f after %" PRId64 " steps of %d searches%s", run->distance, run->steps,
-              run->task.configs, copies.text);
+    fact_text(lines, NULL, run->name, "%.12f after %" PRId64 " steps of %d searches%s",
+              run->distance, run->steps, run->task.configs, copies.text);
 }
 
 void describe_searches(const packing_run *runs, int count, bool plotted, lab_record *record) {
     const packing_run *last = &runs[count - 1];
     fact_text(&record->result, "stop", "ended by", "%s", last->stop);
-    if (isfinite(last->task.target)) fact_flag(&record->result, "target_reached", "target reached", last->distance >= last->task.target);
-    fact *list = fact_list(&record->result, "searches", NULL), *lines = fact_group(&record->result, NULL, "Searches");
+    if (isfinite(last->task.target))
+        fact_flag(&record->result, "target_reached", "target reached",
+                  last->distance >= last->task.target);
+    fact *list = fact_list(&record->result, "searches", NULL),
+         *lines = fact_group(&record->result, NULL, "Searches");
     for (int r = 0; r < count; r++) describe_search(&runs[r], list, lines);
     if (plotted) plot_progress(runs, count, record);
 }
@@ -102,15 +112,19 @@ lab_verdict judge_packing(const lab_array *xy, double target, lab_record *record
     const double *values = xy->data;
     int points = (int)xy->rows, outside = first_outside(values, points);
     if (outside >= 0)
-        return verdict_failure("Point %d, counted from 0, is at (%s, %s), outside the unit square.", outside,
-                               format_exact(values[2 * outside]).text, format_exact(values[2 * outside + 1]).text);
-    double distance = least_distance(values, points), bar = isnan(target) ? USUAL_BAR * best_known(points) : target;
+        return verdict_failure("Point %d, counted from 0, is at (%s, %s), outside the unit square.",
+                               outside, format_exact(values[2 * outside]).text,
+                               format_exact(values[2 * outside + 1]).text);
+    double distance = least_distance(values, points),
+           bar = isnan(target) ? USUAL_BAR * best_known(points) : target;
     fact *shown = fact_number(&record->result, "bar", "must reach", bar);
     if (isnan(bar)) fact_show_as(shown, "more than 0; give a --target");
     else fact_show_as(shown, "%.15g%s", bar, isnan(target) ? ", 90% of the best known" : "");
     if (distance > 0 && !(distance < bar)) return (lab_verdict){true, NAN, NAN, NULL};
     if (distance == 0) return verdict_failure("Two points coincide.");
-    return verdict_failure("The least distance is %.15g, which is %.2g below %.15g.%s", distance, bar - distance, bar,
-                           bar - distance <= 3 * rounding_allowance(0.5, xy->digits)
-                               ? "\nThe file's rounding may be the cause. Print with %.17g, or write .npy." : "");
+    return verdict_failure(
+        "The least distance is %.15g, which is %.2g below %.15g.%s", distance, bar - distance, bar,
+        bar - distance <= 3 * rounding_allowance(0.5, xy->digits)
+            ? "\nThe file's rounding may be the cause. Print with %.17g, or write .npy."
+            : "");
 }

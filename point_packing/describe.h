@@ -1,4 +1,5 @@
-/* The packing's part of a result record. This is the only place that knows the best-known values. */
+/* The packing's part of a result record. This is the only place that knows the best-known values.
+ */
 #pragma once
 
 #include "search.h"

@@ -13,19 +13,21 @@
 
 constexpr int WARP = 32, SMALL_BLOCK = 16, MOST_NEIGHBOURS = 16;
 
-/* Overlaps smaller than this share of a diameter are lost in f32, so there the polish takes over. */
+/* Overlaps smaller than this share of a diameter are lost in f32, so there the polish takes over.
+ */
 constexpr float HARDEST = 1e-4F;
 
 /* A small block has no idle threads and sums without shuffles. A larger one has whole warps. */
-inline int threads_for(int points) { return points <= SMALL_BLOCK ? points : blocks_for(points, WARP) * WARP; }
+inline int threads_for(int points) {
+    return points <= SMALL_BLOCK ? points : blocks_for(points, WARP) * WARP;
+}
 
-template <class Real> struct alignas(2 * sizeof(Real)) Pair {
-    Real x, y;
-};
+template <class Real> struct alignas(2 * sizeof(Real)) Pair { Real x, y; };
 
 /* Every thread gets the same two results, combined in a fixed order. A barrier must pass between
  * two calls. */
-template <class Real, class Combine> __device__ Pair<Real> block_fold(Pair<Real> own, Combine combine) {
+template <class Real, class Combine>
+__device__ Pair<Real> block_fold(Pair<Real> own, Combine combine) {
     __shared__ Pair<Real> parts[WARP];
     unsigned count = blockDim.x;
     if (count <= SMALL_BLOCK) {
@@ -35,14 +37,17 @@ template <class Real, class Combine> __device__ Pair<Real> block_fold(Pair<Real>
         bool odd = threadIdx.x & 1;
         Real value = combine(odd ? own.y : own.x, __shfl_xor_sync(~0U, odd ? own.x : own.y, 1));
 #pragma unroll
-        for (int flip = 2; flip < WARP; flip *= 2) value = combine(value, __shfl_xor_sync(~0U, value, flip));
-        if (threadIdx.x % WARP < 2) (odd ? parts[threadIdx.x / WARP].y : parts[threadIdx.x / WARP].x) = value;
+        for (int flip = 2; flip < WARP; flip *= 2)
+            value = combine(value, __shfl_xor_sync(~0U, value, flip));
+        if (threadIdx.x % WARP < 2)
+            (odd ? parts[threadIdx.x / WARP].y : parts[threadIdx.x / WARP].x) = value;
         count /= WARP;
     }
     __syncthreads();
     Pair<Real> total = parts[0];
 #pragma unroll 1
-    for (unsigned i = 1; i < count; i++) total = {combine(total.x, parts[i].x), combine(total.y, parts[i].y)};
+    for (unsigned i = 1; i < count; i++)
+        total = {combine(total.x, parts[i].x), combine(total.y, parts[i].y)};
     return total;
 }
 
@@ -76,7 +81,8 @@ template <class Real> struct Discs {
     Point listed_at = {};
     Real listed_diameter = 0;
 
-    __device__ Discs(Point *shared, int points, uint16_t *list) : shown(shared), count(points), neighbours(list) {}
+    __device__ Discs(Point *shared, int points, uint16_t *list)
+        : shown(shared), count(points), neighbours(list) {}
 
     __device__ bool is_disc() const { return (int)threadIdx.x < count; }
     __device__ static Real inside(Real x) { return min(max(x, Real(-0.5)), Real(0.5)); }
@@ -95,7 +101,8 @@ template <class Real> struct Discs {
         listed_at = place;
         listed_diameter = size;
         for (int other = 0; other < count && is_disc(); other++) {
-            if (squared(place.x - shown[other].x, place.y - shown[other].y) >= REACH * REACH * size * size ||
+            if (squared(place.x - shown[other].x, place.y - shown[other].y) >=
+                    REACH * REACH * size * size ||
                 other == (int)threadIdx.x)
                 continue;
             if (listed < MOST_NEIGHBOURS) neighbours[listed++] = (uint16_t)other;
@@ -140,23 +147,31 @@ template <class Real> struct Discs {
         Real diameter_ahead = diameter, run = 0;
         for (int step = 1; step <= most_steps; step++) {
             Push push = feel(ahead, diameter_ahead);
-            Point next = {inside(ahead.x + STEP * push.force.x), inside(ahead.y + STEP * push.force.y)};
-            Point pushed = {next.x - ahead.x, next.y - ahead.y}, moved = {next.x - at.x, next.y - at.y};
-            Point sums = block_fold<Real>({push.overlap, pushed.x * moved.x + pushed.y * moved.y}, Add());
-            Real growth = STEP * (typical - per_contact * sums.x), next_diameter = diameter_ahead + growth;
-            bool is_downhill = sums.y + growth * (next_diameter - diameter) / (2 * per_contact) >= 0;
+            Point next = {inside(ahead.x + STEP * push.force.x),
+                          inside(ahead.y + STEP * push.force.y)};
+            Point pushed = {next.x - ahead.x, next.y - ahead.y},
+                  moved = {next.x - at.x, next.y - at.y};
+            Point sums =
+                block_fold<Real>({push.overlap, pushed.x * moved.x + pushed.y * moved.y}, Add());
+            Real growth = STEP * (typical - per_contact * sums.x),
+                 next_diameter = diameter_ahead + growth;
+            bool is_downhill =
+                sums.y + growth * (next_diameter - diameter) / (2 * per_contact) >= 0;
             run = is_downhill ? run + 1 : 0;
             Real momentum = (Real)__fdividef((float)run, (float)run + 3);
             ahead = {next.x + momentum * moved.x, next.y + momentum * moved.y};
             diameter_ahead = next_diameter + momentum * (next_diameter - diameter);
             at = next;
             diameter = next_diameter;
-            if (step % 8 == 0 && !__syncthreads_or(squared(pushed.x, pushed.y) + growth * growth > settled * settled)) break;
+            if (step % 8 == 0 && !__syncthreads_or(squared(pushed.x, pushed.y) + growth * growth >
+                                                   settled * settled))
+                break;
         }
         return unpressed_distance();
     }
 
-    /* The least distance that the discs would reach with no pressure, if they kept their contacts. */
+    /* The least distance that the discs would reach with no pressure, if they kept their contacts.
+     */
     __device__ Real unpressed_distance() {
         Push push = feel(at, diameter);
         Real walls = squared(at.x - inside(at.x), at.y - inside(at.y));
@@ -168,7 +183,8 @@ template <class Real> struct Discs {
     __device__ Real clearance(Point place, int ignored) const {
         Real least = 4;
         for (int other = 0; other < count; other++)
-            if (other != ignored) least = min(least, squared(place.x - shown[other].x, place.y - shown[other].y));
+            if (other != ignored)
+                least = min(least, squared(place.x - shown[other].x, place.y - shown[other].y));
         return least;
     }
 };

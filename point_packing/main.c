@@ -16,9 +16,12 @@ static const flag_spec flags[] = {
     {"size", "P", "The same as --points"},
     {"configs", "K", "Searches at once (default 128; tuned takes as many as suit the device)"},
     {"steps", "N", "Of each search (default 300, and 32 of tuned's far larger ones)"},
-    {"time-limit", "SECONDS", "Search for this long. Ctrl-C also ends a search, and keeps its best"},
+    {"time-limit", "SECONDS",
+     "Search for this long. Ctrl-C also ends a search, and keeps its best"},
     {"target", "DISTANCE", "End on reaching this. For --verify, the least that passes"},
-    {"input", "FILE", "Go on from these P x 2 coordinates; with --steps 0, only score them. --output also writes .svg and .png"},
+    {"input", "FILE",
+     "Go on from these P x 2 coordinates; with --steps 0, only score them. --output also writes "
+     ".svg and .png"},
     {0}};
 
 static const lab_info info = {
@@ -40,7 +43,10 @@ static packing_wishes read_wishes(const lab_session *lab) {
     const char *points = flag_text(given, "size") ? "size" : "points";
     return (packing_wishes){.points = (int)flag_whole(given, points, 0, 2, MOST_POINTS),
                             .configs = (int)flag_whole(given, "configs", 0, 1, MOST_CONFIGS),
-                            .steps = flag_text(given, "steps") ? (int64_t)flag_whole(given, "steps", 0, 0, INT64_C(1) << 50) : -1,
+                            .steps =
+                                flag_text(given, "steps")
+                                    ? (int64_t)flag_whole(given, "steps", 0, 0, INT64_C(1) << 50)
+                                    : -1,
                             .seconds = flag_positive(given, "time-limit", NAN),
                             .target = flag_positive(given, "target", NAN)};
 }
@@ -48,9 +54,12 @@ static packing_wishes read_wishes(const lab_session *lab) {
 /* Why the array is not a configuration, which the caller frees, or NULL. */
 static char *wrong_shape(const lab_array *xy, int points) {
     if (xy->cols != 2 || xy->rows < 2 || xy->rows > MOST_POINTS)
-        return text_format("it has %zu row%s of %zu, and a configuration is P rows of x and y, with P from 2 to %d",
+        return text_format("it has %zu row%s of %zu, and a configuration is P rows of x and y, "
+                           "with P from 2 to %d",
                            xy->rows, xy->rows == 1 ? "" : "s", xy->cols, MOST_POINTS);
-    return points && xy->rows != (size_t)points ? text_format("it has %zu points, not %d", xy->rows, points) : NULL;
+    return points && xy->rows != (size_t)points
+               ? text_format("it has %zu points, not %d", xy->rows, points)
+               : NULL;
 }
 
 static double *read_start(const lab_session *lab, int *points, lab_record *record) {
@@ -62,11 +71,13 @@ static double *read_start(const lab_session *lab, int *points, lab_record *recor
     const double *values = xy.data;
     int outside = first_outside(values, *points);
     if (outside >= 0)
-        die(EXIT_BAD_INPUT, "%s: point %d, counted from 0, is at (%s, %s), outside the unit square.", path, outside,
+        die(EXIT_BAD_INPUT,
+            "%s: point %d, counted from 0, is at (%s, %s), outside the unit square.", path, outside,
             format_exact(values[2 * outside]).text, format_exact(values[2 * outside + 1]).text);
     fact_text(&record->problem, "input", "input", "%s", path);
-    fact_show_as(fact_number(&record->problem, "start_distance", "its distance", least_distance(values, *points)), "%.15f",
-                 least_distance(values, *points));
+    fact_show_as(fact_number(&record->problem, "start_distance", "its distance",
+                             least_distance(values, *points)),
+                 "%.15f", least_distance(values, *points));
     return xy.data;
 }
 
@@ -82,7 +93,8 @@ static void verify(const lab_session *lab, const packing_wishes *wishes, lab_rec
     describe_points(wishes->points ? wishes->points : (int)xy.rows, record);
     if (!objection && first_outside(xy.data, (int)xy.rows) < 0)
         describe_packing(xy.data, (int)xy.rows, flag_text(&lab->flags, "report") != NULL, record);
-    run->verdict = objection ? verdict_failure("The shape is wrong: %s.", objection) : judge_packing(&xy, wishes->target, record);
+    run->verdict = objection ? verdict_failure("The shape is wrong: %s.", objection)
+                             : judge_packing(&xy, wishes->target, record);
     free(objection);
     free(xy.data);
 }
@@ -95,14 +107,18 @@ static void write_picture(FILE *out, const char *path, void *context) {
 static void save_start(const lab_session *lab, const packing_wishes *wishes) {
     if (!flag_text(&lab->flags, "save-input")) return;
     packing_task task = task_for(lab, wishes, packing_ladder, false);
-    lab_array xy = {.type = ARRAY_F32, .rows = (size_t)task.configs * (size_t)task.points, .cols = 2, .data = starting_points(&task)};
+    lab_array xy = {.type = ARRAY_F32,
+                    .rows = (size_t)task.configs * (size_t)task.points,
+                    .cols = 2,
+                    .data = starting_points(&task)};
     lab_save_input(lab, -1, "points", &xy);
     outfile_commit();
     free(xy.data);
 }
 
 static void search(const lab_session *lab, packing_wishes *wishes, lab_record *record) {
-    double *start = flag_text(&lab->flags, "input") ? read_start(lab, &wishes->points, record) : NULL;
+    double *start =
+        flag_text(&lab->flags, "input") ? read_start(lab, &wishes->points, record) : NULL;
     wishes->start = start;
     if (!wishes->points) wishes->points = USUAL_POINTS;
     describe_points(wishes->points, record);
@@ -115,7 +131,10 @@ static void search(const lab_session *lab, packing_wishes *wishes, lab_record *r
     int count = run_ladder(lab, wishes, runs, record);
     if (count > 0) {
         bool reported = flag_text(&lab->flags, "report") != NULL;
-        lab_array xy = {.type = ARRAY_F64, .rows = (size_t)wishes->points, .cols = 2, .data = runs[count - 1].best};
+        lab_array xy = {.type = ARRAY_F64,
+                        .rows = (size_t)wishes->points,
+                        .cols = 2,
+                        .data = runs[count - 1].best};
         describe_packing(xy.data, wishes->points, reported, record);
         describe_searches(runs, count, reported, record);
         lab_save_outputs(lab, record, &xy, write_picture, &xy);

@@ -15,23 +15,30 @@ static const double TOLERANCE = 0x1p-51;
  * emulator rounds are small, so that a time limit and Ctrl-C are soon noticed. */
 static void plan_round(const packing_run *run, int64_t number, tuned_call *call) {
     const packing_task *task = &run->task;
-    double longest = task->emulated ? fmax(1, fmin(LONGEST_ROUND, 512.0 / task->points / task->configs)) : LONGEST_ROUND;
+    double longest = task->emulated
+                         ? fmax(1, fmin(LONGEST_ROUND, 512.0 / task->points / task->configs))
+                         : LONGEST_ROUND;
     call->round.first_step = run->steps;
-    call->round.steps = (int)fmin(fmin(longest, (double)run->steps + 1), (double)(task->steps - run->steps));
+    call->round.steps =
+        (int)fmin(fmin(longest, (double)run->steps + 1), (double)(task->steps - run->steps));
     call->best = run->distance;
     call->most_polished = task->emulated ? 2 : 4 * task->multiprocessors;
     /* 1, 2, 1, 4, 1, 2, 1, 8: a packing that needs a long polish gets one now and then. */
     int patience = (int)fmin(MOST_PATIENCE, (double)(number & -number));
-    call->polish_steps = patience * (task->emulated && task->points > 16 ? 8 * POLISH_STEPS / task->points : POLISH_STEPS);
+    call->polish_steps =
+        patience *
+        (task->emulated && task->points > 16 ? 8 * POLISH_STEPS / task->points : POLISH_STEPS);
 }
 
 static void take_candidate(packing_run *run, const tuned_call *call, int config) {
     int points = run->task.points;
     double xy[2 * MOST_POINTS], start = host_clock_ms();
-    device_download(xy, call->d_candidates + 2 * (size_t)points * (size_t)config, 2 * (size_t)points * sizeof *xy);
+    device_download(xy, call->d_candidates + 2 * (size_t)points * (size_t)config,
+                    2 * (size_t)points * sizeof *xy);
     run->copy_ms += host_clock_ms() - start;
     if (first_outside(xy, points) >= 0) {
-        search_judge(run, verdict_failure("Point %d is outside the square.", first_outside(xy, points)));
+        search_judge(run,
+                     verdict_failure("Point %d is outside the square.", first_outside(xy, points)));
         return;
     }
     lab_check check = check_begin(1, 1, (array_digits){0, 0});

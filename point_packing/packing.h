@@ -38,9 +38,10 @@ typedef struct {
     double best;    /* so far; a candidate that cannot beat it is not polished */
     float *d_points;
     packing_search *d_searches;
-    int most_polished, polish_steps; /* candidates in one round, and about how long for each */
+    int most_polished, polish_steps;    /* candidates in one round, and about how long for each */
     double *d_candidates, *d_distances; /* each search's best of the round */
-    double *distances; /* on the host, after the call: of those candidates, or 0 if one was given up */
+    double
+        *distances; /* on the host, after the call: of those candidates, or 0 if one was given up */
 } tuned_call;
 
 int tuned_steps(const tuned_call *call);

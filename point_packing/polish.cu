@@ -25,12 +25,16 @@ public:
         for (int step = 0; step < most_steps; step++) {
             Pair<double> products = dot_products(force, force, force, old);
             if (products.x < settled * settled * discs.count) break;
-            double kept = max(0.0, (products.x - products.y) / old_square); /* Polak and Ribiere's */
-            direction = {force.x + kept * direction.x, force.y + kept * direction.y, force.diameter + kept * direction.diameter};
+            double kept =
+                max(0.0, (products.x - products.y) / old_square); /* Polak and Ribiere's */
+            direction = {force.x + kept * direction.x, force.y + kept * direction.y,
+                         force.diameter + kept * direction.diameter};
             old = force;
             old_square = products.x;
             products = dot_products(force, direction, direction, direction);
-            if (products.x > 0) length = search_line(direction, products.x, length, 0.1 * discs.spacing() * rsqrt(products.y));
+            if (products.x > 0)
+                length = search_line(direction, products.x, length,
+                                     0.1 * discs.spacing() * rsqrt(products.y));
             else direction = {};
         }
         return discs.unpressed_distance();
@@ -41,8 +45,10 @@ private:
 
     __device__ Pair<double> dot_products(Vector a, Vector b, Vector c, Vector d) const {
         __syncthreads(); /* between two folds */
-        Pair<double> sums = block_fold<double>({a.x * b.x + a.y * b.y, c.x * d.x + c.y * d.y}, Add());
-        return {sums.x + weight * a.diameter * b.diameter, sums.y + weight * c.diameter * d.diameter};
+        Pair<double> sums =
+            block_fold<double>({a.x * b.x + a.y * b.y, c.x * d.x + c.y * d.y}, Add());
+        return {sums.x + weight * a.diameter * b.diameter,
+                sums.y + weight * c.diameter * d.diameter};
     }
 
     /* Finds the force at `length` along `direction`, and returns how much of it points that way. */
@@ -50,23 +56,29 @@ private:
         Pair<double> place = {discs.at.x + length * direction.x, discs.at.y + length * direction.y};
         auto push = discs.feel(place, discs.diameter + length * direction.diameter);
         force = {push.force.x + wall_push(place.x), push.force.y + wall_push(place.y), 0};
-        Pair<double> sums = block_fold<double>({push.overlap, force.x * direction.x + force.y * direction.y}, Add());
+        Pair<double> sums = block_fold<double>(
+            {push.overlap, force.x * direction.x + force.y * direction.y}, Add());
         force.diameter = typical - sums.x / (2 * weight);
         return sums.y + weight * force.diameter * direction.diameter;
     }
 
     /* Moves to where the slope is zero, by secants. Unless a contact opens or closes on the way,
      * the first one is exact. Returns the length. */
-    __device__ double search_line(Vector direction, double first_slope, double guess, double longest) {
-        double low = 0, low_slope = first_slope, high = INFINITY, high_slope = 0, length = min(guess, longest);
+    __device__ double search_line(Vector direction, double first_slope, double guess,
+                                  double longest) {
+        double low = 0, low_slope = first_slope, high = INFINITY, high_slope = 0,
+               length = min(guess, longest);
         for (int probes = 1;; probes++) {
             double slope = probe(direction, length);
-            if (fabs(slope) < 0.05 * first_slope || probes == MOST_PROBES || (slope > 0 && length == longest)) break;
+            if (fabs(slope) < 0.05 * first_slope || probes == MOST_PROBES ||
+                (slope > 0 && length == longest))
+                break;
             double secant = length + (length - low) * slope / (low_slope - slope);
             if (slope > 0) low = length, low_slope = slope;
             else high = length, high_slope = slope;
             if (high == INFINITY) length = min(secant > length ? secant : 10 * length, longest);
-            else if (probes > 2 && probes % 2) length = (low + high) / 2; /* a kink holds secants back */
+            else if (probes > 2 && probes % 2)
+                length = (low + high) / 2; /* a kink holds secants back */
             else length = low + (high - low) * low_slope / (low_slope - high_slope);
         }
         discs.at = {discs.at.x + length * direction.x, discs.at.y + length * direction.y};
@@ -84,7 +96,8 @@ static __global__ void __launch_bounds__(MOST_POINTS) polish_kernel(const tuned_
     extern __shared__ Pair<double> shown_finely[];
     uint16_t list[MOST_NEIGHBOURS];
     Discs<double> discs(shown_finely, call.round.points, list);
-    Pair<double> *own = (Pair<double> *)call.d_candidates + (size_t)blockIdx.x * discs.count + threadIdx.x;
+    Pair<double> *own =
+        (Pair<double> *)call.d_candidates + (size_t)blockIdx.x * discs.count + threadIdx.x;
     double distance = call.d_distances[blockIdx.x], softness = HARDEST;
     auto has_hope = [&] { return distance > 0 && distance * (1 + softness) > call.best; };
     if (discs.is_disc()) discs.at = *own;
@@ -92,7 +105,8 @@ static __global__ void __launch_bounds__(MOST_POINTS) polish_kernel(const tuned_
     __syncthreads(); /* everyone has read the distance before it is overwritten */
     for (int stage = 0; stage < STAGES && has_hope(); stage++) {
         softness = stage ? softness / 10 : softness;
-        distance = Descent(discs, softness).run(1e-7, max(call.polish_steps >> (1 + stage / 2), 32));
+        distance =
+            Descent(discs, softness).run(1e-7, max(call.polish_steps >> (1 + stage / 2), 32));
     }
     if (has_hope()) {
         discs.at = {discs.inside(discs.at.x), discs.inside(discs.at.y)};

@@ -30,8 +30,10 @@ static __global__ void climb_kernel(const packing_round round, float2 *all_point
     float2 *home = &all_points[(size_t)config * round.points + own], kept = points[own] = *home;
     float score = block_score(points, &least[1]);
     for (int step = 0; step < round.steps; step++) {
-        packing_move move = choose_move(step_bits(round.seed, config, round.first_step + step), round.points);
-        float2 tried = move.point == own ? make_float2(moved(kept.x, move.dx), moved(kept.y, move.dy)) : kept;
+        packing_move move =
+            choose_move(step_bits(round.seed, config, round.first_step + step), round.points);
+        float2 tried =
+            move.point == own ? make_float2(moved(kept.x, move.dx), moved(kept.y, move.dy)) : kept;
         points[own] = tried;
         float new_score = block_score(points, &least[step % 2]);
         if (new_score >= score) score = new_score, kept = tried;
@@ -41,6 +43,7 @@ static __global__ void climb_kernel(const packing_round round, float2 *all_point
 }
 
 int resident_steps(packing_round round, float *d_points, float *d_scores) {
-    climb_kernel<<<round.configs, round.points, round.points * sizeof(float2)>>>(round, (float2 *)d_points, d_scores);
+    climb_kernel<<<round.configs, round.points, round.points * sizeof(float2)>>>(
+        round, (float2 *)d_points, d_scores);
     return LAUNCH_STATUS();
 }

@@ -9,14 +9,23 @@
 #include "progress.h"
 #include "text.h"
 
-enum { USUAL_CONFIGS = 128, EMULATED_SEARCHES = 8, USUAL_STEPS = 300, USUAL_TUNED_STEPS = 32, SECONDS_FOR_A_TARGET = 60 };
+enum {
+    USUAL_CONFIGS = 128,
+    EMULATED_SEARCHES = 8,
+    USUAL_STEPS = 300,
+    USUAL_TUNED_STEPS = 32,
+    SECONDS_FOR_A_TARGET = 60
+};
 
 /* The CPU alone repeats the talk's search if that is at most this many distances. */
 static const double MOST_CPU_PAIRS = 2e9;
 
-static bool is_optimiser(const lab_rung *rung) { return ((const packing_rung *)rung->code)->run == optimise; }
+static bool is_optimiser(const lab_rung *rung) {
+    return ((const packing_rung *)rung->code)->run == optimise;
+}
 
-packing_task task_for(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung, bool is_last) {
+packing_task task_for(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung,
+                      bool is_last) {
     packing_task task = {.points = wishes->points,
                          .configs = wishes->configs ? wishes->configs : USUAL_CONFIGS,
                          .seed = lab->seed,
@@ -28,7 +37,9 @@ packing_task task_for(const lab_session *lab, const packing_wishes *wishes, cons
                          .emulated = lab->emulated};
     if (is_optimiser(rung) && !wishes->configs)
         task.configs = lab->emulated ? EMULATED_SEARCHES
-                                     : task.multiprocessors * tuned_searches_a_multiprocessor(task.points, lab->device.threads_per_multiprocessor);
+                                     : task.multiprocessors *
+                                           tuned_searches_a_multiprocessor(
+                                               task.points, lab->device.threads_per_multiprocessor);
     if (!is_last) task.seconds /= 10;
     if (wishes->steps >= 0) return task;
     bool is_open_ended = is_last && (isfinite(task.seconds) || isfinite(task.target));
@@ -41,12 +52,17 @@ void describe_wishes(const packing_wishes *wishes, lab_record *record) {
     fact *problem = &record->problem;
     fact_whole(problem, "configs", NULL, wishes->configs ? wishes->configs : USUAL_CONFIGS);
     fact_number(problem, "steps", NULL, wishes->steps >= 0 ? (double)wishes->steps : NAN);
-    fact_show_as(fact_number(problem, "time_limit", isnan(wishes->seconds) ? NULL : "time limit", wishes->seconds), "%g s", wishes->seconds);
-    fact_show_as(fact_number(problem, "target", isnan(wishes->target) ? NULL : "target", wishes->target), "%.15g", wishes->target);
+    fact_show_as(fact_number(problem, "time_limit", isnan(wishes->seconds) ? NULL : "time limit",
+                             wishes->seconds),
+                 "%g s", wishes->seconds);
+    fact_show_as(
+        fact_number(problem, "target", isnan(wishes->target) ? NULL : "target", wishes->target),
+        "%.15g", wishes->target);
 }
 
 static bool can_run(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung) {
-    return ladder_includes(lab, rung) && wishes->points <= ((const packing_rung *)rung->code)->most_points;
+    return ladder_includes(lab, rung) &&
+           wishes->points <= ((const packing_rung *)rung->code)->most_points;
 }
 
 void require_room(const lab_session *lab, const packing_wishes *wishes) {
@@ -62,10 +78,12 @@ void require_room(const lab_session *lab, const packing_wishes *wishes) {
 }
 
 /* A search is made once, unless --repeat asks for the median of several. */
-static void run_rung(const lab_session *lab, const lab_rung *rung, packing_task task, packing_run *run) {
+static void run_rung(const lab_session *lab, const lab_rung *rung, packing_task task,
+                     packing_run *run) {
     const packing_rung *code = rung->code;
     int repeats = lab->repeat ? lab->repeat : 1, done = 0;
-    double *kernel_ms = host_alloc((size_t)repeats, sizeof(double)), *total_ms = host_alloc((size_t)repeats, sizeof(double));
+    double *kernel_ms = host_alloc((size_t)repeats, sizeof(double)),
+           *total_ms = host_alloc((size_t)repeats, sizeof(double));
     device_range_begin(rung->name);
     *run = (packing_run){0};
     do {
@@ -89,13 +107,14 @@ static void warn_if_slow(const lab_rung *rung, const packing_task *task) {
     double pairs = (double)task->steps * task->configs * task->points * task->points;
     double seconds = 1e-9 * rung->emulator_ns * pairs / fmin(task->configs, omp_get_max_threads());
     if (task->emulated && !isfinite(task->seconds) && seconds > 60)
-        notice("'%s' will take the emulator about %s. Fewer --steps or a --time-limit is quicker.", rung->name,
-               format_seconds(seconds).text);
+        notice("'%s' will take the emulator about %s. Fewer --steps or a --time-limit is quicker.",
+               rung->name, format_seconds(seconds).text);
 }
 
 /* Returns the steps that it made, or -1. */
 static int64_t time_the_cpu(packing_task task, lab_record *record) {
-    if ((double)task.steps * task.configs * task.points * task.points / 2 > MOST_CPU_PAIRS) return -1;
+    if ((double)task.steps * task.configs * task.points * task.points / 2 > MOST_CPU_PAIRS)
+        return -1;
     packing_run run = {.name = "CPU", .task = task};
     climb_on_cpu(&run);
     progress_end();
@@ -112,15 +131,18 @@ static const lab_rung *last_to_run(const lab_session *lab, const packing_wishes 
     return last;
 }
 
-int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run *runs, lab_record *record) {
+int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run *runs,
+               lab_record *record) {
     int count = 0;
     int64_t cpu_steps = -1;
     for (const lab_rung *rung = packing_ladder; rung->name; rung++) {
         if (!ladder_includes(lab, rung)) continue;
         lab_run *row = record_add_run(record, rung->name, rung->idea);
         if (!can_run(lab, wishes, rung))
-            row->skipped = text_format("%d points need %d threads in one block, and a block has at most %d",
-                                       wishes->points, wishes->points * wishes->points, MOST_TABLE_POINTS * MOST_TABLE_POINTS);
+            row->skipped =
+                text_format("%d points need %d threads in one block, and a block has at most %d",
+                            wishes->points, wishes->points * wishes->points,
+                            MOST_TABLE_POINTS * MOST_TABLE_POINTS);
         else if (count > 0 && was_interrupted()) row->skipped = text_format("interrupted");
         if (row->skipped) continue;
         packing_task task = task_for(lab, wishes, rung, rung == last_to_run(lab, wishes));
@@ -128,9 +150,11 @@ int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run
         warn_if_slow(rung, &task);
         packing_run *run = &runs[count++];
         run_rung(lab, rung, task, run);
-        bool is_twin = count == 2 && !rung->on_request && !is_optimiser(rung) && run->steps == runs[0].steps;
+        bool is_twin =
+            count == 2 && !rung->on_request && !is_optimiser(rung) && run->steps == runs[0].steps;
         if (is_twin && runs[0].verdict.passed && run->fingerprint != runs[0].fingerprint)
-            search_judge(run, verdict_failure("Its configurations are not exactly those of '%s'.", runs[0].name));
+            search_judge(run, verdict_failure("Its configurations are not exactly those of '%s'.",
+                                              runs[0].name));
         row->verdict = run->verdict;
         row->kernel_ms = run->kernel_ms;
         row->total_ms = run->total_ms;

@@ -1,4 +1,5 @@
-/* The packing's ladder runner. A search is timed by what it finds, so the common one does not fit. */
+/* The packing's ladder runner. A search is timed by what it finds, so the common one does not fit.
+ */
 #pragma once
 
 #include "search.h"
@@ -12,7 +13,8 @@ typedef struct {
 } packing_wishes;
 
 /* Only the last rung gets an open-ended search, so that a time limit is about the whole run's. */
-packing_task task_for(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung, bool is_last);
+packing_task task_for(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung,
+                      bool is_last);
 
 void describe_wishes(const packing_wishes *wishes, lab_record *record);
 
@@ -21,4 +23,5 @@ void require_room(const lab_session *lab, const packing_wishes *wishes);
 
 /* Fills `runs` with those that were not skipped, and returns their count. The caller frees each
  * one's gains. */
-int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run *runs, lab_record *record);
+int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run *runs,
+               lab_record *record);

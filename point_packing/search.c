@@ -53,9 +53,11 @@ double search_offer(packing_run *run, const double *xy) {
 
 /* A terminal has the progress line. A log gets a line now and then, when there is news. */
 static void log_progress(packing_run *run, double now_ms) {
-    bool has_news = run->gain_count && run->began_ms + run->gains[run->gain_count - 1].ms >= run->shown_ms;
+    bool has_news =
+        run->gain_count && run->began_ms + run->gains[run->gain_count - 1].ms >= run->shown_ms;
     if (!has_news || now_ms - run->shown_ms < LOG_EVERY_MS || isatty(STDERR_FILENO)) return;
-    notice("%s, best so far %.12f after %.0f s", run->name, run->distance, (now_ms - run->began_ms) / 1000);
+    notice("%s, best so far %.12f after %.0f s", run->name, run->distance,
+           (now_ms - run->began_ms) / 1000);
     run->shown_ms = now_ms;
 }
 
@@ -75,7 +77,8 @@ bool search_goes_on(packing_run *run) {
 
 void search_judge(packing_run *run, lab_verdict verdict) {
     lab_verdict *kept = &run->verdict;
-    bool is_worse = !verdict.passed || verdict.error * kept->tolerance >= kept->error * verdict.tolerance;
+    bool is_worse =
+        !verdict.passed || verdict.error * kept->tolerance >= kept->error * verdict.tolerance;
     if (kept->passed && is_worse) *kept = verdict;
     else free(verdict.mismatch);
 }

@@ -6,8 +6,6 @@
 #include "discs.cuh"
 #include "moves.h"
 
-
-
 using Point = Pair<float>;
 
 /* A stream of numbers from 0 to 1. Threads that start from the same bits draw the same. */
@@ -17,13 +15,16 @@ struct Dice {
     __device__ float roll() { return (float)(split_mix(bits, used++) >> 40) * 0x1p-24F; }
     __device__ float either_way() { return 2 * roll() - 1; }
     __device__ int below(int limit) { return min((int)(roll() * (float)limit), limit - 1); }
-    __device__ float between(float low, float high) { return low * exp2f(roll() * log2f(high / low)); }
+    __device__ float between(float low, float high) {
+        return low * exp2f(roll() * log2f(high / low));
+    }
     __device__ Dice for_thread() const { return {split_mix(~bits, threadIdx.x)}; }
 };
 
 static __device__ void shake(Discs<float> &discs, Dice &own, float reach) {
     reach *= discs.spacing();
-    discs.at = {discs.inside(discs.at.x + reach * own.either_way()), discs.inside(discs.at.y + reach * own.either_way())};
+    discs.at = {discs.inside(discs.at.x + reach * own.either_way()),
+                discs.inside(discs.at.y + reach * own.either_way())};
 }
 
 /* Every thread looks at one random place, and a random disc jumps to the emptiest of them. */
@@ -41,7 +42,8 @@ static __device__ void fill_a_hole(Discs<float> &discs, Dice &common, Dice &own)
 static __device__ void scatter_heaps(Discs<float> &discs, Dice &own) {
     discs.show();
     float near = discs.spacing() / 8;
-    if (discs.clearance(discs.at, (int)threadIdx.x) < near * near) discs.at = {own.either_way() / 2, own.either_way() / 2};
+    if (discs.clearance(discs.at, (int)threadIdx.x) < near * near)
+        discs.at = {own.either_way() / 2, own.either_way() / 2};
     __syncthreads(); /* no one moves on show while another still looks */
 }
 
@@ -49,7 +51,8 @@ static __device__ void scatter_heaps(Discs<float> &discs, Dice &own) {
 static __device__ void begin_afresh(Discs<float> &discs, Dice &common, Dice &own) {
     discs.at = {own.either_way() / 2, own.either_way() / 2};
     if (common.roll() >= 0.5F) return;
-    int rows = max(2, (int)(sqrtf((float)discs.count) * (0.95F + 0.3F * common.roll()) + common.roll()));
+    int rows =
+        max(2, (int)(sqrtf((float)discs.count) * (0.95F + 0.3F * common.roll()) + common.roll()));
     int columns = max(2, blocks_for(2 * discs.count, rows) - common.below(2) + common.below(2));
     int places = (rows * columns + 1) / 2, place = (int)threadIdx.x;
     for (int left = places; left > discs.count; left--) place += place >= common.below(left);
@@ -81,7 +84,8 @@ static __global__ void __launch_bounds__(MOST_POINTS, 2) search_kernel(const tun
     kept = {kept.x - 0.5F, kept.y - 0.5F};
     float best_distance = 0;
 
-    for (int64_t step = call.round.first_step; step < call.round.first_step + call.round.steps; step++) {
+    for (int64_t step = call.round.first_step; step < call.round.first_step + call.round.steps;
+         step++) {
         /* Each life of a search has a temperament of its own. */
         Dice life = {step_bits(call.round.seed, config, -1 - search.restarts)};
         float threshold = life.between(1e-5F, 5e-3F);
@@ -102,7 +106,8 @@ static __global__ void __launch_bounds__(MOST_POINTS, 2) search_kernel(const tun
         } else {
             shake(discs, own, common.between(0.08F, 1.0F));
         }
-        float to_beat = search.record * (1 - threshold), distance = settle(discs, softness, to_beat);
+        float to_beat = search.record * (1 - threshold),
+              distance = settle(discs, softness, to_beat);
         search.stale_steps = distance > search.record * (1 + 2e-5F) ? 0 : search.stale_steps + 1;
         if (!(distance > to_beat)) continue;
         kept = discs.at;

@@ -97,7 +97,13 @@ def test_a_glider_in_every_format(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["010\n001\n111\n", "A\n0 1 0\n0 0 1\n1 1 1", "x = [0 1 0\n0 0 1\n1 1 1]", "x =\n\n0 1 0\n0 0 1\n1 1 1"]
+    "text",
+    [
+        "010\n001\n111\n",
+        "A\n0 1 0\n0 0 1\n1 1 1",
+        "x = [0 1 0\n0 0 1\n1 1 1]",
+        "x =\n\n0 1 0\n0 0 1\n1 1 1",
+    ],
 )
 def test_a_whole_field_as_programs_print_it(text):
     assert np.array_equal(load(text)[0], GLIDER)

@@ -46,7 +46,9 @@ def test_the_talks_search_at_every_size(points):
     flags = ["--points", points, "--configs", 3, "--steps", 25, "--seed", points]
     _, result = pack(*flags, "--kernel", "textbook,resident")
     expected = climb(points, 3, 25, points)
-    assert [search["min_distance"] for search in result["result"]["searches"]] == pytest.approx([expected] * 2, abs=1e-12)
+    assert [search["min_distance"] for search in result["result"]["searches"]] == pytest.approx(
+        [expected] * 2, abs=1e-12
+    )
 
 
 @pytest.mark.parametrize("points", [33, 257, 512])
@@ -85,7 +87,10 @@ def test_a_time_limit_and_a_target_out_of_reach():
 def test_it_reports_as_it_runs_and_ctrl_c_keeps_the_best():
     flags = "--points 40 --kernel resident --time-limit 500 --json --output best.npy --no-header"
     search = subprocess.Popen(
-        [ROOT / "bin" / LAB, *flags.split()], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        [ROOT / "bin" / LAB, *flags.split()],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
     )
     shown = float(search.stderr.readline().split("best so far ")[1].split()[0])
     search.send_signal(signal.SIGINT)
@@ -96,7 +101,9 @@ def test_it_reports_as_it_runs_and_ctrl_c_keeps_the_best():
 
 def test_ctrl_c_in_tuned():
     flags = "--points 30 --kernel tuned --time-limit 500 --save-input . --output best.npy"
-    search = subprocess.Popen([ROOT / "bin" / LAB, *flags.split()], stdout=subprocess.PIPE, text=True)
+    search = subprocess.Popen(
+        [ROOT / "bin" / LAB, *flags.split()], stdout=subprocess.PIPE, text=True
+    )
     while not Path("points.npy").exists():
         assert search.poll() is None
         time.sleep(0.05)

@@ -34,7 +34,8 @@ COMMANDS = [
 
 
 @pytest.mark.parametrize(
-    "folder", ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "packing", "matinv", "inverse", "gemm"]
+    "folder",
+    ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "packing", "matinv", "inverse", "gemm"],
 )
 def test_clean_under_compute_sanitizer(gpu, folder):
     if not shutil.which("compute-sanitizer"):

@@ -16,7 +16,7 @@ static const char help[] = "Left button: draw what is chosen in the legend (keys
                            "Middle button, Shift and drag, or the arrows: pan\n"
                            "Page Up and Page Down: the slice of a 3D field\n\n"
                            "Back returns to the field as it was last drawn, opened or filled.\n"
-"You can draw, resize and change the rule while it runs.";
+                           "You can draw, resize and change the rule while it runs.";
 
 Editor::Editor(const lab_session &lab, const lab_rung &rung)
     : worker(lab, rung, [this] {
@@ -102,7 +102,10 @@ void Editor::connect_controls() {
             if (number->hasFocus()) canvas->setFocus();
         });
     connect(panel->layer, changed, canvas, &Canvas::show_layer);
-    connect(panel->speed, picked, this, [this] { worker.set_speed(panel->chosen_speed()); canvas->setFocus(); });
+    connect(panel->speed, picked, this, [this] {
+        worker.set_speed(panel->chosen_speed());
+        canvas->setFocus();
+    });
     connect(panel->stops, &QCheckBox::toggled, this,
             [this](bool on) { worker.send([on](Simulation &s) { s.stops_when_stable = on; }); });
     canvas->on_view = [this](Viewport view) {
@@ -215,8 +218,10 @@ void Editor::change_rule() {
         const life_game *old = &frame.problem->game;
         bool same_shape = !rule.contains(':') && planned.game.rule.solid == old->rule.solid;
         if (same_shape) choices.size = frame.size;
-        bool goes_ahead = (same_shape && count_states(&planned.game) >= count_states(old)) || may_discard();
-        if (goes_ahead && same_shape) attempt([&](Simulation &s, lab_error *why) { return s.change_rule(choices, why); });
+        bool goes_ahead =
+            (same_shape && count_states(&planned.game) >= count_states(old)) || may_discard();
+        if (goes_ahead && same_shape)
+            attempt([&](Simulation &s, lab_error *why) { return s.change_rule(choices, why); });
         else if (goes_ahead) restart(choices);
     }
     panel->show_problem(*frame.problem);

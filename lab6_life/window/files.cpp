@@ -27,7 +27,9 @@ static bool has_size(const lab_array &array, life_size size) {
 static bool keeps_the_game(const life_pattern &file, const life_game &game, life_size size) {
     const lab_array &array = file.array;
     if (array.data)
-        return game.rule.solid ? array.layers || has_size(array, size) || array.rows == array.cols * array.cols : !array.layers;
+        return game.rule.solid
+                   ? array.layers || has_size(array, size) || array.rows == array.cols * array.cols
+                   : !array.layers;
     if (file.settings || game.family == PLAIN) return false;
     if (!file.rule) return true;
     life_rule rule;

@@ -91,7 +91,9 @@ void Panel::add_brush(Brush brush, const QString &name, QRgb colour) {
 void Panel::show_problem(const life_problem &problem) {
     const life_game *game = &problem.game;
     char *text = rule_text(&game->rule), *settings = game_settings(game, problem.variant);
-    int chosen = std::exchange(shown_variant, problem.variant) == problem.variant ? legend_buttons.checkedId() : -1;
+    int chosen = std::exchange(shown_variant, problem.variant) == problem.variant
+                     ? legend_buttons.checkedId()
+                     : -1;
     variant->setCurrentIndex(problem.variant);
     rule->setCurrentIndex(rule->findText(text));
     rule->setEditText(text);
@@ -116,7 +118,8 @@ void Panel::show_problem(const life_problem &problem) {
         add_brush({false, stages[i].first}, name, colour_of(game, stages[i].first, false));
     }
     if (has_ground(game)) add_brush({true, 1}, "active ground", colour_of(game, 0, true));
-    legend_buttons.button(chosen >= 0 && chosen < (int)brushes.size() ? chosen : usual)->setChecked(true);
+    legend_buttons.button(chosen >= 0 && chosen < (int)brushes.size() ? chosen : usual)
+        ->setChecked(true);
 }
 
 void Panel::show_size(life_size size) {

@@ -68,7 +68,9 @@ bool Simulation::change_rule(const life_choices &choices, lab_error *error) {
     if (loses_states) {
         life_field field = {};
         world_store(&world, &field);
-        std::replace_if(field.cells, field.cells + count_cells(size), [=](uint8_t state) { return state >= states; }, 0);
+        std::replace_if(
+            field.cells, field.cells + count_cells(size),
+            [=](uint8_t state) { return state >= states; }, 0);
         world_load(&world, &field);
         field_free(&field);
     }
