@@ -12,8 +12,7 @@
 #include "diagnose.h"
 #include "flags.h"
 #include "record.h"
-
-#define LAB_VERSION "0.1.0"
+#include "version.h"
 
 enum { LAB_MOST_RUNGS = 64 };
 
@@ -65,6 +64,15 @@ void lab_start(lab_session *lab);
 
 /* Starts libexec/LAB.window in place of this program. `package` is what building it needs. */
 __attribute__((noreturn)) void lab_become_window(const lab_session *lab, const char *package);
+
+/* Whether this is libexec/LAB.check. lab_start then starts the checker. */
+bool lab_has_checker(void);
+void lab_start_checker(const lab_session *lab);
+
+/* What the checker has found since it was last asked belongs to this run, and a fault fails it.
+ * The second is for kernels outside any run. Without the checker they do nothing. */
+void lab_take_findings(lab_run *run);
+void lab_take_other_findings(lab_record *record);
 
 /* False, with the bytes needed and the bytes free, unless both amounts fit. */
 bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes, const char *what,

@@ -8,7 +8,13 @@
 #include "progress.h"
 #include "text.h"
 
-enum { USUAL_REPEATS = 20, TIMING_BUDGET_MS = 500, LONG_RUN_MS = 2000, EMULATOR_WORKERS = 16 };
+enum {
+    USUAL_REPEATS = 20,
+    TIMING_BUDGET_MS = 500,
+    LONG_RUN_MS = 2000,
+    EMULATOR_WORKERS = 16,
+    CHECKER_SLOWDOWN = 10
+};
 
 /* Copies can return before they are done, so the clock waits for the device. */
 static double time_transfer(void (*transfer)(void *, const lab_rung *), const lab_job *job,
@@ -59,6 +65,7 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
     }
     void *d_scratch = scratch_bytes ? device_alloc(scratch_bytes) : NULL;
     if (job->take_scratch) job->take_scratch(job->context, d_scratch, scratch_bytes);
+    lab_take_other_findings(record);
     progress_begin(rung->name);
     device_range_begin(rung->name);
 
@@ -77,6 +84,7 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
     }
     run->total_ms = upload_ms + run->kernel_ms + download_ms;
     run->has_baseline = true;
+    lab_take_findings(run);
     if (!lab->emulated && run->verdict.passed && job->work > 0)
         run->rate = job->work / run->kernel_ms;
 
@@ -100,7 +108,8 @@ void ladder_warn_if_slow(lab_session *lab, double units, int blocks) {
     for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
         if (ladder_includes(lab, rung)) ns += rung->emulator_ns;
     double workers = fmin(blocks, fmin(omp_get_max_threads(), EMULATOR_WORKERS));
-    double seconds = 1e-9 * ns * units * (1 + lab->repeat) / workers;
+    double seconds = 1e-9 * ns * units * (1 + lab->repeat) *
+                     (lab_has_checker() ? CHECKER_SLOWDOWN : 1 / workers);
     if (seconds <= 60) return;
     notice(
         "this will take the emulator about %s. A smaller --size or a single --kernel is quicker.",

@@ -126,6 +126,8 @@ void record_free(lab_record *record) {
     for (lab_run *run = record->runs, *next; run; run = next) {
         next = run->next;
         free(run->skipped);
+        free(run->notes);
+        free(run->checker_json);
         free(run->verdict.mismatch);
         free(run);
     }

@@ -39,6 +39,7 @@ typedef struct lab_run {
     double kernel_ms, total_ms; /* NaN if not measured */
     double rate;                /* in the record's rate_unit, or NaN */
     bool has_baseline;          /* the CPU did the same work, so a speed-up makes sense */
+    char *notes, *checker_json; /* the checker's warnings and profile, or NULL */
     struct lab_run *next;
 } lab_run;
 

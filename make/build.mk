@@ -1,37 +1,53 @@
-# A lab's C is compiled once. Its .cu files are compiled twice, by nvcc for bin/LAB and as plain
-# C++ for libexec/LAB.emu.
+# A lab's C is compiled once. Its .cu files are compiled three times: by nvcc for bin/LAB, and by
+# cuemu for libexec/LAB.emu and libexec/LAB.check.
 
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
-# $(call objects,c|emu|gpu,SOURCES)
+# $(call objects,c|emu|check|gpu,SOURCES)
 objects = $(patsubst %,$(BUILD)/$(1)/%.o,$(2))
 
 COMMON_C := $(wildcard common/*.c common/array/*.c common/lab/*.c common/report/*.c) \
     $(if $(HAS_BLAS),$(wildcard common/matexpr/*.c))
 COMMON := $(BUILD)/libcommon.a
-REWRITE := $(BUILD)/cuemu-rewrite
-EMU_RUNTIME := $(BUILD)/libcuemu.a
+CUEMU := $(BIN)/cuemu
+KIT := $(LIBEXEC)/cuemu
+KIT_HEADERS := $(patsubst common/emu/%,$(KIT)/%,$(shell find common/emu/include -type f))
+EMU_RUNTIME := $(KIT)/libcuemu.a
+CHECK_RUNTIME := $(if $(HAS_BACKTRACE),$(KIT)/libcheck.a)
 GPU_BASE := $(BUILD)/gpu/common/device.cu.o $(BUILD)/gpu/libgemm.a $(COMMON)
 EMU_BASE := $(BUILD)/emu/common/device.cu.o $(BUILD)/emu/libgemm.a $(COMMON) $(EMU_RUNTIME)
-PROGRAMS := $(BUILT_LABS:%=$(BIN)/%) $(BUILT_LABS:%=$(LIBEXEC)/%.emu)
+CHECK_BASE := $(BUILD)/check/common/device.cu.o $(KIT)/program.o $(BUILD)/check/libgemm.a $(COMMON) \
+    $(CHECK_RUNTIME) $(EMU_RUNTIME)
+PROGRAMS := $(CUEMU) $(KIT_HEADERS) $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNTIME) \
+    $(BUILT_LABS:%=$(BIN)/%) $(BUILT_LABS:%=$(LIBEXEC)/%.emu) \
+    $(if $(HAS_BACKTRACE),$(BUILT_LABS:%=$(LIBEXEC)/%.check))
 
 $(BUILD)/c/%.c.o: %.c $(BUILD)/c.flags
 	$(call step,cc  ,$<)
 	$(Q)$(C_COMPILE) -MMD -MP -c $< -o $@
 
+# The checker finds the user's line by walking frames until one has debug information.
 $(BUILD)/emu/%.cpp.o: %.cpp $(BUILD)/emu.flags
 	$(call step,c++ ,$<)
-	$(Q)$(CXX) $(EMU_FLAGS) $(EMU_INCLUDES) -MMD -MP -c $< -o $@
+	$(Q)$(CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 -MMD -MP -c $< -o $@
 
-$(BUILD)/emu/%.cu.o: %.cu $(REWRITE) $(BUILD)/emu.flags
+CUEMU_COMPILE = $(CUEMU) -c -Icommon -Xcompiler '$(EMU_FLAGS)' -MMD -MP -MT $@ -MF $(@:.o=.d) $< -o $@
+
+$(BUILD)/emu/%.cu.o: %.cu $(CUEMU) $(KIT_HEADERS) $(BUILD)/emu.flags
 	$(call step,emu ,$<)
-	$(Q)$(CXX) $(EMU_FLAGS) $(EMU_INCLUDES) -include cuda_runtime.h -MMD -MP -MT $@ -MF $(@:.o=.d) \
-	    -E -x c++ $< -o $@.cuda
-	$(Q)$(REWRITE) <$@.cuda >$@.ii
-	$(Q)$(CXX) $(EMU_FLAGS) -c $@.ii -o $@
-	@rm $@.cuda $@.ii
+	$(Q)$(CUEMU_COMPILE)
+
+$(BUILD)/check/%.cu.o: %.cu $(CUEMU) $(KIT_HEADERS) $(BUILD)/emu.flags
+	$(call step,chk ,$<)
+	$(Q)$(CUEMU_COMPILE) --sanitize
+
+$(KIT)/include/%: common/emu/include/%
+	@mkdir -p $(@D) && cp -f $< $@
+
+$(KIT)/program.o: $(BUILD)/emu/common/emu/program/program.cpp.o
+	@mkdir -p $(@D) && cp -f $< $@
 
 $(BUILD)/gpu/%.cu.o: %.cu $(BUILD)/gpu.flags
 	$(call step,nvcc,$<)
@@ -39,16 +55,19 @@ $(BUILD)/gpu/%.cu.o: %.cu $(BUILD)/gpu.flags
 
 $(COMMON): $(call objects,c,$(COMMON_C))
 $(EMU_RUNTIME): $(call objects,emu,$(wildcard common/emu/*.cpp))
+$(KIT)/libcheck.a: $(call objects,emu,$(wildcard common/emu/check/*.cpp))
+$(BUILD)/check/libgemm.a: $(call objects,check,$(wildcard common/gemm/*.cu))
 $(BUILD)/gpu/libgemm.a: $(call objects,gpu,$(wildcard common/gemm/*.cu))
 $(BUILD)/emu/libgemm.a: $(call objects,emu,$(wildcard common/gemm/*.cu))
 
 # q, not r: two folders may hold objects of the same name.
-$(BUILD)/%.a:
-	$(Q)rm -f $@ && $(AR) qcs $@ $^
+%.a:
+	$(Q)mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
-$(REWRITE): $(call objects,c,$(wildcard common/emu/*.c))
+$(CUEMU): $(call objects,c,$(wildcard cuemu/*.c cuemu/rewrite/*.c) \
+    $(addprefix common/,error.c host.c outfile.c progress.c text.c))
 	$(call step,link,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -o $@
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -o $@
 
 lab_objects = $(call objects,c,$(wildcard $(2)/*.c)) $(call objects,$(1),$(wildcard $(2)/*.cu))
 EMU_LINK = $(CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
@@ -57,6 +76,10 @@ GPU_LINK = $(NVCC) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as
 $(LIBEXEC)/%.emu: $$(call lab_objects,emu,$$*) $(EMU_BASE)
 	$(call step,link,$@)
 	$(Q)$(EMU_LINK)
+
+$(LIBEXEC)/%.check: $$(call lab_objects,check,$$*) $(CHECK_BASE)
+	$(call step,link,$@)
+	$(Q)$(EMU_LINK) -lbacktrace
 
 ifneq ($(NVCC),)
 $(LABS:%=$(BIN)/%): $(BIN)/%: $$(call lab_objects,gpu,$$*) $(GPU_BASE) | $(LIBEXEC)/%.emu
@@ -94,4 +117,4 @@ $(LIBEXEC)/%.window: $(LIBEXEC)/%.window.emu $(BUILD)/gpu.flags
 	$(Q)cp -f $< $@
 endif
 
--include $(shell find $(BUILD)/c $(BUILD)/emu $(BUILD)/gpu $(BUILD)/qt -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/c $(BUILD)/emu $(BUILD)/check $(BUILD)/gpu $(BUILD)/qt -name '*.d' 2>/dev/null)

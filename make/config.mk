@@ -29,15 +29,18 @@ HAS_PNG := $(call has_header,png.h,$(PNG_CFLAGS))
 HAS_BLAS := $(and $(call has_header,cblas.h,$(BLAS_CFLAGS)),$(call can_link,$(BLAS_LIBS)))
 HAS_GMP := $(call has_header,gmp.h,)
 HAS_GLUT := $(call has_header,GL/freeglut.h,)
+HAS_BACKTRACE := $(shell $(CXX) -include backtrace.h -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)
 HAS_QT := $(shell pkg-config --atleast-version=5.14 Qt5Widgets 2>/dev/null && echo yes)
 QT_LIBS := $(call package_flags,--libs,Qt5Widgets,)
 HAS_CMOCKA := $(shell pkg-config --exists cmocka 2>/dev/null && echo yes)
 
 BUILT_LABS := $(if $(HAS_PNG),$(filter-out $(if $(HAS_BLAS),,$(LABS_WITH_BLAS)),$(LABS)))
 NOTES := $(if $(NVCC),,nvcc) $(if $(HAS_PNG),,png) $(if $(HAS_BLAS),,blas) \
-    $(if $(HAS_GMP),,gmp) $(if $(HAS_GLUT),,glut) $(if $(HAS_QT),,qt)
+    $(if $(HAS_GMP),,gmp) $(if $(HAS_GLUT),,glut) $(if $(HAS_QT),,qt) \
+    $(if $(HAS_BACKTRACE),,backtrace)
 NOTE_gmp := left out the deep zoom of lab5_fractal. It needs libgmp-dev; make setup installs it.
 NOTE_glut := left out the window of lab5_fractal. It needs freeglut3-dev; make setup installs it.
+NOTE_backtrace := left out --sanitize and --profile. They need libbacktrace, which comes with Debian's and Ubuntu's g++.
 NOTE_qt := left out the window of lab6_life. It needs qtbase5-dev and pkg-config; make setup installs them.
 NOTE_nvcc := left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit.
 NOTE_png := left out every lab. They need gcc and libpng-dev; make setup installs them.
@@ -46,9 +49,9 @@ NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup i
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 # Contraction is off so that random inputs and references are the same on every processor.
 C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off -Icommon $(PNG_CFLAGS) \
-    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-EMU_FLAGS := -std=c++17 -fopenmp -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
-EMU_INCLUDES := -Icommon/emu/include -Icommon
+    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) -DCUEMU_CXX=\"$(CXX)\" $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+EMU_FLAGS := -std=c++17 -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
+
 # A window spends its time waiting, so it is built for a short compile.
 QT_FLAGS := -std=c++17 -fPIC -DQT_NO_KEYWORDS -Icommon $(call as_system,$(call package_flags,--cflags,Qt5Widgets,)) \
     $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -O1 -g1

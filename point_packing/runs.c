@@ -156,6 +156,7 @@ int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run
             search_judge(run, verdict_failure("Its configurations are not exactly those of '%s'.",
                                               runs[0].name));
         row->verdict = run->verdict;
+        lab_take_findings(row);
         row->kernel_ms = run->kernel_ms;
         row->total_ms = run->total_ms;
         row->has_baseline = !is_optimiser(rung) && run->steps == cpu_steps && run->steps > 0;

@@ -1,7 +1,6 @@
 #include "block.h"
 
 #include <numeric>
-#include <sched.h>
 
 __thread uint3 threadIdx, blockIdx;
 __thread dim3 blockDim, gridDim;
@@ -9,17 +8,21 @@ __thread dim3 blockDim, gridDim;
 namespace cuemu {
 
 __thread int patience;
+__thread ThreadPlace place;
+Observer *observer;
 
 static __thread Block *running_block;
+
+Block *Block::running_or_null() { return running_block; }
 
 Block &Block::running() {
     if (!running_block) give_up("a device function was called outside a kernel.");
     return *running_block;
 }
 
-void Block::start(const Kernel &body, uint3 index, std::mt19937_64 *shuffle) {
+void Block::start(const Kernel &body, size_t block_number, std::mt19937_64 *shuffle) {
     kernel = &body;
-    position = index;
+    number = block_number;
     random = shuffle;
     threads = alive = blockDim.x * blockDim.y * blockDim.z;
     started = ready_begin = ready_end = agreeing = 0;
@@ -32,8 +35,7 @@ void Block::start(const Kernel &body, uint3 index, std::mt19937_64 *shuffle) {
     if (shape.x != blockDim.x || shape.y != blockDim.y || shape.z != blockDim.z) {
         shape = blockDim;
         coordinates.resize(threads);
-        for (unsigned t = 0; t < threads; t++)
-            coordinates[t] = {t % shape.x, t / shape.x % shape.y, t / shape.x / shape.y};
+        for (unsigned t = 0; t < threads; t++) coordinates[t] = position_in(shape, t);
     }
     start_order.resize(random ? threads : 0);
     if (random) {
@@ -44,11 +46,13 @@ void Block::start(const Kernel &body, uint3 index, std::mt19937_64 *shuffle) {
 
 Block::State Block::run() {
     running_block = this;
-    blockIdx = position;
+    blockIdx = position_in(gridDim, number);
     state = State::paused;
+    idle_turns = 0;
     current = choose_next(false);
     switch_context(host, current->context);
     running_block = nullptr;
+    place.stack_top = nullptr;
     return state;
 }
 
@@ -65,6 +69,7 @@ void Block::abandon(cudaError_t code, const char *why) {
 Block::Fiber *Block::spare_fiber() {
     if (fibers_taken == fibers.size()) fibers.push_back(std::make_unique<Fiber>(fibers.size()));
     Fiber *fiber = fibers[fibers_taken++].get();
+    fiber->gathering_at = 0;
     fiber->stack.prepare(fiber->context, fiber_main);
     return fiber;
 }
@@ -89,20 +94,26 @@ void Block::suspend(bool new_thread_first) {
         state = State::finished;
         switch_context(self->context, host);
     } else if (started == threads && ready_begin == ready_end) {
+        if (observer) observer->deadlocked();
         abandon(cudaErrorLaunchFailure, "deadlock: every thread waits at a barrier or a warp "
                                         "function that the others will never reach");
-    } else if (random && (*random)() % 64 == 0) {
+    } else if (idle_turns > 256 + 16 * threads || (random && (*random)() % 64 == 0)) {
         switch_context(self->context, host);
     } else {
         current = choose_next(new_thread_first);
         if (current != self) switch_context(self->context, current->context);
     }
-    threadIdx = coordinates[self->thread];
+    enter(*self);
+}
+
+void Block::enter(const Fiber &fiber) {
+    threadIdx = coordinates[fiber.thread];
+    place = {fiber.thread, fiber.stack.top()};
 }
 
 void Block::yield() {
-    /* With nothing else to run in this block, the awaited thread is on another worker. */
-    if (!random && started == threads && ready_begin == ready_end) sched_yield();
+    idle_turns++;
+
     make_ready(current);
     suspend(true);
     renew_patience();
@@ -121,7 +132,7 @@ void Block::run_threads() {
     while (started < threads) {
         self->thread = random ? start_order[started] : started;
         started++;
-        threadIdx = coordinates[self->thread];
+        enter(*self);
         renew_patience();
         kernel->thread_main(kernel->body);
         thread_exited(self->thread);
@@ -130,6 +141,8 @@ void Block::run_threads() {
 
 /* As on a GPU, no barrier or warp function waits for a thread that has returned. */
 void Block::thread_exited(unsigned thread) {
+    if (observer) observer->thread_exited();
+    idle_turns = 0;
     Warp &warp = warps[thread / 32];
     warp.alive &= ~(1U << thread % 32);
     for (unsigned rest = warp.waiting; rest; rest &= (rest - 1) & warp.waiting)
@@ -142,6 +155,7 @@ void Block::thread_exited(unsigned thread) {
 
 void Block::release_barrier() {
     /* One copy serves all: the next barrier cannot open until each of them has read it. */
+    if (observer) observer->barrier_opened();
     barrier_count = {alive, agreeing};
     agreeing = 0;
     for (Fiber *fiber : at_barrier) make_ready(fiber);
@@ -149,6 +163,7 @@ void Block::release_barrier() {
 }
 
 BarrierCount Block::barrier(bool predicate) {
+    if (observer) observer->waits_at_barrier();
     agreeing += predicate;
     at_barrier.push_back(current);
     if (at_barrier.size() == alive) release_barrier();
@@ -165,6 +180,10 @@ void Block::release_lanes(Warp &warp, unsigned mask) {
         if (fiber->mask != mask) return;
         if (fiber->value) ballot |= rest & -rest;
     }
+    if (observer) {
+        const Fiber *first = warp.lanes[__builtin_ctz(members)];
+        observer->warp_met(first->thread / 32, mask, members, first->orders_memory);
+    }
     for (unsigned rest = members; rest; rest &= rest - 1) {
         Fiber *fiber = warp.lanes[__builtin_ctz(rest)];
         /* Reading an absent lane is undefined on a GPU. All ones is NaN, which gets noticed. */
@@ -176,12 +195,15 @@ void Block::release_lanes(Warp &warp, unsigned mask) {
     warp.waiting &= ~members;
 }
 
-WarpResult Block::warp_meet(unsigned mask, unsigned long long value, int source_lane) {
+WarpResult Block::warp_meet(unsigned mask, unsigned long long value, int source_lane,
+                            bool orders_memory) {
     Fiber *self = current;
+    if (observer) observer->waits_for_warp(mask, source_lane & 31);
     if (!(mask >> lane() & 1))
         abandon(cudaErrorLaunchFailure, "a warp function's mask leaves out the calling lane");
     self->mask = mask;
     self->value = value;
+    self->orders_memory = orders_memory;
     self->source_lane = source_lane & 31;
     Warp &warp = warps[self->thread / 32];
     warp.lanes[lane()] = self;
@@ -191,9 +213,33 @@ WarpResult Block::warp_meet(unsigned mask, unsigned long long value, int source_
     return self->warp_result;
 }
 
+/* Every other thread gets one turn, so the lanes that were on their way here have arrived. */
+unsigned Block::active_lanes(int line) {
+    Fiber *self = current;
+    self->gathering_at = line;
+    yield();
+    if (!self->gathering_at) return self->mask;
+    auto is_here = [&](const Fiber &other) {
+        return other.gathering_at == line && other.thread / 32 == self->thread / 32;
+    };
+    unsigned lanes = 0;
+    for (size_t i = 0; i < fibers_taken; i++)
+        if (is_here(*fibers[i])) lanes |= 1U << fibers[i]->thread % 32;
+    for (size_t i = 0; i < fibers_taken; i++)
+        if (is_here(*fibers[i])) fibers[i]->mask = lanes, fibers[i]->gathering_at = 0;
+    return lanes;
+}
+
 BarrierCount barrier(bool predicate) { return Block::running().barrier(predicate); }
 WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane) {
-    return Block::running().warp_meet(mask, value, source_lane);
+    return Block::running().warp_meet(mask, value, source_lane, false);
+}
+void warp_sync(unsigned mask) { Block::running().warp_meet(mask, 0, lane(), true); }
+unsigned active_lanes(int line) { return Block::running().active_lanes(line); }
+void fence(bool whole_device) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    if (observer) observer->fenced(whole_device);
+    may_be_spinning();
 }
 int lane() { return Block::running().lane(); }
 void yield() { Block::running().yield(); }

@@ -9,8 +9,7 @@
 #include <vector>
 
 #include "fiber.h"
-#include "include/cuemu/launch.h"
-#include "include/cuemu/sync.h"
+#include "observer.h"
 #include "runtime.h"
 
 namespace cuemu {
@@ -19,18 +18,23 @@ class Block {
 public:
     enum class State { paused, finished, failed };
 
-    /* With `shuffle`, threads run in a random order and run() pauses at random moments. */
-    void start(const Kernel &body, uint3 index, std::mt19937_64 *shuffle);
+    /* run() pauses when its threads seem to wait for another block. With `shuffle`, they run in a
+     * random order, and it also pauses at random moments. */
+    void start(const Kernel &body, size_t block_number, std::mt19937_64 *shuffle);
     State run();
 
     cudaError_t error = cudaSuccess; /* with `reason`, why run() failed */
     const char *reason = nullptr;
-    uint3 position{};
+    size_t number = 0;
 
     /* For the running CUDA thread. */
+    static Block *running_or_null();
     static Block &running();
     BarrierCount barrier(bool predicate);
-    WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane);
+    WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane,
+                         bool orders_memory);
+    unsigned active_lanes(int line);
+    bool is_guard_page(const void *address) const { return current->stack.is_guard(address); }
     int lane() const { return (int)(current->thread % 32); }
     void yield();
     [[noreturn]] void abandon(cudaError_t code, const char *why);
@@ -45,6 +49,8 @@ private:
         int source_lane = 0;
         unsigned long long value = 0;
         WarpResult warp_result{};
+        bool orders_memory = false;
+        int gathering_at = 0; /* the line of its __activemask, until that has an answer */
     };
 
     struct Warp {
@@ -63,6 +69,7 @@ private:
     Fiber *choose_next(bool new_thread_first);
     void suspend(bool new_thread_first = false);
     void renew_patience();
+    void enter(const Fiber &fiber);
 
     const Kernel *kernel = nullptr;
     std::mt19937_64 *random = nullptr;
@@ -79,6 +86,7 @@ private:
     std::vector<uint3> coordinates;
     std::vector<unsigned> start_order; /* empty means increasing */
     unsigned threads = 0, started = 0, alive = 0;
+    unsigned idle_turns = 0; /* yields since a thread ended or the block was resumed */
 
     std::vector<Fiber *> at_barrier;
     unsigned agreeing = 0;

@@ -1,10 +1,12 @@
 /* CUDA's error state, and the emulator's own. */
 #include <atomic>
 #include <cerrno>
+#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
-#include "runtime.h"
+#include "observer.h"
 
 namespace {
 
@@ -22,7 +24,22 @@ cudaError_t fail(cudaError_t error) {
 
 void break_device(cudaError_t error) { lasting_error = error; }
 
+void mend_device() { lasting_error = last_error = cudaSuccess; }
+
 cudaError_t device_state() { return fail(lasting_error); }
+
+char first_fault[512];
+
+void report_fault(const char *format, ...) {
+    char message[sizeof first_fault];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fflush(stdout);
+    fprintf(stderr, "emulator: %s\n", message);
+    if (!*first_fault) memcpy(first_fault, message, sizeof message);
+}
 
 void give_up(const char *reason) {
     fprintf(stderr, "emulator: %s\n", reason);
@@ -44,10 +61,13 @@ bool setting(const char *name, unsigned long long *value) {
 
 } // namespace cuemu
 
-cudaError_t cudaPeekAtLastError() { return last_error; }
+cudaError_t cudaPeekAtLastError() {
+    if (cuemu::observer) cuemu::observer->error_was_read();
+    return last_error;
+}
 
 cudaError_t cudaGetLastError() {
-    cudaError_t error = last_error;
+    cudaError_t error = cudaPeekAtLastError();
     last_error = cudaSuccess;
     return error;
 }

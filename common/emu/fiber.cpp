@@ -1,5 +1,6 @@
 #include "fiber.h"
 
+#include <csignal>
 #include <cstring>
 #include <sys/mman.h>
 
@@ -9,6 +10,8 @@ namespace cuemu {
 
 constexpr size_t STACK_BYTES = size_t{640} << 10; /* a GPU thread may have 512 KiB of locals */
 constexpr size_t GUARD_BYTES = size_t{64} << 10;  /* a whole page on every machine */
+
+constexpr size_t SIGNAL_STACK_BYTES = size_t{256} << 10;
 
 /* Stack tops are staggered: at equal offsets they would all compete for one cache set. */
 Stack::Stack(size_t number) : usable(STACK_BYTES - number % 61 * 320) {
@@ -20,7 +23,21 @@ Stack::Stack(size_t number) : usable(STACK_BYTES - number % 61 * 320) {
     base = static_cast<char *>(memory);
 }
 
+bool Stack::is_guard(const void *address) const {
+    return (size_t)(static_cast<const char *>(address) - base) < GUARD_BYTES;
+}
+
 Stack::~Stack() { munmap(base, STACK_BYTES); }
+
+void prepare_for_crashes() {
+    static __thread stack_t stack;
+    if (stack.ss_sp) return;
+    stack.ss_size = SIGNAL_STACK_BYTES;
+    stack.ss_sp =
+        mmap(nullptr, stack.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack.ss_sp != MAP_FAILED)
+        sigaltstack(&stack, nullptr); /* else an overflow is a plain crash */
+}
 
 #ifdef CUEMU_UCONTEXT
 

@@ -31,6 +31,10 @@ public:
     /* Makes `context` begin at `entry`, which must never return. */
     void prepare(Context &context, void (*entry)()) const;
 
+    const char *top() const { return base + usable; }
+    /* Whether a thread that faults at `address` has run out of stack. */
+    bool is_guard(const void *address) const;
+
 private:
     char *base;
     size_t usable;

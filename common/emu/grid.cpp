@@ -1,9 +1,10 @@
 /* A launch: checks its configuration, then deals its blocks out to workers. */
 #include <atomic>
-#include <cstdio>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <omp.h>
+#include <sched.h>
 #include <unwind.h>
 
 #include "block.h"
@@ -14,7 +15,7 @@ namespace {
 
 /* Each stack takes two memory mappings, and Linux allows a process 65,530 by default. */
 constexpr int MAX_WORKERS = 16;
-constexpr size_t SHUFFLED_BLOCKS = 8;
+constexpr size_t MAX_FIBERS = 16384, MAX_RESIDENT = 64, SHUFFLED_BLOCKS = 8;
 
 thread_local Launch *pending_launch;
 
@@ -25,84 +26,94 @@ std::map<const void *, size_t> &dynamic_limits() {
     return limits;
 }
 
+/* A block that is resident on a worker. */
+struct Seat {
+    Block block;
+    std::vector<char> shared; /* its shared memory, while another block has the worker */
+    size_t index = 0;
+};
+
 class Grid {
 public:
-    Grid(const Kernel &body, const Launch &configuration, size_t shared_limit)
+    Grid(const Kernel &body, const Launch &configuration, size_t shared_limit,
+         std::mt19937_64 *shuffle)
         : kernel(body), launch(configuration), shared_bytes(shared_limit),
-          blocks((size_t)launch.grid.x * launch.grid.y * launch.grid.z) {}
+          blocks((size_t)launch.grid.x * launch.grid.y * launch.grid.z), random(shuffle) {}
 
-    /* Blocks start in increasing order, so one may wait for an earlier one, as scans do. */
-    void run_in_parallel() {
-        [[maybe_unused]] int workers =
-            blocks == 1 ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
+    /* The checker and a shuffled schedule have one worker, so that a run repeats exactly. */
+    void run() {
+        int workers =
+            blocks == 1 || random || observer ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
+        size_t threads = (size_t)launch.block.x * launch.block.y * launch.block.z;
+        size_t seats = std::clamp<size_t>(MAX_FIBERS / threads / workers, 1,
+                                          random ? SHUFFLED_BLOCKS : MAX_RESIDENT);
+        if (workers == 1) return work(seats);
 #pragma omp parallel num_threads(workers)
-        {
-            static thread_local Block block;
-            prepare_worker();
-            while (start_next(block, nullptr)) {
-                shared_begin_block();
-                if (block.run() == Block::State::failed) report(block);
-            }
-        }
-    }
-
-    /* One host thread takes random turns among several unfinished blocks. */
-    void run_shuffled(std::mt19937_64 &random) {
-        struct Seat {
-            Block block;
-            std::vector<char> shared;
-        };
-        static thread_local std::vector<Seat> seats(SHUFFLED_BLOCKS);
-        prepare_worker();
-        std::vector<Seat *> taken;
-        for (Seat &seat : seats) {
-            seat.shared.clear();
-            if (start_next(seat.block, &random)) taken.push_back(&seat);
-        }
-        while (!taken.empty() && error == cudaSuccess) {
-            /* Favouring the newest blocks makes them overtake the ones they depend on. */
-            size_t pick = std::max(random() % taken.size(), random() % taken.size());
-            Seat *seat = taken[pick];
-            shared_restore(seat->shared);
-            Block::State state = seat->block.run();
-            if (state == Block::State::paused) {
-                shared_save(seat->shared);
-                continue;
-            }
-            if (state == Block::State::failed) report(seat->block);
-            taken.erase(taken.begin() + (ptrdiff_t)pick);
-            seat->shared.clear();
-            if (start_next(seat->block, &random)) taken.push_back(seat);
-        }
+        work(seats);
     }
 
     std::atomic<cudaError_t> error{cudaSuccess};
 
 private:
-    void prepare_worker() const {
+    /* Blocks start in increasing order, so one may wait for an earlier one, as scans do. A worker
+     * takes a further block only when the one it has seems to wait, perhaps for a later one. */
+    void work(size_t most_resident) {
+        static thread_local std::deque<Seat> seats;
+        std::vector<Seat *> taken, vacant;
         gridDim = launch.grid;
         blockDim = launch.block;
         shared_begin_launch(launch.dynamic_shared, shared_bytes);
+        prepare_for_crashes();
+        auto admit = [&] {
+            if (taken.size() == most_resident || error != cudaSuccess || next_block >= blocks)
+                return false;
+            size_t number = next_block++;
+            if (number >= blocks) return false;
+            if (seats.size() == taken.size()) seats.emplace_back().index = taken.size();
+            Seat *seat = vacant.empty() ? &seats[taken.size()] : vacant.back();
+            if (!vacant.empty()) vacant.pop_back();
+            seat->shared.clear();
+            seat->block.start(kernel, number, random);
+            if (observer) observer->block_began(seat->index, number);
+            taken.push_back(seat);
+            return true;
+        };
+        while (admit() && random) continue;
+        while (!taken.empty() && error == cudaSuccess) {
+            /* Favouring the newest blocks makes them overtake the ones they depend on. */
+            size_t pick = random ? std::max((*random)() % taken.size(), (*random)() % taken.size())
+                                 : taken.size() - 1;
+            Seat *seat = taken[pick];
+            if (!take_turn(*seat)) {
+                taken.erase(taken.begin() + (ptrdiff_t)pick);
+                vacant.push_back(seat);
+                if (random || taken.empty()) admit();
+            } else if (!random) {
+                std::rotate(taken.begin(), taken.end() - 1, taken.end());
+                if (!admit()) sched_yield();
+            }
+        }
+        if (!random && seats.size() > 1) seats.resize(1);
     }
 
-    bool start_next(Block &block, std::mt19937_64 *random) {
-        size_t n = next_block++, columns = launch.grid.x, rows = launch.grid.y;
-        if (n >= blocks || error != cudaSuccess) return false;
-        uint3 index = {unsigned(n % columns), unsigned(n / columns % rows),
-                       unsigned(n / columns / rows)};
-        block.start(kernel, index, random);
-        return true;
-    }
-
-    void report(const Block &block) {
-        if (error.exchange(block.error) != cudaSuccess) return;
-        fprintf(stderr, "emulator: kernel %s stopped in block (%u, %u, %u): %s.\n", kernel.name,
-                block.position.x, block.position.y, block.position.z, block.reason);
+    /* True if the block has more to do. */
+    bool take_turn(Seat &seat) {
+        shared_restore(seat.shared);
+        if (observer) observer->block_resumed(seat.index);
+        Block::State state = seat.block.run();
+        if (observer) observer->block_left();
+        if (state == Block::State::paused) shared_save(seat.shared);
+        if (state == Block::State::failed && error.exchange(seat.block.error) == cudaSuccess &&
+            seat.block.reason)
+            report_fault("kernel %s stopped in block (%u, %u, %u): %s.", kernel.name, blockIdx.x,
+                         blockIdx.y, blockIdx.z, seat.block.reason);
+        return state == Block::State::paused;
     }
 
     const Kernel &kernel;
     const Launch &launch;
     size_t shared_bytes, blocks;
+    std::mt19937_64 *random;
     std::atomic<size_t> next_block{0};
 };
 
@@ -129,9 +140,11 @@ std::mt19937_64 *schedule() {
 
 } // namespace
 
+const char *volatile running_kernel;
+
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), dynamic_shared(shared_size), stream(on),
-      outer(pending_launch) {
+      site(__builtin_return_address(0)), outer(pending_launch) {
     pending_launch = this;
 }
 
@@ -139,6 +152,7 @@ Launch::~Launch() { pending_launch = outer; }
 
 void run_grid(const Kernel &kernel) {
     if (!pending_launch) {
+        report_fault("kernel %s was called without <<<blocks, threads>>>.", kernel.name);
         fail(cudaErrorMissingConfiguration);
         return;
     }
@@ -148,20 +162,24 @@ void run_grid(const Kernel &kernel) {
     if (!dynamic_limits().empty())
         limit = dynamic_limits().find(_Unwind_FindEnclosingFunction(__builtin_return_address(0)));
     bool opted_in = limit != dynamic_limits().end();
-    if (fail(check_configuration(kernel, *pending_launch, opted_in ? limit->second : SHARED_BYTES)))
-        return;
+    cudaError_t refusal =
+        fail(check_configuration(kernel, *pending_launch, opted_in ? limit->second : SHARED_BYTES));
+    if (observer && !observer->launch_begins(kernel, *pending_launch, refusal)) return;
+    if (refusal) return;
 
-    Grid grid(kernel, *pending_launch, opted_in ? SHARED_BYTES_OPT_IN : SHARED_BYTES);
-    if (schedule()) grid.run_shuffled(*schedule());
-    else grid.run_in_parallel();
+    Grid grid(kernel, *pending_launch, opted_in ? SHARED_BYTES_OPT_IN : SHARED_BYTES, schedule());
+    running_kernel = kernel.name;
+    grid.run();
+    running_kernel = nullptr;
+    end_device_output_of_launch();
+    cudaError_t error = observer ? observer->launch_ended(grid.error) : grid.error.load();
     /* A GPU would have refused too much shared memory at the launch, and stayed usable. */
-    if (grid.error == cudaErrorInvalidValue) fail(grid.error);
-    else if (grid.error != cudaSuccess) break_device(grid.error);
-    if (Overrun overrun; find_overrun(&overrun)) {
-        fprintf(stderr,
-                "emulator: kernel %s wrote %s an array of %zu bytes. Is a bounds check missing?\n",
-                kernel.name, overrun.past_end ? "past the end of" : "before the start of",
-                overrun.allocation_bytes);
+    if (error == cudaErrorInvalidValue) fail(error);
+    else if (error != cudaSuccess) break_device(error);
+    if (Overrun overrun; !observer && find_overrun(&overrun)) {
+        report_fault("kernel %s wrote %s an array of %zu bytes. Is a bounds check missing?",
+                     kernel.name, overrun.past_end ? "past the end of" : "before the start of",
+                     overrun.allocation_bytes);
         break_device(cudaErrorIllegalAddress);
     }
 }

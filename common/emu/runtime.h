@@ -1,7 +1,10 @@
 /* What the parts of the emulator's runtime share. */
 #pragma once
 
-#include "include/cuemu/api.h"
+#define CUEMU_READ_ONLY
+#include "include/cuemu/launch.h"
+#include "include/cuemu/memory.h"
+#include "include/cuemu/sync.h"
 
 namespace cuemu {
 
@@ -10,13 +13,40 @@ constexpr unsigned MAX_THREADS = 1024, MAX_BLOCK_Z = 64;
 constexpr unsigned MAX_GRID_X = 2147483647, MAX_GRID_YZ = 65535;
 constexpr size_t SHARED_BYTES = size_t{48} << 10, SHARED_BYTES_OPT_IN = size_t{163} << 10;
 constexpr int MULTIPROCESSORS = 4;
+constexpr size_t PITCH_BYTES = 512;
+
+inline uint3 position_in(dim3 shape, size_t number) {
+    return {unsigned(number % shape.x), unsigned(number / shape.x % shape.y),
+            unsigned(number / shape.x / shape.y)};
+}
+
+/* The CUDA thread that this host thread is running. Outside a kernel there is no stack_top. */
+struct ThreadPlace {
+    unsigned thread;
+    const char *stack_top;
+};
+extern __thread ThreadPlace place;
+extern const char *volatile running_kernel;
 
 /* Remembers `error` for cudaGetLastError and returns it. */
 cudaError_t fail(cudaError_t error);
 
 /* As on a GPU, once a running kernel has failed, every later call fails too. */
 void break_device(cudaError_t error);
+void mend_device();
 cudaError_t device_state();
+
+/* Any call that would make the host wait. It also shows what kernels have printed. */
+cudaError_t wait_for_device();
+void end_device_output_of_launch();
+size_t unshown_device_output();
+
+/* Prints a fault of the program's that the plain emulator has noticed, and keeps the first. */
+__attribute__((format(printf, 1, 2))) void report_fault(const char *format, ...);
+extern char first_fault[512];
+
+/* A host thread calls this before it runs a kernel, so that a stack overflow can be reported. */
+void prepare_for_crashes();
 
 /* For what the emulator itself cannot do: prints the reason and exits with 3. */
 [[noreturn]] void give_up(const char *reason);
@@ -26,6 +56,7 @@ bool setting(const char *name, unsigned long long *value);
 
 bool is_stream(cudaStream_t stream);
 size_t total_memory();
+void release_everything();
 
 /* Whether something wrote just outside a device allocation. */
 struct Overrun {

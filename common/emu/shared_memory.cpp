@@ -13,6 +13,8 @@ __thread unsigned long current_launch;
 namespace {
 
 constexpr int POISON = 0xFF;
+constexpr size_t SPARE_BYTES =
+    1 << 16; /* an overrun lands here, not in the C library's bookkeeping */
 
 struct Region {
     void *data;
@@ -27,9 +29,12 @@ struct Arena {
 
 thread_local Arena arena;
 
-void *allocate(size_t bytes) {
+void *allocate(size_t bytes, const char *name) {
+    if (observer)
+        return observer->allocate(bytes, name ? Space::shared : Space::dynamic_shared, name);
     void *data;
-    if (posix_memalign(&data, 1024, bytes) != 0) give_up("no memory for a __shared__ variable.");
+    if (posix_memalign(&data, 1024, bytes + SPARE_BYTES) != 0)
+        give_up("no memory for a __shared__ variable.");
     return data;
 }
 
@@ -41,12 +46,12 @@ void add_region(Region region) {
 } // namespace
 
 void *dynamic_shared() {
-    static thread_local void *data = allocate(SHARED_BYTES_OPT_IN);
+    static thread_local void *data = allocate(SHARED_BYTES_OPT_IN, nullptr);
     return data;
 }
 
 SharedVariable::SharedVariable(const char *variable, size_t size, bool at_file_scope)
-    : name(variable), bytes(size), data(allocate(size)) {
+    : name(variable), bytes(size), data(allocate(size, variable)) {
     if (!at_file_scope) return;
     arena.at_file_scope.push_back({data, bytes});
     add_region({data, bytes});
@@ -66,10 +71,6 @@ void shared_begin_launch(size_t dynamic_bytes, size_t limit) {
     arena.in_use.push_back({dynamic_shared(), dynamic_bytes});
     arena.static_bytes = 0;
     arena.static_limit = std::min(SHARED_BYTES, limit - dynamic_bytes);
-}
-
-void shared_begin_block() {
-    for (Region region : arena.in_use) memset(region.data, POISON, region.bytes);
 }
 
 void shared_save(std::vector<char> &image) {

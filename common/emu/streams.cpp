@@ -56,17 +56,44 @@ cudaError_t require(bool handles_are_valid) {
     return handles_are_valid ? device_state() : fail(cudaErrorInvalidResourceHandle);
 }
 
+cudaError_t wait_if(bool handles_are_valid) {
+    return handles_are_valid ? wait_for_device() : fail(cudaErrorInvalidResourceHandle);
+}
+
 } // namespace
 
 bool cuemu::is_stream(cudaStream_t stream) { return !stream || Streams::all().has(stream); }
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream) { return Streams::all().create(stream, {}); }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return Streams::all().destroy(stream); }
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return require(is_stream(stream)); }
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return require(is_stream(stream)); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_if(is_stream(stream)); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_if(is_stream(stream)); }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     return flags > cudaStreamNonBlocking ? fail(cudaErrorInvalidValue) : cudaStreamCreate(stream);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int /*priority*/) {
+    return cudaStreamCreateWithFlags(stream, flags);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+    if (least) *least = 0;
+    if (greatest) *greatest = 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+    if (cudaError_t error = wait_if(is_stream(stream))) return error;
+    function(data);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
+                                  unsigned /*flags*/) {
+    if (!is_stream(stream)) return fail(cudaErrorInvalidResourceHandle);
+    function(stream, wait_for_device(), data);
+    return cudaSuccess;
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
@@ -75,8 +102,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, 0); }
 cudaError_t cudaEventDestroy(cudaEvent_t event) { return Events::all().destroy(event); }
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return require(is_event(event)); }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return require(is_event(event)); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_if(is_event(event)); }
+cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_if(is_event(event)); }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     return Events::all().create(event, {!(flags & cudaEventDisableTiming), false, {}});

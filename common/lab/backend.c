@@ -24,7 +24,8 @@ static char *find_sibling(const char *name, const char *suffix) {
 }
 
 void lab_become_window(const lab_session *lab, const char *package) {
-    flags_exclude(&lab->flags, "window", "verify output report save-input json brief repeat");
+    flags_exclude(&lab->flags, "window",
+                  "verify output report save-input json brief repeat sanitize profile");
     if (lab->first_variant != lab->last_variant)
         die(EXIT_BAD_INPUT, "--window takes one variant, not all.");
     const char *display = getenv("DISPLAY");
@@ -48,6 +49,21 @@ static _Noreturn void become_emulator(const lab_session *lab) {
         strerror(errno));
 }
 
+static void become_checker(const lab_session *lab, int backend) {
+    if (backend == BACKEND_GPU)
+        die(EXIT_BAD_INPUT, "--sanitize and --profile run on the emulator, not under --backend "
+                            "gpu. On a GPU, NVIDIA's "
+                            "compute-sanitizer and ncu do that.");
+    if (lab_has_checker()) {
+        lab_start_checker(lab);
+        return;
+    }
+    char *sibling = find_sibling(lab->sibling, "check");
+    execv(sibling, lab->argv);
+    die(EXIT_CANNOT, "cannot start the checker build %s: %s. Keep libexec beside bin, or run make.",
+        sibling, strerror(errno));
+}
+
 static diagnosis why_emulated(void) {
     diagnosis why = {"this program was built without nvcc",
                      "Install the CUDA Toolkit, put nvcc on the PATH, and run make."};
@@ -63,6 +79,10 @@ void lab_start(lab_session *lab) {
     static const char *const backends[] = {"auto", "gpu", "emu", NULL};
     int backend = flag_choice(&lab->flags, "backend", backends, BACKEND_AUTO);
     if (lab->verifying) return;
+    if (flag_text(&lab->flags, "sanitize") || flag_text(&lab->flags, "profile")) {
+        become_checker(lab, backend);
+        backend = BACKEND_EMU;
+    }
     lab->emulated = device_is_emulator();
     if (backend == BACKEND_EMU && !lab->emulated) become_emulator(lab);
 
@@ -93,8 +113,9 @@ bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes
     double reserve = lab->emulated ? 0x1p16 : 0x1p26;
     double room = device_free_bytes() > reserve ? device_free_bytes() - reserve : 0;
     if (device_bytes > room)
-        return fail(error, EXIT_CANNOT, "%s needs %s of device memory, and %s are free.", what,
-                    format_bytes(device_bytes).text, format_bytes(room).text);
+        return fail(error, EXIT_CANNOT, "%s needs %s of device memory, and %s are free.%s", what,
+                    format_bytes(device_bytes).text, format_bytes(room).text,
+                    lab_has_checker() ? " That is the checker's limit; use a smaller --size." : "");
     bool one_memory = lab->emulated || lab->device.integrated;
     return host_has_room(host_bytes + (one_memory ? device_bytes : 0), what, error);
 }

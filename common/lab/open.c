@@ -20,6 +20,11 @@ static const flag_spec common_flags[] = {
     {"kernel", "NAME|all", "A rung of the ladder, or several with commas (default all)"},
     {"backend", "auto|gpu|emu", "auto is the GPU, or else the emulator; gpu never falls back"},
     {"device", "I", "Which GPU (default 0)"},
+    {"sanitize", NULL,
+     "Run the kernels under the emulator's checker, which names races and bad accesses by line"},
+    {"profile", NULL,
+     "List the kernels' memory sectors, bank conflicts and divergent branches by line, on the "
+     "emulator"},
     {"repeat", "N", "Timed runs of each kernel (default: up to 20 in half a second)"},
     {"save-input", "DIR", "Write the inputs as .npy and .txt, for your own program to read"},
     {"output", "FILE",
@@ -131,7 +136,7 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     lab->repeat = (int)flag_whole(&lab->flags, "repeat", 0, 1, 1000000);
     lab->device_index = (int)flag_whole(&lab->flags, "device", 0, 0, 1023);
     lab->verifying = flag_text(&lab->flags, "verify") != NULL;
-    flags_exclude(&lab->flags, "verify", "output");
+    flags_exclude(&lab->flags, "verify", "output sanitize profile");
     flags_exclude(&lab->flags, "json", "brief");
     check_file_flags(lab);
     return lab;

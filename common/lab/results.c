@@ -30,6 +30,7 @@ static int exit_code(const lab_record *record) {
 
 void lab_report(lab_session *lab, lab_record *record) {
     bool is_first = !lab->records;
+    lab_take_other_findings(record);
     if (flag_text(&lab->flags, "json")) {
         report_json(stdout, record);
     } else if (flag_text(&lab->flags, "brief")) {

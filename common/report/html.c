@@ -23,6 +23,7 @@ static const char style[] =
     ".good{color:#11703a}.bad{color:#b3261e;font-weight:700}.note,figcaption{color:#566073}"
     "pre{background:#f3f5f8;padding:.6em .8em;white-space:pre-wrap;overflow-wrap:anywhere}"
     ".drawing{white-space:pre;line-height:1.15;margin:0;max-width:46em;overflow-x:auto}"
+    ".notes{white-space:pre;overflow-x:auto;font-size:.8em}"
     "figure{margin:1.2em 0;break-inside:avoid}svg,img{max-width:100%;height:auto}"
     "img{border:1px solid #ccd2db}";
 
@@ -82,6 +83,8 @@ static void put_runs(FILE *out, const lab_record *record) {
     if (footnote) put_element(out, "<p class=\"note\">", footnote, "</p>\n");
     free(footnote);
     for (const lab_run *run = record->runs; run; run = run->next) {
+        if (run->notes) put_element(out, "<h3>", run->kernel, "</h3>");
+        if (run->notes) put_element(out, "<pre class=\"notes\">", run->notes, "</pre>\n");
         if (!run->verdict.mismatch) continue;
         put_element(out, "<h3 class=\"bad\">", run->kernel, "</h3>");
         put_element(out, "<pre>", run->verdict.mismatch, "</pre>\n");

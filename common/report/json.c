@@ -55,6 +55,7 @@ static void put_run(FILE *out, const lab_record *record, const lab_run *run) {
         double speedup = record_speedup(record, run);
         if (!isnan(speedup)) put_member(out, "speedup", speedup);
         if (run->verdict.mismatch) put_text_member(out, "mismatch", run->verdict.mismatch);
+        if (run->checker_json) fprintf(out, ", %s", run->checker_json);
     }
     fputc('}', out);
 }

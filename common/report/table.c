@@ -73,9 +73,12 @@ static void put_runs(FILE *out, const lab_record *record) {
 
 static void put_mismatches(FILE *out, const lab_record *record) {
     for (const lab_run *run = record->runs; run; run = run->next) {
-        if (!run->verdict.mismatch) continue;
-        fprintf(out, "\n  %s: ", run->kernel);
-        put_lines(out, run->verdict.mismatch, 2);
+        const char *texts[] = {run->verdict.mismatch, run->notes};
+        for (int i = 0; i < 2; i++) {
+            if (!texts[i]) continue;
+            fprintf(out, "\n  %s: ", run->kernel);
+            put_lines(out, texts[i], 2);
+        }
     }
 }
 

@@ -2,17 +2,22 @@
  * docs/emulator.md lists what is modelled. */
 #pragma once
 
+#ifdef __cplusplus
+
 #define __CUEMU__ 1
+#define CUDART_VERSION 13000
+#define CUDART_CB
 
 #define __host__
-#define __device__
-#define __constant__
 #define __grid_constant__
-#define __forceinline__ inline __attribute__((always_inline))
+#define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
-/* The rewriter acts on __cuemu_kernel__, __launch_bounds__ and __shared__. A kernel is known by its
+/* The rewriter acts on these, and on __shared__ and __launch_bounds__. A kernel is known by its
  * address, so the compiler may not inline, clone or merge it. */
+#define __device__ __cuemu_device__
+#define __constant__ __cuemu_constant__
+#define __managed__ __cuemu_managed__
 #ifdef __clang__
 #define __global__ __cuemu_kernel__ __attribute__((noinline))
 #else
@@ -21,7 +26,17 @@
 
 #include "cuemu/api.h"
 #include "cuemu/atomics.h"
+#include "cuemu/floats.h"
 #include "cuemu/intrinsics.h"
 #include "cuemu/launch.h"
+#include "cuemu/memory.h"
 #include "cuemu/sync.h"
 #include "cuemu/vectors.h"
+
+#ifdef __CUEMU_CHECK__
+#include "cuemu/redirect.h"
+#endif
+
+#else
+#error "cuemu has the CUDA runtime only for C++. Rename this file to .cu or .cpp."
+#endif

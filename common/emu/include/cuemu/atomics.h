@@ -5,24 +5,39 @@
 
 namespace cuemu {
 
-template <class T, class Change> T update(T *address, Change change) {
-    T old;
+/* The checker learns of an atomic from these, not from the compiler's hooks. */
+void atomic_begins(const void *address, unsigned bytes, bool reads);
+void atomic_ends(const void *address, bool changed);
+
+template <class T, class Change>
+__attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] bool reads,
+                                                Change change) {
+#ifdef __CUEMU_CHECK__
+    atomic_begins(address, sizeof(T), reads);
+#endif
+    T old, changed;
     __atomic_load(address, &old, __ATOMIC_SEQ_CST);
-    T changed = change(old);
+    do changed = change(old);
     while (!__atomic_compare_exchange(address, &old, &changed, true, __ATOMIC_SEQ_CST,
-                                      __ATOMIC_SEQ_CST))
-        changed = change(old);
-    may_be_spinning();
+                                      __ATOMIC_SEQ_CST));
+#ifdef __CUEMU_CHECK__
+    atomic_ends(address, changed != old);
+#endif
+    if (changed == old) may_be_spinning();
     return old;
 }
 
 } // namespace cuemu
 
-/* One overload a type, as in CUDA: a template would accept types that nvcc refuses. */
+/* One overload a type, as in CUDA. They are templates only so that a program may bring its own, as
+ * older textbooks do for doubles. All but atomicExch depend on what was there. */
 #define CUEMU_ATOMIC(name, T, result)                                                              \
-    inline T name(T *address, T value) {                                                           \
-        return cuemu::update(address, [value]([[maybe_unused]] T old) -> T { return result; });    \
-    }
+    template <int = 0> T name(T *address, T value) {                                               \
+        return cuemu::update(address, #name[6] != 'E',                                             \
+                             [value]([[maybe_unused]] T old) -> T { return result; });             \
+    }                                                                                              \
+    inline T name##_block(T *address, T value) { return name(address, value); }                    \
+    inline T name##_system(T *address, T value) { return name(address, value); }
 #define CUEMU_INTEGER_ATOMICS(T)                                                                   \
     CUEMU_ATOMIC(atomicAdd, T, (T)((unsigned long long)old + (unsigned long long)value))           \
     CUEMU_ATOMIC(atomicExch, T, value)                                                             \
@@ -32,7 +47,7 @@ template <class T, class Change> T update(T *address, Change change) {
     CUEMU_ATOMIC(atomicOr, T, (old | value))                                                       \
     CUEMU_ATOMIC(atomicXor, T, (old ^ value))                                                      \
     inline T atomicCAS(T *address, T expected, T value) {                                          \
-        return cuemu::update(address, [=](T old) { return old == expected ? value : old; });       \
+        return cuemu::update(address, true, [=](T old) { return old == expected ? value : old; }); \
     }
 
 CUEMU_INTEGER_ATOMICS(int)

@@ -1,9 +1,12 @@
 /* Device functions that the C library lacks. Like nvcc, this brings in the usual C headers. */
 #pragma once
 
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define CUEMU_MIN_MAX(Result, A, B)                                                                \
     inline Result min(A a, B b) { return (Result)b < (Result)a ? (Result)b : (Result)a; }          \
@@ -24,9 +27,58 @@ inline float max(float a, float b) { return fmaxf(a, b); }
 inline double min(double a, double b) { return fmin(a, b); }
 inline double max(double a, double b) { return fmax(a, b); }
 
-inline float rsqrtf(float x) { return 1 / sqrtf(x); }
-inline double rsqrt(double x) { return 1 / sqrt(x); }
-inline float __fdividef(float x, float y) { return x / y; }
+inline double min(float a, double b) { return fmin((double)a, b); }
+inline double max(float a, double b) { return fmax((double)a, b); }
+inline double min(double a, float b) { return fmin(a, (double)b); }
+inline double max(double a, float b) { return fmax(a, (double)b); }
+inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+
+inline int __mul24(int x, int y) {
+    return (int)((long long)((int)((unsigned)x << 8) >> 8) * ((int)((unsigned)y << 8) >> 8));
+}
+inline unsigned __umul24(unsigned x, unsigned y) { return (x & 0xFFFFFF) * (y & 0xFFFFFF); }
+inline int __mulhi(int x, int y) { return (int)((long long)x * y >> 32); }
+inline unsigned __umulhi(unsigned x, unsigned y) {
+    return (unsigned)((unsigned long long)x * y >> 32);
+}
+inline long long __mul64hi(long long x, long long y) {
+    return (long long)((__int128_t)x * y >> 64);
+}
+inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
+    return (unsigned long long)((__uint128_t)x * y >> 64);
+}
+inline int __hadd(int x, int y) { return (int)(((long long)x + y) >> 1); }
+inline int __rhadd(int x, int y) { return (int)(((long long)x + y + 1) >> 1); }
+inline unsigned __sad(int x, int y, unsigned sum) {
+    return (unsigned)max(x, y) - (unsigned)min(x, y) + sum;
+}
+inline unsigned __usad(unsigned x, unsigned y, unsigned sum) { return max(x, y) - min(x, y) + sum; }
+inline int __dp4a(int x, int y, int sum) {
+    for (int shift = 0; shift < 32; shift += 8)
+        sum += (signed char)(x >> shift) * (signed char)(y >> shift);
+    return sum;
+}
+inline unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
+    for (int shift = 0; shift < 32; shift += 8) sum += (x >> shift & 0xFF) * (y >> shift & 0xFF);
+    return sum;
+}
+inline unsigned long long __brevll(unsigned long long x) {
+    unsigned long long reversed = 0;
+    for (int bit = 0; bit < 64; bit++) reversed |= (x >> bit & 1) << (63 - bit);
+    return reversed;
+}
+inline unsigned __brev(unsigned x) { return (unsigned)(__brevll(x) >> 32); }
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned choices) {
+    unsigned long long both = (unsigned long long)high << 32 | low;
+    unsigned chosen = 0;
+    for (int i = 0; i < 4; i++)
+        chosen |= (unsigned)(both >> 8 * (choices >> 4 * i & 7) & 0xFF) << 8 * i;
+    return chosen;
+}
+
+/* In nanoseconds, as if the card ran at 1 GHz. */
+long long clock64();
 
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }

@@ -4,8 +4,12 @@
 #include "api.h"
 #include "vectors.h"
 
-extern __thread uint3 threadIdx, blockIdx;
-extern __thread dim3 blockDim, gridDim;
+/* Only the runtime sets these. For a program they are const, so the checker need not watch them. */
+#ifndef CUEMU_READ_ONLY
+#define CUEMU_READ_ONLY const
+#endif
+extern __thread CUEMU_READ_ONLY uint3 threadIdx, blockIdx;
+extern __thread CUEMU_READ_ONLY dim3 blockDim, gridDim;
 constexpr int warpSize = 32;
 
 namespace cuemu {
@@ -21,7 +25,8 @@ struct Launch {
     dim3 grid, block;
     size_t dynamic_shared;
     cudaStream_t stream;
-    Launch *outer; /* evaluating an argument may launch another kernel */
+    const void *site; /* the instruction that made it */
+    Launch *outer;    /* evaluating an argument may launch another kernel */
 };
 
 struct Kernel {
@@ -29,6 +34,7 @@ struct Kernel {
     unsigned max_threads;
     void (*thread_main)(const void *body);
     const void *body;
+    size_t body_bytes;
 };
 
 void run_grid(const Kernel &kernel);
@@ -37,15 +43,44 @@ constexpr unsigned launch_bounds(unsigned threads = 1024, int /*blocks*/ = 0, in
     return threads;
 }
 
-/* A kernel's body becomes a lambda that holds the parameters. Each thread runs its own copy. */
+/* Each thread gets the parameters' bytes. As on a GPU, no constructor or destructor runs. */
+template <class Body> __attribute__((no_sanitize("thread"))) void run_thread(const void *original) {
+    struct alignas(Body) Bytes {
+        char bytes[sizeof(Body)];
+    } copy = *static_cast<const Bytes *>(original);
+    (*reinterpret_cast<Body *>(&copy))();
+}
+
+/* A kernel's body becomes a lambda that holds the parameters. */
 template <class Body>
 inline __attribute__((always_inline)) void run(const char *name, unsigned max_threads,
                                                const Body &body) {
-    auto thread_main = [](const void *original) {
-        Body copy = *static_cast<const Body *>(original);
-        copy();
-    };
-    run_grid(Kernel{name, max_threads, thread_main, &body});
+    run_grid(Kernel{name, max_threads, run_thread<Body>, &body, sizeof body});
+}
+
+template <class T, bool IS_CLASS = __is_class(T) || __is_union(T)> struct Parameter {
+    using Type = T;
+};
+template <class T> struct Parameter<T, true> { using Type = T &; };
+template <class T> using Own = typename Parameter<T>::Type;
+
+/* On a GPU this text appears only when the host next waits for the device. */
+__attribute__((format(printf, 1, 2))) int device_printf(const char *format, ...);
+[[noreturn]] void device_assert_fail(const char *test, const char *file, unsigned line,
+                                     const char *function);
+
+/* For the checker alone. */
+void name_pointer(const char *name, const void *pointer);
+template <class T> void name_argument(const char *name, T *pointer) {
+    name_pointer(name, (const void *)pointer);
+}
+template <class T> void name_argument(const char *, const T &, ...) {}
+void name_dynamic_shared(const char *name);
+void reached_end();
+void note_branch(bool taken);
+__attribute__((always_inline)) constexpr bool branch(bool taken) {
+    if (!__builtin_is_constant_evaluated()) note_branch(taken);
+    return taken;
 }
 
 extern __thread unsigned long current_launch;

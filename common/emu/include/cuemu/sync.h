@@ -16,7 +16,11 @@ struct WarpResult {
 WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane);
 int lane();
 
-/* Lets other threads run. A thread that keeps touching atomics may be waiting for one of them. */
+void warp_sync(unsigned mask);
+unsigned active_lanes(int line);
+void fence(bool whole_device);
+
+/* Lets other threads run. A thread whose atomics change nothing may be waiting for one of them. */
 void yield();
 extern __thread int patience;
 inline void may_be_spinning() {
@@ -25,13 +29,20 @@ inline void may_be_spinning() {
 
 [[noreturn]] void trap();
 
-template <class T> T shuffle(unsigned mask, T value, int source_lane) {
+template <class T>
+__attribute__((no_sanitize("thread"))) T shuffle(unsigned mask, T value, int source_lane) {
     static_assert(sizeof(T) <= 8, "a shuffle moves at most 8 bytes");
     unsigned long long bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
     bits = warp_meet(mask, bits, source_lane).value;
     __builtin_memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* Calls `visit` with each lane of the mask that has not exited, and with what it brought. */
+template <class T, class Visit> void each_lane(unsigned mask, T value, Visit visit) {
+    for (unsigned rest = warp_meet(mask, 0, lane()).members; rest; rest &= rest - 1)
+        visit(__builtin_ctz(rest), shuffle(mask, value, __builtin_ctz(rest)));
 }
 
 } // namespace cuemu
@@ -44,22 +55,20 @@ inline int __syncthreads_and(int predicate) {
     return count.agreed == count.arrived;
 }
 
-inline void __threadfence() {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    cuemu::may_be_spinning();
-}
-inline void __threadfence_block() { __threadfence(); }
+inline void __threadfence() { cuemu::fence(true); }
+inline void __threadfence_block() { cuemu::fence(false); }
 inline void __threadfence_system() { __threadfence(); }
 inline void __nanosleep(unsigned /*ns*/) { cuemu::yield(); }
 [[noreturn]] inline void __trap() { cuemu::trap(); }
 
-inline void __syncwarp(unsigned mask = ~0U) { cuemu::warp_meet(mask, 0, 0); }
+inline void __syncwarp(unsigned mask = ~0U) { cuemu::warp_sync(mask); }
+inline unsigned __activemask(int line = __builtin_LINE()) { return cuemu::active_lanes(line); }
 inline unsigned __ballot_sync(unsigned mask, int predicate) {
-    return cuemu::warp_meet(mask, predicate != 0, 0).ballot;
+    return cuemu::warp_meet(mask, predicate != 0, cuemu::lane()).ballot;
 }
 inline int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 inline int __all_sync(unsigned mask, int predicate) {
-    cuemu::WarpResult vote = cuemu::warp_meet(mask, predicate != 0, 0);
+    cuemu::WarpResult vote = cuemu::warp_meet(mask, predicate != 0, cuemu::lane());
     return vote.ballot == vote.members;
 }
 
@@ -79,3 +88,32 @@ template <class T> T __shfl_xor_sync(unsigned mask, T value, int flip, int width
     int self = cuemu::lane(), source = self ^ (flip & 31);
     return cuemu::shuffle(mask, value, source < (self & -width) + width ? source : self);
 }
+
+template <class T> unsigned __match_any_sync(unsigned mask, T value) {
+    unsigned same = 0;
+    cuemu::each_lane(mask, value,
+                     [&](int lane, T other) { same |= (unsigned)(other == value) << lane; });
+    return same;
+}
+template <class T> unsigned __match_all_sync(unsigned mask, T value, int *all_same) {
+    *all_same = __match_any_sync(mask, value) == __ballot_sync(mask, 1);
+    return *all_same ? mask : 0;
+}
+
+#define CUEMU_REDUCE(name, T, start, step)                                                         \
+    inline T __reduce_##name##_sync(unsigned mask, T value) {                                      \
+        T total = start;                                                                           \
+        cuemu::each_lane(mask, value, [&](int, T other) { total = step; });                        \
+        return total;                                                                              \
+    }
+#define CUEMU_ORDERED_REDUCES(T)                                                                   \
+    CUEMU_REDUCE(add, T, 0, (T)((unsigned)total + (unsigned)other))                                \
+    CUEMU_REDUCE(min, T, value, (other < total ? other : total))                                   \
+    CUEMU_REDUCE(max, T, value, (other > total ? other : total))
+CUEMU_ORDERED_REDUCES(int)
+CUEMU_ORDERED_REDUCES(unsigned)
+CUEMU_REDUCE(and, unsigned, value, (total & other))
+CUEMU_REDUCE(or, unsigned, value, (total | other))
+CUEMU_REDUCE(xor, unsigned, 0, (total ^ other))
+#undef CUEMU_ORDERED_REDUCES
+#undef CUEMU_REDUCE

@@ -46,7 +46,9 @@ static void read_line_marker(const char *at, token *place) {
     if (end[0] != ' ' || end[1] != '"' || line < 0 || line > 1L << 30) return;
     place->line = line - 1;
     place->file = end + 2;
-    place->file_length = (int)strcspn(place->file, "\"\n");
+    const char *flags = after_quoted(end + 1);
+    place->file_length = flags > place->file ? (int)(flags - 1 - place->file) : 0;
+    place->is_system = memchr(flags, '3', strcspn(flags, "\n")) != NULL;
 }
 
 static bool append(token_list *tokens, size_t *capacity, token item) {

@@ -8,6 +8,7 @@ typedef struct {
     const char *text; /* into the source; not terminated */
     size_t length;
     bool is_name;
+    bool is_system;   /* from a system header, or the emulator's */
     const char *file; /* from the last line marker; not terminated */
     int file_length;
     long line;

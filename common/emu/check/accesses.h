@@ -1,0 +1,31 @@
+/* The way in for every access that instrumented code makes. */
+#pragma once
+
+#include "../observer.h"
+#include "regions.h"
+
+namespace cuemu {
+
+struct Modes {
+    bool sanitize, profile;
+};
+extern Modes modes;
+
+/* By a kernel or by the host, whichever is running. `frame` is that of the function it called. */
+void check_range(const void *address, size_t bytes, bool is_write, const void *frame);
+
+/* Something has changed, so no thread's waiting so far was endless. */
+void note_progress();
+
+/* addresses.cpp: the region that holds all of a kernel's access. Otherwise it ends the launch. */
+Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site,
+                    const Region *likely);
+void expect_arguments(const Kernel &kernel);
+
+/* host.cpp */
+void host_access(uintptr_t address, size_t bytes, bool is_write, const void *frame);
+void report_misuse(const char *call, const char *role, const void *pointer, size_t bytes,
+                   Misuse misuse);
+void note_copy(void *to, const void *from, size_t bytes);
+
+} // namespace cuemu

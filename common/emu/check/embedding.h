@@ -1,0 +1,24 @@
+/* How a lab talks to the checker. The functions are weak: only libexec/LAB.check has them. */
+#pragma once
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    int faults, warnings;
+    bool ended_a_launch; /* and skipped the later ones, so the results mean nothing */
+    char *text, *json;   /* `json` is members of an object; the caller frees both */
+} cuemu_report;
+
+/* From now on a fault leaves the device usable, and is reported when the lab asks. */
+__attribute__((weak)) void cuemu_embed(bool sanitize, bool profile);
+
+/* What was found since the last call. */
+__attribute__((weak)) cuemu_report cuemu_take_report(void);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,81 @@
+/* The memory that the checker watches, and what it remembers of each word. */
+#pragma once
+
+#include <vector>
+
+#include "../runtime.h"
+#include "sites.h"
+
+namespace cuemu {
+
+enum class Kind { read, write, volatile_read, volatile_write, atomic };
+
+inline bool changes(Kind kind) { return kind != Kind::read && kind != Kind::volatile_read; }
+
+/* One access to a word. The clock gives its block, and 0 means that there was none. */
+struct Access {
+    uint32_t time;
+    uint32_t site : SITE_BITS, thread : 10, bytes : 4, kind : 3;
+};
+
+/* 34 bytes for each word of 4. The low four bits of a state say which bytes have been written. The
+ * rest is a stamp while the word has so many readers that one more would tell nothing new. */
+struct Shadow {
+    static constexpr int SLOTS = 4, WRITTEN = 15, STAMP = 16;
+    Access (*accesses)[SLOTS] = nullptr;
+    uint16_t *states = nullptr;
+    size_t words = 0;
+    uint32_t owner = 0; /* of shared memory: when the block that it belongs to began */
+};
+
+struct Region {
+    uintptr_t start = 0;
+    size_t usable = 0; /* as `bytes`, but 0 where an access needs a second look */
+    Shadow shadow;     /* without states if there is nothing to check */
+    const uint16_t *stamp = nullptr;
+
+    size_t bytes = 0, margin = 0;
+    Space space = Space::device;
+    std::string name; /* of a variable, or of the last kernel parameter that pointed here */
+    const Site *made_at = nullptr, *freed_at = nullptr;
+    std::vector<Shadow> by_seat; /* of shared memory */
+
+    bool is_shared() const { return space == Space::shared || space == Space::dynamic_shared; }
+    bool is_for_host_too() const {
+        return space == Space::managed || space == Space::managed_variable ||
+               space == Space::pinned || space == Space::registered;
+    }
+    bool holds(uintptr_t address, size_t count) const {
+        return address - start < bytes && count <= bytes - (address - start);
+    }
+    char *at(size_t offset) const {
+        return reinterpret_cast<char *>(start + offset);
+    } // NOLINT(performance-no-int-to-ptr)
+    std::string description() const;
+};
+
+/* The stamps of global and of shared memory. Renewing one forgets which words are crowded. */
+extern uint16_t global_stamp, shared_stamp;
+void renew_stamp(uint16_t &stamp);
+
+/* With `memory` null, it is made too. Null if the machine has none left. */
+Region *add_region(void *memory, size_t bytes, Space space, const char *name);
+void remove_region(Region &region);
+
+/* Margins count. Between regions, it gives the ends of the gap if they are asked for. */
+Region *region_near(uintptr_t address, uintptr_t *gap_start = nullptr,
+                    uintptr_t *gap_end = nullptr);
+std::vector<Region *> all_regions();
+
+/* Changes whenever a gap between regions may have. */
+extern unsigned regions_version;
+
+/* Gives a region of shared memory the shadow of the block on this seat, until it leaves. */
+void attach_shared(Region &region, size_t seat, uint32_t block_began);
+void detach_shared();
+
+void mark_written(Region &region, size_t offset, size_t bytes);
+bool is_written(const Region &region, size_t offset);
+void forget_accesses();
+
+} // namespace cuemu

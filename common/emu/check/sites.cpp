@@ -1,0 +1,105 @@
+#include "sites.h"
+
+#include <backtrace.h>
+#include <climits>
+#include <cstring>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <unistd.h>
+#include <unordered_map>
+#include <vector>
+
+namespace cuemu {
+namespace {
+
+constexpr int MOST_FRAMES = 24;
+constexpr uintptr_t LARGEST_FRAME = 1 << 20;
+
+struct Sites {
+    std::mutex lock;
+    backtrace_state *debug_information = backtrace_create_state(
+        "/proc/self/exe", 1, [](void *, const char *, int) {}, nullptr);
+    std::unordered_map<const void *, Site> by_instruction;
+    Site unknown;
+    std::vector<Site *> by_number{&unknown};
+    std::map<std::string, std::vector<std::string>> sources;
+};
+
+Sites &sites() {
+    static Sites *only = new Sites; /* needed until the very end */
+    return *only;
+}
+
+bool is_users_file(const char *file) {
+    return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
+           strncmp(file, "/usr/include/", 13) != 0;
+}
+
+std::string without_folder(const char *file) {
+    char folder[PATH_MAX];
+    size_t length = getcwd(folder, sizeof folder) ? strlen(folder) : 0;
+    if (length && strncmp(file, folder, length) == 0 && file[length] == '/') file += length + 1;
+    return strncmp(file, "./", 2) == 0 ? file + 2 : file;
+}
+
+/* Called for each function inlined at the instruction, innermost first. */
+int take_line(void *data, uintptr_t /*instruction*/, const char *file, int line,
+              const char * /*function*/) {
+    if (!file || !is_users_file(file)) return 0;
+    *static_cast<Site *>(data) = {without_folder(file), line, true};
+    return 1;
+}
+
+} // namespace
+
+Site *site_at(const void *instruction) {
+    static __thread struct {
+        const void *instruction;
+        Site *site;
+    } recent[256];
+    auto &entry = recent[(uintptr_t)instruction % 251];
+    if (entry.site && entry.instruction == instruction) return entry.site;
+    std::lock_guard<std::mutex> hold(sites().lock);
+    auto [found, is_new] = sites().by_instruction.try_emplace(instruction);
+    if (is_new && sites().debug_information)
+        backtrace_pcinfo(
+            sites().debug_information, (uintptr_t)instruction - 1, take_line,
+            [](void *, const char *, int) {}, &found->second);
+    entry = {instruction, &found->second};
+    return entry.site;
+}
+
+Site *users_site(const void *frame) {
+    for (int depth = 0; depth < MOST_FRAMES; depth++) {
+        const void *const *saved = static_cast<const void *const *>(frame);
+        Site *site = site_at(saved[1]);
+        if (site->is_users) return site;
+        if ((uintptr_t)saved[0] - (uintptr_t)frame - 1 > LARGEST_FRAME) break;
+        frame = saved[0];
+    }
+    return &sites().unknown;
+}
+
+unsigned number_of(Site *site) {
+    if (site->number || sites().by_number.size() == 1 << SITE_BITS) return site->number;
+    sites().by_number.push_back(site);
+    return site->number = (unsigned)sites().by_number.size() - 1;
+}
+
+Site *numbered_site(unsigned number) { return sites().by_number[number]; }
+
+std::string source_line(const std::string &file, int line) {
+    auto [found, is_new] = sites().sources.try_emplace(file);
+    std::vector<std::string> &lines = found->second;
+    if (is_new) {
+        std::ifstream in(file);
+        for (std::string text; std::getline(in, text);) {
+            text.erase(text.find_last_not_of(" \t\r") + 1);
+            lines.push_back(text.erase(0, text.find_first_not_of(" \t")));
+        }
+    }
+    return line >= 1 && (size_t)line <= lines.size() ? lines[line - 1] : "";
+}
+
+} // namespace cuemu

@@ -1,0 +1,35 @@
+/* From an instruction to the line of the user's source that it belongs to. */
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace cuemu {
+
+struct Site {
+    std::string file; /* empty if unknown */
+    int line = 0;
+    bool is_users = false; /* not in a system header, nor the emulator's */
+    unsigned number = 0;   /* 0 until number_of gives it one */
+
+    std::string text() const {
+        return file.empty() ? "an unknown line" : file + ":" + std::to_string(line);
+    }
+};
+
+constexpr unsigned SITE_BITS = 14;
+
+/* For a return address. */
+Site *site_at(const void *instruction);
+
+/* The innermost call on this stack that the user's code made. All code keeps frame pointers. */
+Site *users_site(const void *frame = __builtin_frame_address(0));
+
+/* A number that fits SITE_BITS, and back. */
+unsigned number_of(Site *site);
+Site *numbered_site(unsigned number);
+
+/* A line of a source file without its indent, or "" if that cannot be read now. */
+std::string source_line(const std::string &file, int line);
+
+} // namespace cuemu

@@ -1,0 +1,90 @@
+/* CUDA's floating-point functions that the C library lacks. The fast ones are exact here. */
+#pragma once
+
+#include <math.h>
+
+#define CUEMU_BOTH(name, result)                                                                   \
+    inline double name(double x) { return result; }                                                \
+    inline float name##f(float argument) { return (float)name((double)argument); }                 \
+    inline float name(float x) { return name##f(x); }
+/* The C library has had these since version 2.41. */
+#if !defined(__GLIBC__) || !__GLIBC_PREREQ(2, 41)
+CUEMU_BOTH(sinpi, (x == floor(x) ? 0 * x : sin(M_PI * remainder(x, 2))))
+CUEMU_BOTH(cospi, (fabs(remainder(x, 1)) == 0.5 ? 0 : cos(M_PI * remainder(x, 2))))
+#endif
+#if !defined(__GLIBC__) || !__GLIBC_PREREQ(2, 42)
+inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+#endif
+CUEMU_BOTH(rcbrt, (1 / cbrt(x)))
+CUEMU_BOTH(normcdf, (erfc(-x / M_SQRT2) / 2))
+#undef CUEMU_BOTH
+
+inline float rsqrt(float x) { return rsqrtf(x); }
+template <class T> double rsqrt(T whole) { return rsqrt((double)whole); }
+inline void sincospif(float x, float *sine, float *cosine) {
+    *sine = sinpif(x), *cosine = cospif(x);
+}
+inline void sincospi(double x, double *sine, double *cosine) {
+    *sine = sinpi(x), *cosine = cospi(x);
+}
+inline float norm3df(float x, float y, float z) { return hypotf(hypotf(x, y), z); }
+inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
+inline float rnorm3df(float x, float y, float z) { return 1 / norm3df(x, y, z); }
+inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
+inline float fdividef(float x, float y) { return x / y; }
+inline float __fdividef(float x, float y) { return x / y; }
+inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+
+/* The C library declares these names but does not define them. */
+#define __sinf sinf
+#define __cosf cosf
+#define __tanf tanf
+#define __sincosf sincosf
+#define __expf expf
+#define __exp10f exp10f
+#define __logf logf
+#define __log2f log2f
+#define __log10f log10f
+#define __powf powf
+
+#define CUEMU_ARITHMETIC(T, prefix)                                                                \
+    inline T __##prefix##add_rn(T x, T y) { return x + y; }                                        \
+    inline T __##prefix##sub_rn(T x, T y) { return x - y; }                                        \
+    inline T __##prefix##mul_rn(T x, T y) { return x * y; }                                        \
+    inline T __##prefix##div_rn(T x, T y) { return x / y; }                                        \
+    inline T __##prefix##rcp_rn(T x) { return 1 / x; }                                             \
+    inline T __##prefix##sqrt_rn(T x) { return sqrt(x); }
+CUEMU_ARITHMETIC(float, f)
+CUEMU_ARITHMETIC(double, d)
+#undef CUEMU_ARITHMETIC
+inline float __frsqrt_rn(float x) { return (float)rsqrt((double)x); }
+inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
+inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
+
+namespace cuemu {
+/* As on a GPU, a value out of range saturates and NaN gives 0. */
+template <class T> T saturate(double x, T least, T most) {
+    return x >= (double)most ? most : x <= (double)least ? least : isnan(x) ? 0 : (T)x;
+}
+} // namespace cuemu
+
+#define CUEMU_TO_WHOLE(name, From, To, least, most)                                                \
+    inline To name##_rn(From x) { return cuemu::saturate<To>(rint(x), least, most); }              \
+    inline To name##_rz(From x) { return cuemu::saturate<To>(trunc(x), least, most); }             \
+    inline To name##_ru(From x) { return cuemu::saturate<To>(ceil(x), least, most); }              \
+    inline To name##_rd(From x) { return cuemu::saturate<To>(floor(x), least, most); }
+CUEMU_TO_WHOLE(__float2int, float, int, -__INT_MAX__ - 1, __INT_MAX__)
+CUEMU_TO_WHOLE(__double2int, double, int, -__INT_MAX__ - 1, __INT_MAX__)
+CUEMU_TO_WHOLE(__float2uint, float, unsigned, 0, ~0U)
+CUEMU_TO_WHOLE(__double2uint, double, unsigned, 0, ~0U)
+CUEMU_TO_WHOLE(__float2ll, float, long long, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
+CUEMU_TO_WHOLE(__double2ll, double, long long, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
+#undef CUEMU_TO_WHOLE
+inline float __int2float_rn(int x) { return (float)x; }
+inline float __uint2float_rn(unsigned x) { return (float)x; }
+inline float __ll2float_rn(long long x) { return (float)x; }
+inline float __double2float_rn(double x) { return (float)x; }
+inline double __int2double_rn(int x) { return x; }
+inline double __uint2double_rn(unsigned x) { return x; }
+inline double __ll2double_rn(long long x) { return (double)x; }

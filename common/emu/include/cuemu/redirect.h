@@ -1,0 +1,19 @@
+/* The C library is not instrumented, so under the checker a file's calls go to these instead.
+ * Done in the assembler, it also catches the calls that the compiler makes up. */
+#pragma once
+
+asm(".set memcpy, cuemu_memcpy\n"
+    ".set memmove, cuemu_memmove\n"
+    ".set memset, cuemu_memset\n"
+    ".set memcmp, cuemu_memcmp\n"
+    ".set fread, cuemu_fread\n"
+    ".set fwrite, cuemu_fwrite\n"
+    ".set malloc, cuemu_malloc\n"
+    ".set free, cuemu_free\n"
+    ".set _Znwm, cuemu_new\n"
+    ".set _Znam, cuemu_new\n"
+    ".set _ZdlPv, cuemu_free\n"
+    ".set _ZdlPvm, cuemu_free\n"
+    ".set _ZdaPv, cuemu_free\n"
+    ".set _ZdaPvm, cuemu_free\n"
+    ".set __stack_chk_fail, cuemu_stack_smashed\n");

@@ -1,0 +1,13 @@
+/* The hooks of a plain build that uses volatile. Taking turns at each volatile access keeps a
+ * warp's lanes in step, as older reductions need, and lets a thread wait on a flag. */
+#include "runtime.h"
+
+template <bool IS_WRITE, bool IS_VOLATILE>
+static void on_access(const void *address, size_t /*bytes*/, bool /*is_aligned*/) {
+    if (!IS_VOLATILE || !cuemu::place.stack_top) return;
+    if (address < __builtin_frame_address(0) || address >= cuemu::place.stack_top) cuemu::yield();
+}
+
+#include "hooks.h"
+
+extern "C" void __tsan_init() {}

@@ -1,0 +1,88 @@
+/* printf and assert in kernels. */
+#include <cstdarg>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "block.h"
+
+namespace cuemu {
+namespace {
+
+/* A GPU's buffer is about this large too, and then loses text. Here it is shown early instead. */
+constexpr size_t MOST_HELD = 1 << 23;
+
+struct Output {
+    std::mutex lock;
+    std::map<size_t, std::string>
+        by_block; /* of the running launch, so that blocks come in order */
+    std::string held;
+    size_t bytes = 0;
+
+    void gather() {
+        for (const auto &[block, text] : by_block) held += text;
+        by_block.clear();
+    }
+
+    void show() {
+        fwrite(held.data(), 1, held.size(), stdout);
+        bytes -= held.size();
+        held.clear();
+    }
+};
+
+Output &output() {
+    static Output *only = new Output; /* outlives the program's static destructors */
+    return *only;
+}
+
+} // namespace
+
+int device_printf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) give_up("no memory for a kernel's printf.");
+    Block *block = Block::running_or_null();
+    if (!block) {
+        fwrite(text, 1, (size_t)length, stdout);
+    } else {
+        std::lock_guard<std::mutex> hold(output().lock);
+        output().by_block[block->number].append(text, (size_t)length);
+        if ((output().bytes += (size_t)length) > MOST_HELD) output().gather(), output().show();
+    }
+    free(text);
+    if (block) block->yield(); /* a warp prints one statement for all its lanes before the next */
+    return length;
+}
+
+void device_assert_fail(const char *test, const char *file, unsigned line, const char *function) {
+    Block *block = Block::running_or_null();
+    if (!block) {
+        fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, test);
+        abort();
+    }
+    fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+            file, line, running_kernel, blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x,
+            threadIdx.y, threadIdx.z, test);
+    block->abandon(cudaErrorAssert, nullptr);
+}
+
+void end_device_output_of_launch() {
+    std::lock_guard<std::mutex> hold(output().lock);
+    output().gather();
+}
+
+size_t unshown_device_output() { return output().bytes; }
+
+cudaError_t wait_for_device() {
+    if (observer) observer->host_waited();
+    std::lock_guard<std::mutex> hold(output().lock);
+    output().show();
+    return device_state();
+}
+
+} // namespace cuemu

@@ -1,0 +1,12 @@
+#pragma once
+
+/* cuemu links a definition into each program. Without one all are 0. */
+struct cuemu_program_settings {
+    int sanitize, profile, json;
+    long timeout_ms;
+};
+extern "C" const cuemu_program_settings cuemu_settings __attribute__((weak));
+
+inline cuemu_program_settings program_settings() {
+    return &cuemu_settings ? cuemu_settings : cuemu_program_settings{};
+}

@@ -1,0 +1,29 @@
+/* cuemu's command line, which is nvcc's with a few flags more. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A growing list that ends with NULL. It does not own its words. */
+typedef struct {
+    const char **words;
+    size_t count;
+} word_list;
+
+void words_add(word_list *list, const char *word);
+void words_add_all(word_list *list, const char *const *words);
+
+typedef struct {
+    bool sanitize, profile, json, compile_only, run, verbose;
+    double timeout; /* 0 for none */
+    const char *output, *compiler;
+    word_list sources, macros; /* a macro is NAME or NAME=VALUE */
+    word_list preprocessor, compiler_flags, linker, arguments;
+} cuemu_options;
+
+/* Answers --help and --version by itself, and dies on a bad flag or a missing file. */
+cuemu_options read_options(int argc, char **argv);
+
+static inline bool is_checked(const cuemu_options *options) {
+    return options->sanitize || options->profile;
+}

@@ -1,0 +1,66 @@
+/* A kernel's body becomes a lambda that the runtime calls for each thread:
+ *
+ *     void k(int n) { run(..., [=]() mutable { [&](Own<decltype(n)> n) { BODY }(n); }); }
+ *
+ * The inner lambda makes the parameters plain locals again, which the checker need not watch. */
+#include "rewriter.h"
+
+#define TYPE_WORDS "void bool char short int long float double signed unsigned"
+#define QUALIFIERS "const volatile struct class enum union typename __restrict__ __restrict"
+
+/* The name of the parameter from `first` to `end`, or NONE if it has none or is a pack. */
+static size_t parameter_name(const rewriter *r, size_t first, size_t end) {
+    size_t name = find_outside_brackets(r, first, "=,)");
+    name = (name < end && is(r, name, "=") ? name : end) - 1;
+    while (name > first && is(r, name, "]") && partner(r, name) != NONE)
+        name = partner(r, name) - 1;
+    if (name <= first || name >= end || !is_name(r, name) ||
+        is_any(r, name, TYPE_WORDS " " QUALIFIERS))
+        return NONE;
+    size_t before = name - 1;
+    while (before >= first && is_any(r, before, QUALIFIERS)) before--;
+    return before < first || is_any(r, before, ":: . ]") ? NONE : name;
+}
+
+/* Prints `format` for each named parameter, with the name in place of each @. */
+static void for_each_parameter(const rewriter *r, const char *format, const char *separator) {
+    size_t close = partner(r, r->parameters), printed = 0;
+    if (!is(r, r->parameters, "(") || close == NONE) return;
+    for (size_t first = r->parameters + 1, i = first; i <= close; i++) {
+        size_t inner_end = is(r, i, "<")            ? angle_partner(r, i)
+                           : is_one_of(r, i, "([{") ? partner(r, i)
+                                                    : NONE;
+        if (inner_end < close) i = inner_end;
+        if (i < close && !is(r, i, ",")) continue;
+        size_t name = parameter_name(r, first, i);
+        first = i + 1;
+        if (name == NONE) continue;
+        if (printed++) fputs(separator, r->out);
+        for (const char *c = format; *c; c++) {
+            if (*c == '@') put(r, name);
+            else fputc(*c, r->out);
+        }
+    }
+}
+
+void open_kernel(rewriter *r, size_t brace) {
+    keep_until(r, brace + 1);
+    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "");
+    fputs(" ::cuemu::run(__func__, ::cuemu::launch_bounds", r->out);
+    if (r->bounds == NONE) fputs("()", r->out);
+    else repeat(r, r->bounds, partner(r, r->bounds) + 1);
+    fputs(", [=]() mutable { [&](", r->out);
+    for_each_parameter(r, "[[maybe_unused]] ::cuemu::Own<decltype(@)> @", ", ");
+    fputs(") {", r->out);
+    r->kernel_depth = r->code_depth;
+    r->bounds = NONE;
+}
+
+void close_kernel(rewriter *r, size_t brace) {
+    keep_until(r, brace);
+    drop(r, brace);
+    fputs(r->checked ? "::cuemu::reached_end(); }(" : "}(", r->out);
+    for_each_parameter(r, "@", ", ");
+    fputs("); }); }", r->out);
+    r->kernel_depth = 0;
+}

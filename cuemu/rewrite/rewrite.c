@@ -1,0 +1,169 @@
+/* The walk over a file: which braces hold device code, and what changes inside them.
+ * common/emu/include/cuemu/launch.h has what the generated code calls. */
+#include "rewrite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "rewriter.h"
+#include "unsupported.h"
+
+static bool opens_namespace(const rewriter *r, size_t brace) {
+    if (is(r, brace - 2, "extern")) return true;
+    size_t i = brace - 1;
+    while (!is(r, i, "namespace")) {
+        if (is(r, i, ")") && partner(r, i) != NONE) i = partner(r, i); /* an attribute */
+        else if (!is_name(r, i) && !is(r, i, "::")) return false;
+        i--;
+    }
+    return true;
+}
+
+/* In `Pair() : x{1} {`, the first brace is not the body. */
+static bool is_member_value(const rewriter *r, size_t brace) {
+    return is_name(r, brace - 1) && is_one_of(r, brace - 2, ":,");
+}
+
+static void open_brace(rewriter *r, size_t i) {
+    if (r->code_depth || r->kernel_ahead || !opens_namespace(r, i)) r->code_depth++;
+    if (r->device_ahead && !r->kernel_ahead && is_member_value(r, i)) return;
+    if ((r->device_ahead || r->kernel_ahead) && !r->device_depth) r->device_depth = r->code_depth;
+    if (r->kernel_ahead) open_kernel(r, i);
+    r->device_ahead = r->kernel_ahead = false;
+}
+
+static void close_brace(rewriter *r, size_t i) {
+    if (r->code_depth == 0) return;
+    if (r->code_depth == r->kernel_depth) close_kernel(r, i);
+    if (r->code_depth-- == r->device_depth) r->device_depth = 0;
+}
+
+static bool declares_a_name(const rewriter *r, size_t first, size_t end) {
+    size_t sign = find_outside_brackets(r, first, "=;{)");
+    if (sign >= end) return false;
+    return !is(r, sign, "=") || !(is(r, sign + 1, "=") || is_one_of(r, sign - 1, "<>!"));
+}
+
+/* For the profile, the test of an if, a while or a for goes through cuemu::branch. */
+static void mark_condition(rewriter *r, size_t keyword) {
+    size_t before = keyword + 1, after = partner(r, before);
+    if (is(r, keyword, "for") && (before = find_outside_brackets(r, before + 1, ";")) != NONE)
+        after = find_outside_brackets(r, before + 1, ";");
+    if (before == NONE || after == NONE || after == before + 1 ||
+        declares_a_name(r, before + 1, after))
+        return;
+    if (is(r, before + 1, "true") || is_one_of(r, before + 1, "01") || r->condition_end) return;
+    r->condition_start = before;
+    r->condition_end = after;
+}
+
+static void replace(rewriter *r, size_t i, const char *text) {
+    size_t first = is(r, i - 1, "::") ? i - 1 - is(r, i - 2, "std") : i;
+    keep_until(r, first);
+    drop_until(r, i + 1);
+    fputs(text, r->out);
+}
+
+static size_t rewrite_device_word(rewriter *r, size_t i) {
+    bool is_call = is(r, i + 1, "(") && !is(r, i - 1, ".") && !is(r, i - 1, "->");
+    if (is_any(r, i, "asm __asm __asm__") && !r->tokens[i].is_system)
+        return refuse(r, "cuemu does not support inline PTX");
+    if (is(r, i, "static") && !is_any(r, i + 1, "const constexpr")) return rewrite_variable(r, i);
+    if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
+    if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
+    if (is_call && r->checked && is_any(r, i, "if while for")) mark_condition(r, i);
+    return i;
+}
+
+static size_t rewrite_word(rewriter *r, size_t i) {
+    const token *word = &r->tokens[i];
+    const char *feature =
+        word->is_system ? NULL : unsupported_word(word->text, word->length, is(r, i + 1, "<"));
+    if (feature)
+        return refuse(r, "cuemu does not support %s, such as %.*s", feature, (int)word->length,
+                      word->text);
+    r->uses_volatile |= !word->is_system && is(r, i, "volatile");
+    if (is(r, i, "__shared__")) return rewrite_shared(r, i);
+    if (is_any(r, i, SPACE_MARKERS)) return rewrite_variable(r, i);
+    if (is(r, i, "__launch_bounds__") && is(r, i + 1, "(")) {
+        size_t last = partner(r, i + 1);
+        if (last == NONE) return refuse(r, "__launch_bounds__ has no closing bracket");
+        r->bounds = i + 1;
+        keep_until(r, i);
+        drop_until(r, last + 1);
+        return last;
+    }
+    /* As a macro, __noinline__ would break the system's __attribute__((__noinline__)). */
+    if (is(r, i, "__cuemu_kernel__") ||
+        (is(r, i, "__noinline__") && !is_one_of(r, i - 1, "(,") && !is(r, i - 1, "::"))) {
+        r->kernel_ahead |= is(r, i, "__cuemu_kernel__");
+        keep_until(r, i);
+        drop(r, i);
+    }
+    return r->device_depth ? rewrite_device_word(r, i) : i;
+}
+
+/* Deals with whatever starts at token `i`. Returns its last token, or NONE on an error. */
+static size_t rewrite_at(rewriter *r, size_t i) {
+    if (is_name(r, i)) return rewrite_word(r, i);
+    if (is_triple(r, i, "<") && !is(r, i - 1, "operator")) return rewrite_launch(r, i);
+    if (r->condition_end && i == r->condition_start) {
+        keep_until(r, i + 1);
+        fputs("::cuemu::branch(bool((", r->out);
+    } else if (r->condition_end && i == r->condition_end) {
+        keep_until(r, i);
+        fputs(")))", r->out);
+        r->condition_end = 0;
+    } else if (is(r, i, ";")) {
+        r->kernel_ahead = r->device_ahead = false;
+        r->bounds = NONE;
+    } else if (is(r, i, "(") && (r->kernel_ahead || r->device_ahead) && partner(r, i) != NONE) {
+        if (!is_any(r, i - 1, "__attribute__ noexcept") && r->kernel_ahead) r->parameters = i;
+        for (size_t j = i; j < partner(r, i) && !r->tokens[i].is_system; j++)
+            if (is_name(r, j) && !is_any(r, j, SPACE_MARKERS) && rewrite_word(r, j) == NONE)
+                return NONE;
+        return partner(r, i); /* a default argument may hold braces */
+    } else if (is(r, i, "{")) {
+        open_brace(r, i);
+    } else if (is(r, i, "}")) {
+        close_brace(r, i);
+    }
+    return i;
+}
+
+/* A line marker has its quotes and backslashes escaped. */
+static void blame(const token *at, const char *cause, rewrite_result *result) {
+    char file[512];
+    size_t length = 0;
+    for (int i = 0; i < at->file_length && length + 1 < sizeof file; i++)
+        file[length++] = at->file[i += at->file[i] == '\\'];
+    snprintf(result->message, sizeof result->message, "%.*s:%ld: error: %s", (int)length, file,
+             at->line, cause);
+}
+
+bool rewrite_cuda(const char *source, bool checked, FILE *out, rewrite_result *result) {
+    token_list list;
+    *result = (rewrite_result){.message = "error: out of memory"};
+    if (!tokenize(source, &list)) {
+        free(list.items);
+        return false;
+    }
+    rewriter r = {.tokens = list.items,
+                  .count = list.count,
+                  .out = out,
+                  .written = source,
+                  .checked = checked,
+                  .bounds = NONE};
+    for (size_t i = 0; i < r.count && !*r.failure; i++) {
+        const token *at = &r.tokens[i];
+        const char *library = at->is_system && (i == 0 || at->file != at[-1].file)
+                                  ? unsupported_header(at->file, (size_t)at->file_length)
+                                  : NULL;
+        i = library ? refuse(&r, "cuemu does not support %s", library) : rewrite_at(&r, i);
+        if (*r.failure) blame(at, r.failure, result);
+    }
+    fputs(r.written, out);
+    free(list.items);
+    result->uses_volatile = r.uses_volatile;
+    return !*r.failure;
+}

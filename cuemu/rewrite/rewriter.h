@@ -1,0 +1,57 @@
+/* What the parts of the rewriter share. Tokens are named by their index. */
+#pragma once
+
+#include <stdio.h>
+
+#include "tokens.h"
+
+#define NONE ((size_t)-1)
+
+/* What cuda_runtime.h makes of __device__, __constant__ and __managed__. */
+#define SPACE_MARKERS "__cuemu_device__ __cuemu_constant__ __cuemu_managed__"
+
+typedef struct {
+    const token *tokens;
+    size_t count;
+    FILE *out;
+    bool checked, uses_volatile;
+    const char *written; /* the source before this point has been dealt with */
+    size_t next;         /* the first token that has not been dealt with */
+
+    size_t code_depth;                 /* open braces, not counting namespaces */
+    size_t device_depth, kernel_depth; /* code_depth in the open device function and kernel, or 0 */
+    bool device_ahead, kernel_ahead;   /* the next brace opens one */
+    size_t bounds, parameters;         /* the kernel's two "("; `bounds` may be NONE */
+    size_t condition_start, condition_end; /* the tokens around a branch's test, or 0 */
+    char failure[256];
+} rewriter;
+
+/* cursor.c. Any index may be asked about, NONE too. */
+bool is(const rewriter *r, size_t i, const char *text);
+bool is_any(const rewriter *r, size_t i, const char *words); /* separated by spaces */
+bool is_one_of(const rewriter *r, size_t i, const char *punctuation);
+bool is_name(const rewriter *r, size_t i);
+
+/* These return NONE if there is none. */
+size_t partner(const rewriter *r, size_t i);
+size_t angle_partner(const rewriter *r, size_t i);
+size_t find_outside_brackets(const rewriter *r, size_t i, const char *punctuation);
+
+/* Dropping a token still writes the white space and line markers before it. */
+void drop(rewriter *r, size_t i);
+void drop_until(rewriter *r, size_t end);
+void keep_until(rewriter *r, size_t end);
+void put(const rewriter *r, size_t i);
+/* Writes tokens again, on one line. Those that touched still touch, so ">>" stays a shift. */
+void repeat(const rewriter *r, size_t first, size_t end);
+
+/* Returns NONE. */
+__attribute__((format(printf, 2, 3))) size_t refuse(rewriter *r, const char *format, ...);
+
+/* The rest. Each size_t returned is the last token dealt with, or NONE on an error. */
+bool is_triple(const rewriter *r, size_t i, const char *angle);
+size_t rewrite_launch(rewriter *r, size_t open);
+void open_kernel(rewriter *r, size_t brace);
+void close_kernel(rewriter *r, size_t brace);
+size_t rewrite_shared(rewriter *r, size_t keyword);
+size_t rewrite_variable(rewriter *r, size_t marker);

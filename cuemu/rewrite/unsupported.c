@@ -1,0 +1,81 @@
+#include "unsupported.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *feature;
+    const char *patterns; /* with spaces between; a final * stands for any ending */
+} refusal;
+
+static const refusal words[] = {
+    {"textures", "tex1D* tex2D* tex3D* texCubemap* cudaTexture* cudaBindTexture* cudaUnbindTexture "
+                 "cudaCreateTextureObject "
+                 "cudaArray* cudaMallocArray cudaMalloc3DArray cudaChannelFormat* "
+                 "cudaCreateChannelDesc cudaResourceDesc"},
+    {"surfaces", "surf1D* surf2D* surf3D* cudaSurface* cudaCreateSurfaceObject"},
+    {"graphics interoperability", "cudaGraphics* cudaGLSetGLDevice"},
+    {"graphs", "cudaGraph* cudaStreamBeginCapture cudaStreamEndCapture"},
+    {"cooperative launches", "cudaLaunchCooperativeKernel* this_grid grid_group this_multi_grid"},
+    {"clusters", "__cluster_dims__ this_cluster"},
+    {"tensor cores", "nvcuda"},
+    {"half precision", "__half* __float2half* __nv_bfloat16*"},
+    {"the driver API", "cuInit cuLaunchKernel cuMemAlloc cuModuleLoad* cuCtxCreate cuDeviceGet* "
+                       "CUdevice* CUcontext CUresult"},
+    {"the old warp functions that lack _sync",
+     "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"},
+    {0}};
+
+static const refusal headers[] = {{"the library cuBLAS", "cublas*"},
+                                  {"the library cuRAND", "curand*"},
+                                  {"the library cuFFT", "cufft*"},
+                                  {"the library cuSPARSE", "cusparse*"},
+                                  {"the library cuSOLVER", "cusolver*"},
+                                  {"the library cuDNN", "cudnn*"},
+                                  {"the library NPP", "npp.h nppi* npps* nppc"},
+                                  {"the library NCCL", "nccl*"},
+                                  {"the library NVRTC", "nvrtc*"},
+                                  {"the library NVTX", "nvtx3 nvToolsExt*"},
+                                  {"the library Thrust", "thrust"},
+                                  {"the library CUB", "cub"},
+                                  {"the library cuComplex", "cuComplex.h"},
+                                  {"half precision", "cuda_fp16.h cuda_bf16.h cuda_fp8.h"},
+                                  {"tensor cores", "mma.h"},
+                                  {"asynchronous copies", "cuda_pipeline.h memcpy_async.h"},
+                                  {"textures", "texture_* cuda_texture_types.h"},
+                                  {"graphics interoperability", "cuda_gl_interop.h"},
+                                  {0}};
+
+static const char *look_up(const refusal *table, const char *word, size_t length) {
+    for (; table->feature; table++) {
+        for (const char *pattern = table->patterns; *pattern; pattern += strspn(pattern, "* ")) {
+            size_t fixed = strcspn(pattern, "* ");
+            if ((pattern[fixed] == '*' ? length >= fixed : length == fixed) &&
+                memcmp(pattern, word, fixed) == 0)
+                return table->feature;
+            pattern += fixed;
+        }
+    }
+    return NULL;
+}
+
+const char *unsupported_word(const char *word, size_t length, bool before_angle) {
+    if (before_angle && length == strlen("texture") && memcmp(word, "texture", length) == 0)
+        return "textures";
+    return look_up(words, word, length);
+}
+
+/* Only the file's own name counts, and the folder that an #include names before it. */
+const char *unsupported_header(const char *path, size_t length) {
+    const char *start = memmem(path, length, "include/", strlen("include/")), *end = path + length;
+    if (start || *path == '/') {
+        for (const char *later; start && (later = memmem(start + 1, (size_t)(end - start - 1),
+                                                         "include/", strlen("include/")));)
+            start = later;
+        if (!start) return NULL;
+        path = start + strlen("include/");
+    }
+    if (end - path > 5 && memcmp(path, "cuda/", 5) == 0) return "the library libcu++";
+    const char *slash = memchr(path, '/', (size_t)(end - path));
+    const char *feature = look_up(headers, path, (size_t)((slash ? slash : end) - path));
+    return feature || !slash ? feature : look_up(headers, slash + 1, (size_t)(end - slash - 1));
+}
