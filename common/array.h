@@ -36,7 +36,13 @@ typedef struct {
 
 /* What the caller hopes for. It settles text that could be read two ways, such as "1,5" or a first
  * line "2 2". Only WANT_LAYERS admits three axes. The caller still checks the shape. */
-typedef enum { WANT_ANY, WANT_SQUARE, WANT_VECTOR, WANT_LAYERS } array_want;
+typedef enum {
+    WANT_ANY,
+    WANT_SQUARE,
+    WANT_VECTOR,
+    WANT_ROWS /* any number of them */,
+    WANT_LAYERS
+} array_want;
 
 typedef struct {
     array_type type;

@@ -1,4 +1,5 @@
-/* warning: failed launch: 40 x 40 is over 1,024 threads. The kernel never runs, and nothing says so. */
+/* warning: failed launch: 40 x 40 is over 1,024 threads. The kernel never runs, and nothing says
+ * so. */
 #include <stdio.h>
 
 __managed__ int threads;

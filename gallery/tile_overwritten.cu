@@ -10,8 +10,8 @@ __global__ void product(float *c, const float *a, const float *b) {
     unsigned row = blockIdx.y * TILE + y, col = blockIdx.x * TILE + x;
     float sum = 0;
     for (int start = 0; start < W; start += TILE) {
-        a_tile[y][x] = a[row * W + start + x]; // <-
-        b_tile[y][x] = b[(start + y) * W + col];
+        a_tile[y][x] = a[row * W + start + x];
+        b_tile[y][x] = b[(start + y) * W + col]; // <-
         __syncthreads();
         for (int k = 0; k < TILE; k++) sum += a_tile[y][k] * b_tile[k][x]; // <-
 #ifdef FIXED

@@ -1,4 +1,5 @@
-/* uninitialised: cudaMalloc does not clear. Fresh memory is often 0, so this works until it does not. */
+/* uninitialised: cudaMalloc does not clear. Fresh memory is often 0, so this works until it does
+ * not. */
 #include <stdio.h>
 
 __global__ void count(int *total) {

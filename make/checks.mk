@@ -51,9 +51,10 @@ bench:
 	@echo "bench: no ratios, because there is no nvcc on the PATH. The benchmark needs it and a GPU."
 endif
 
-# The type check is a whole build with -Werror, kept apart from the user's.
+# The type check is a whole build with -Werror. It is kept apart from the user's, unless that is one.
+LINT_DIR := $(if $(WERROR),$(OUT_DIR),$(BUILD)/lint/)
 lint:
-	@$(MAKE) OUT_DIR=$(BUILD)/lint/ WERROR=1 ARCH=80 test-programs $(if $(NVCC),$(BUILD)/lint/build/bench)
+	@$(MAKE) OUT_DIR=$(LINT_DIR) WERROR=1 $(if $(WERROR),,ARCH=80) test-programs $(if $(NVCC),$(LINT_DIR)build/bench)
 	@NVCC='$(NVCC)' C_FLAGS='$(filter-out $(CC),$(C_COMPILE))' QT_FLAGS='$(QT_FLAGS)' scripts/lint
 
 format:

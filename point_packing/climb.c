@@ -55,7 +55,10 @@ static void offer_leader(climb *c) {
     for (int k = 0; k < c->configs; k++)
         if (c->scores[k] > c->scores[leader]) leader = k;
     if (c->scores[leader] <= c->offered) return;
+    /* The first offer would be the user's own start, only rounded to float. */
+    bool is_the_start = c->offered < 0 && c->run->task.start;
     c->offered = c->scores[leader];
+    if (is_the_start) return;
     double wide[2 * MOST_POINTS];
     for (int i = 0; i < 2 * c->points; i++) wide[i] = point_of(c, leader, 0)[i];
     search_offer(c->run, wide);

@@ -101,7 +101,7 @@ void describe_searches(const packing_run *runs, int count, bool plotted, lab_rec
     fact_text(&record->result, "stop", "ended by", "%s", last->stop);
     if (isfinite(last->task.target))
         fact_flag(&record->result, "target_reached", "target reached",
-                  last->distance >= last->task.target);
+                  reaches(last->distance, last->task.target));
     fact *list = fact_list(&record->result, "searches", NULL),
          *lines = fact_group(&record->result, NULL, "Searches");
     for (int r = 0; r < count; r++) describe_search(&runs[r], list, lines);
@@ -120,7 +120,8 @@ lab_verdict judge_packing(const lab_array *xy, double target, lab_record *record
     fact *shown = fact_number(&record->result, "bar", "must reach", bar);
     if (isnan(bar)) fact_show_as(shown, "more than 0; give a --target");
     else fact_show_as(shown, "%.15g%s", bar, isnan(target) ? ", 90% of the best known" : "");
-    if (distance > 0 && !(distance < bar)) return (lab_verdict){true, NAN, NAN, NULL};
+    if (distance > 0 && (isnan(bar) || reaches(distance, bar)))
+        return (lab_verdict){true, NAN, NAN, NULL};
     if (distance == 0) return verdict_failure("Two points coincide.");
     return verdict_failure(
         "The least distance is %.15g, which is %.2g below %.15g.%s", distance, bar - distance, bar,

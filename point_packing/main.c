@@ -39,7 +39,7 @@ static const lab_info info = {
 static packing_wishes read_wishes(const lab_session *lab) {
     const lab_flags *given = &lab->flags;
     flags_exclude(given, "points", "size");
-    flags_exclude(given, "verify", "input save-input");
+    flags_exclude(given, "verify", "input save-input steps time-limit configs");
     const char *points = flag_text(given, "size") ? "size" : "points";
     return (packing_wishes){.points = (int)flag_whole(given, points, 0, 2, MOST_POINTS),
                             .configs = (int)flag_whole(given, "configs", 0, 1, MOST_CONFIGS),
@@ -64,7 +64,7 @@ static char *wrong_shape(const lab_array *xy, int points) {
 
 static double *read_start(const lab_session *lab, int *points, lab_record *record) {
     const char *path = flag_text(&lab->flags, "input");
-    lab_array xy = lab_read_input(lab, "input", -1, ARRAY_F64, WANT_ANY);
+    lab_array xy = lab_read_input(lab, "input", -1, ARRAY_F64, WANT_ROWS);
     char *objection = wrong_shape(&xy, *points);
     if (objection) die(EXIT_BAD_INPUT, "%s: %s.", path, objection);
     *points = (int)xy.rows;
@@ -87,7 +87,7 @@ static void describe_points(int points, lab_record *record) {
 }
 
 static void verify(const lab_session *lab, const packing_wishes *wishes, lab_record *record) {
-    lab_array xy = lab_read_answer(lab, -1, WANT_ANY);
+    lab_array xy = lab_read_answer(lab, -1, WANT_ROWS);
     lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
     char *objection = wrong_shape(&xy, wishes->points);
     describe_points(wishes->points ? wishes->points : (int)xy.rows, record);

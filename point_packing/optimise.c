@@ -61,7 +61,7 @@ void optimise(packing_run *run, packing_scorer *scorer) {
     double first[2 * MOST_POINTS];
     for (int i = 0; i < 2 * task->points; i++) first[i] = xy[i];
     search_begin(run);
-    search_offer(run, first); /* so that there is a result even after no steps */
+    if (!task->start) search_offer(run, first); /* so that there is a result even after no steps */
     device_upload(call.d_points, xy, values * sizeof *xy);
     device_zero(call.d_searches, configs * sizeof(packing_search));
     for (int64_t number = 1; search_goes_on(run); number++) {

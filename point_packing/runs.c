@@ -50,7 +50,8 @@ packing_task task_for(const lab_session *lab, const packing_wishes *wishes, cons
 
 void describe_wishes(const packing_wishes *wishes, lab_record *record) {
     fact *problem = &record->problem;
-    fact_whole(problem, "configs", NULL, wishes->configs ? wishes->configs : USUAL_CONFIGS);
+    fact_whole(problem, "configs", NULL,
+               wishes->configs ? wishes->configs : USUAL_CONFIGS); /* as asked */
     fact_number(problem, "steps", NULL, wishes->steps >= 0 ? (double)wishes->steps : NAN);
     fact_show_as(fact_number(problem, "time_limit", isnan(wishes->seconds) ? NULL : "time limit",
                              wishes->seconds),
@@ -112,15 +113,19 @@ static void warn_if_slow(const lab_rung *rung, const packing_task *task) {
 }
 
 /* Returns the steps that it made, or -1. */
-static int64_t time_the_cpu(packing_task task, lab_record *record) {
+static int64_t time_the_cpu(const packing_run *model, lab_record *record) {
+    packing_task task = model->task;
+    task.steps = model->steps;
+    task.seconds = fmax(task.seconds / 10, 0.1); /* it must not stretch a time limit much */
     if ((double)task.steps * task.configs * task.points * task.points / 2 > MOST_CPU_PAIRS)
         return -1;
     packing_run run = {.name = "CPU", .task = task};
     climb_on_cpu(&run);
     progress_end();
     free(run.gains);
+    if (run.steps < task.steps) return -1;
     record->cpu_ms = run.total_ms;
-    record->baseline = "the talk's search on one plain C thread";
+    record->baseline = "the same steps on one plain C thread";
     return run.steps;
 }
 
@@ -146,10 +151,12 @@ int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run
         else if (count > 0 && was_interrupted()) row->skipped = text_format("interrupted");
         if (row->skipped) continue;
         packing_task task = task_for(lab, wishes, rung, rung == last_to_run(lab, wishes));
-        if (count == 0 && !is_optimiser(rung)) cpu_steps = time_the_cpu(task, record);
+
         warn_if_slow(rung, &task);
         packing_run *run = &runs[count++];
         run_rung(lab, rung, task, run);
+        if (count == 1 && !is_optimiser(rung) && run->verdict.passed && !was_interrupted())
+            cpu_steps = time_the_cpu(run, record);
         bool is_twin =
             count == 2 && !rung->on_request && !is_optimiser(rung) && run->steps == runs[0].steps;
         if (is_twin && runs[0].verdict.passed && run->fingerprint != runs[0].fingerprint)

@@ -15,7 +15,12 @@ enum { LOG_EVERY_MS = 2000 };
 
 static volatile sig_atomic_t interrupted;
 
-static void on_interrupt(int number) { interrupted = number; }
+/* Two signals may come for one Ctrl-C, so only a third gives up on the round in hand. */
+static void on_interrupt(int number) {
+    if (++interrupted < 3) return;
+    signal(number, SIG_DFL);
+    raise(number);
+}
 
 void catch_interrupts(void) {
     struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
@@ -67,7 +72,7 @@ bool search_goes_on(packing_run *run) {
     run->total_ms = now_ms - run->began_ms;
     log_progress(run, now_ms);
     run->stop = !run->verdict.passed                    ? "wrong"
-                : run->distance >= task->target         ? "target"
+                : reaches(run->distance, task->target)  ? "target"
                 : run->steps >= task->steps             ? "steps"
                 : was_interrupted()                     ? "interrupted"
                 : run->total_ms >= 1000 * task->seconds ? "time"

@@ -48,6 +48,9 @@ void climb_on_device(packing_run *run, packing_scorer *scorer);
 void optimise(packing_run *run, packing_scorer *scorer);
 void climb_on_cpu(packing_run *run);
 
+/* The polish ends within about 1e-13 of an optimum, which must count as reaching it. */
+static inline bool reaches(double distance, double target) { return distance >= target - 1e-12; }
+
 /* For the rungs. */
 void search_begin(packing_run *run);
 /* Keeps the configuration if it is the best so far, and returns its distance. */

@@ -32,6 +32,15 @@ def execute(command, env=None, **options):
     )
 
 
+def cuemu(*flags, **options):
+    return execute([ROOT / "bin/cuemu", *flags], **options)
+
+
+def need_checker():
+    if not (ROOT / "libexec/cuemu/libcheck.a").exists():
+        pytest.skip("the checker was not built, for want of libbacktrace")
+
+
 @functools.cache
 def why_no_gpu():
     """Empty when there is a GPU."""

@@ -2,20 +2,12 @@
 
 from pathlib import Path
 
-from harness import ROOT, execute
-
-COMPILE = ["g++", "-std=c++17", "-fopenmp"]
+from harness import cuemu, execute
 
 
 def build(source):
     Path("main.cu").write_text(source)
-    header = [f"-I{ROOT}/common/emu/include", "-include", "cuda_runtime.h"]
-    expanded = execute([*COMPILE, *header, "-E", "-x", "c++", "main.cu"]).stdout
-    rewritten = execute([ROOT / "build/cuemu-rewrite"], input=expanded)
-    if rewritten.returncode:
-        return rewritten
-    Path("main.ii").write_text(rewritten.stdout)
-    return execute([*COMPILE, "main.ii", ROOT / "build/libcuemu.a", "-o", "main"])
+    return cuemu("main.cu", "-o", "main")
 
 
 def run_kernel(body, threads=64, env=None):

@@ -153,6 +153,24 @@ def test_verify(points, flags, words):
     assert words in verdict["mismatch"] if words else verdict["passed"]
 
 
+def test_text_with_a_count_or_a_doubtful_first_line():
+    Path("five.txt").write_text("3\n0.1 0.1\n0.3 0.1\n0.9 0.9\n")
+    assert pack("--input", "five.txt", "--steps", 0)[0].tolist() == [
+        [0.1, 0.1],
+        [0.3, 0.1],
+        [0.9, 0.9],
+    ]
+    Path("odd.txt").write_text("Best: 0.01 0\n0 0\n0 1\n1 0\n1 1\n")
+    assert "odd.txt:1:" in refusal(LAB, "--verify", "odd.txt")
+
+
+def test_an_exact_optimum_is_a_target_that_can_be_reached():
+    assert (
+        pack("--points", 25, "--kernel", "tuned", "--target", 0.25)[1]["result"]["stop"] == "target"
+    )
+    run(LAB, "--verify", "out.npy", "--target", 0.25)
+
+
 def test_an_untouched_starter_fails():
     need_blank_starter(LAB)
     assert "never written" in record(LAB, "--kernel", "starter", expect=1)["runs"][0]["mismatch"]

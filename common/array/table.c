@@ -78,6 +78,7 @@ static bool size_fits(const table *t, size_t *rows, size_t *cols) {
     *rows = t->rows - 1;
     *cols = t->cols;
     if (t->first_cols == 1 && want != WANT_SQUARE && is_list) return n == rest;
+    if (t->first_cols == 1 && want == WANT_ROWS) return n == (double)*rows;
     if (want == WANT_SQUARE && n != m && t->first_cols == t->cols) return false;
     if (n * m != rest || (!is_list && m != (double)t->cols)) return false;
     *rows = (size_t)n;
@@ -132,6 +133,10 @@ bool table_finish(table *t) {
         return reader_fail(r, "'%s' mixes words and numbers. Print only the numbers",
                            t->title.text);
     /* A list has no shape that would give away a first value mistaken for a title. */
+    if (t->rows && t->title_line && t->title_has_numbers && r->request.want == WANT_ROWS)
+        return reader_fail(
+            r, "'%s' mixes words and numbers, and could be a title or a row. Put # before a title",
+            t->title.text);
     if (t->rows && t->title_line && r->request.want == WANT_VECTOR)
         notice("%s:%ld: '%s' is taken as a title.", r->path, t->title_line, t->title.text);
     r->line = 0;

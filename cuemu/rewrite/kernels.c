@@ -51,7 +51,7 @@ void open_kernel(rewriter *r, size_t brace) {
     else repeat(r, r->bounds, partner(r, r->bounds) + 1);
     fputs(", [=]() mutable { [&](", r->out);
     for_each_parameter(r, "[[maybe_unused]] ::cuemu::Own<decltype(@)> @", ", ");
-    fputs(") {", r->out);
+    fputs(") { ::cuemu::at_run_time();", r->out);
     r->kernel_depth = r->code_depth;
     r->bounds = NONE;
 }

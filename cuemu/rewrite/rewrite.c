@@ -38,25 +38,6 @@ static void close_brace(rewriter *r, size_t i) {
     if (r->code_depth-- == r->device_depth) r->device_depth = 0;
 }
 
-static bool declares_a_name(const rewriter *r, size_t first, size_t end) {
-    size_t sign = find_outside_brackets(r, first, "=;{)");
-    if (sign >= end) return false;
-    return !is(r, sign, "=") || !(is(r, sign + 1, "=") || is_one_of(r, sign - 1, "<>!"));
-}
-
-/* For the profile, the test of an if, a while or a for goes through cuemu::branch. */
-static void mark_condition(rewriter *r, size_t keyword) {
-    size_t before = keyword + 1, after = partner(r, before);
-    if (is(r, keyword, "for") && (before = find_outside_brackets(r, before + 1, ";")) != NONE)
-        after = find_outside_brackets(r, before + 1, ";");
-    if (before == NONE || after == NONE || after == before + 1 ||
-        declares_a_name(r, before + 1, after))
-        return;
-    if (is(r, before + 1, "true") || is_one_of(r, before + 1, "01") || r->condition_end) return;
-    r->condition_start = before;
-    r->condition_end = after;
-}
-
 static void replace(rewriter *r, size_t i, const char *text) {
     size_t first = is(r, i - 1, "::") ? i - 1 - is(r, i - 2, "std") : i;
     keep_until(r, first);
@@ -71,7 +52,7 @@ static size_t rewrite_device_word(rewriter *r, size_t i) {
     if (is(r, i, "static") && !is_any(r, i + 1, "const constexpr")) return rewrite_variable(r, i);
     if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
     if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
-    if (is_call && r->checked && is_any(r, i, "if while for")) mark_condition(r, i);
+    if (is_call && r->checked && is_any(r, i, "if while for")) probe_condition(r, i);
     return i;
 }
 
@@ -107,14 +88,9 @@ static size_t rewrite_word(rewriter *r, size_t i) {
 static size_t rewrite_at(rewriter *r, size_t i) {
     if (is_name(r, i)) return rewrite_word(r, i);
     if (is_triple(r, i, "<") && !is(r, i - 1, "operator")) return rewrite_launch(r, i);
-    if (r->condition_end && i == r->condition_start) {
-        keep_until(r, i + 1);
-        fputs("::cuemu::branch(bool((", r->out);
-    } else if (r->condition_end && i == r->condition_end) {
-        keep_until(r, i);
-        fputs(")))", r->out);
-        r->condition_end = 0;
-    } else if (is(r, i, ";")) {
+    if (is(r, i, "=") && r->checked && r->device_depth) probe_assignment(r, i);
+    put_probes(r, i);
+    if (is(r, i, ";")) {
         r->kernel_ahead = r->device_ahead = false;
         r->bounds = NONE;
     } else if (is(r, i, "(") && (r->kernel_ahead || r->device_ahead) && partner(r, i) != NONE) {
@@ -154,12 +130,13 @@ bool rewrite_cuda(const char *source, bool checked, FILE *out, rewrite_result *r
                   .written = source,
                   .checked = checked,
                   .bounds = NONE};
+    if (list.refused_library) {
+        refuse(&r, "cuemu does not support %s", list.refused_library);
+        blame(&list.refused_at, r.failure, result);
+    }
     for (size_t i = 0; i < r.count && !*r.failure; i++) {
         const token *at = &r.tokens[i];
-        const char *library = at->is_system && (i == 0 || at->file != at[-1].file)
-                                  ? unsupported_header(at->file, (size_t)at->file_length)
-                                  : NULL;
-        i = library ? refuse(&r, "cuemu does not support %s", library) : rewrite_at(&r, i);
+        i = rewrite_at(&r, i);
         if (*r.failure) blame(at, r.failure, result);
     }
     fputs(r.written, out);

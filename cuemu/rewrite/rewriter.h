@@ -10,6 +10,15 @@
 /* What cuda_runtime.h makes of __device__, __constant__ and __managed__. */
 #define SPACE_MARKERS "__cuemu_device__ __cuemu_constant__ __cuemu_managed__"
 
+/* Text to put beside a token that is still to come. */
+typedef struct {
+    size_t token;
+    const char *text;
+    bool goes_after;
+} probe;
+
+enum { MOST_PROBES = 32 };
+
 typedef struct {
     const token *tokens;
     size_t count;
@@ -22,7 +31,8 @@ typedef struct {
     size_t device_depth, kernel_depth; /* code_depth in the open device function and kernel, or 0 */
     bool device_ahead, kernel_ahead;   /* the next brace opens one */
     size_t bounds, parameters;         /* the kernel's two "("; `bounds` may be NONE */
-    size_t condition_start, condition_end; /* the tokens around a branch's test, or 0 */
+    probe probes[MOST_PROBES];         /* a stack, with the next on top */
+    int probe_count;
     char failure[256];
 } rewriter;
 
@@ -51,6 +61,9 @@ __attribute__((format(printf, 2, 3))) size_t refuse(rewriter *r, const char *for
 /* The rest. Each size_t returned is the last token dealt with, or NONE on an error. */
 bool is_triple(const rewriter *r, size_t i, const char *angle);
 size_t rewrite_launch(rewriter *r, size_t open);
+void probe_condition(rewriter *r, size_t keyword);
+void probe_assignment(rewriter *r, size_t sign);
+void put_probes(rewriter *r, size_t i);
 void open_kernel(rewriter *r, size_t brace);
 void close_kernel(rewriter *r, size_t brace);
 size_t rewrite_shared(rewriter *r, size_t keyword);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "unsupported.h"
+
 static bool in_name(char c) {
     return isalnum((unsigned char)c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
 }
@@ -70,7 +72,12 @@ bool tokenize(const char *source, token_list *tokens) {
         if (isspace((unsigned char)*at)) {
             end = at + 1;
         } else if (*at == '#' || strncmp(at, "//", 2) == 0) {
+            token before = place;
             if (*at == '#') read_line_marker(at, &place);
+            if (place.is_system && !before.is_system && !tokens->refused_library) {
+                tokens->refused_library = unsupported_header(place.file, (size_t)place.file_length);
+                tokens->refused_at = before;
+            }
             end = at + strcspn(at, "\n");
         } else if (strncmp(at, "/*", 2) == 0) {
             end = strstr(at + 2, "*/");

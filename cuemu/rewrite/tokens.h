@@ -17,6 +17,9 @@ typedef struct {
 typedef struct {
     token *items; /* the caller frees it */
     size_t count;
+    /* With the Toolkit installed its headers are found, so the first unsupported one is noted. */
+    const char *refused_library;
+    token refused_at;
 } token_list;
 
 /* Punctuation comes one character a token, except "::" and "->". Directives are skipped.

@@ -23,7 +23,7 @@ struct Instruction {
 Instruction instructions[1 << 13];
 
 /* A thread that reads only what it has just read, while nothing is written, is waiting. */
-constexpr uint64_t ENDLESS_READS = 1 << 27, READS_A_TURN = 1 << 12, WEIGHT_OF_A_POLL = 32;
+constexpr uint64_t ENDLESS_READS = 1 << 26, READS_A_TURN = 1 << 12, WEIGHT_OF_A_POLL = 32;
 uintptr_t recent_reads[MAX_THREADS][8];
 uint64_t idle_reads;
 

@@ -77,10 +77,10 @@ uint64_t flag_key(const Region &region, size_t offset) {
 bool covers(const Node &fence, Access access) {
     if (!fence.whole_device && fence.block != order.block->number) return false;
     if (access.time < fence.last_barrier ||
-        (access.thread == fence.thread && access.time < fence.time))
+        ((int)access.thread() == fence.thread && access.time < fence.time))
         return true;
-    return fence.lanes && access.thread / 32 == fence.thread / 32 &&
-           access.time < history->synced[fence.lanes - 1][access.thread % 32];
+    return fence.lanes && (int)access.thread() / 32 == fence.thread / 32 &&
+           access.time < history->synced[fence.lanes - 1][access.thread() % 32];
 }
 
 } // namespace

@@ -62,9 +62,9 @@ inline bool comes_before(Access earlier) {
     const BlockOrder &block = *order.block;
     unsigned thread = place.thread;
     if (is_from_this_block(earlier) &&
-        (earlier.thread == thread || earlier.time < block.last_barrier ||
-         (order.launch_syncs_warps && earlier.thread / 32 == thread / 32 &&
-          earlier.time < block.synced[thread][earlier.thread % 32])))
+        (earlier.thread() == thread || earlier.time < block.last_barrier ||
+         (order.launch_syncs_warps && earlier.thread() / 32 == thread / 32 &&
+          earlier.time < block.synced[thread][earlier.thread() % 32])))
         return true;
     return (block.known || block.threads[thread].known) && is_known(earlier);
 }

@@ -23,23 +23,22 @@ struct {
     char before[16];
 } last_write;
 
-Kind kind_of(Access access) { return (Kind)access.kind; }
 bool is_volatile(Access access) {
-    return kind_of(access) == Kind::volatile_read || kind_of(access) == Kind::volatile_write;
+    return access.kind() == Kind::volatile_read || access.kind() == Kind::volatile_write;
 }
 bool is_store(Access access) {
-    return kind_of(access) == Kind::write || kind_of(access) == Kind::volatile_write;
+    return access.kind() == Kind::write || access.kind() == Kind::volatile_write;
 }
-bool is_atomic(Access access) { return kind_of(access) == Kind::atomic; }
+bool is_atomic(Access access) { return access.kind() == Kind::atomic; }
 
 bool are_in_one_warp(const Clash &clash) {
     return is_from_this_block(clash.earlier) &&
-           clash.earlier.thread / 32 == clash.later.thread / 32;
+           clash.earlier.thread() / 32 == clash.later.thread() / 32;
 }
 
 const char *fix_for(const Clash &clash) {
     bool on_one_line =
-        numbered_site(clash.earlier.site)->line == numbered_site(clash.later.site)->line;
+        numbered_site(clash.earlier.site())->line == numbered_site(clash.later.site())->line;
     if (!is_from_this_block(clash.earlier))
         return "Blocks run in no fixed order, and __syncthreads() does not reach across them. "
                "Combine values with an atomic\n"
@@ -60,8 +59,8 @@ const char *fix_for(const Clash &clash) {
 }
 
 void report(const Clash &clash, Topic topic) {
-    const Site *first = numbered_site(clash.earlier.site),
-               *second = numbered_site(clash.later.site);
+    const Site *first = numbered_site(clash.earlier.site()),
+               *second = numbered_site(clash.later.site());
     int reach = are_in_one_warp(clash) ? 0 : is_from_this_block(clash.earlier) ? 1 : 2;
     if (count_again(topic, first, second, reach)) return;
     const char *const parties[] = {"two threads of a warp", "two threads of a block",
@@ -72,10 +71,10 @@ void report(const Clash &clash, Topic topic) {
                        formatted("%s use the same %s memory in no fixed order", who, space),
                        describe_bytes(*clash.region, (ptrdiff_t)clash.offset, clash.bytes),
                        fix_for(clash),
-                       {mention_of(action_of(kind_of(clash.earlier)), first,
-                                   block_at(clash.earlier.time), clash.earlier.thread),
-                        mention_of(action_of(kind_of(clash.later)), second, order.block->number,
-                                   clash.later.thread)},
+                       {mention_of(action_of(clash.earlier.kind()), first,
+                                   block_at(clash.earlier.time), clash.earlier.thread()),
+                        mention_of(action_of(clash.later.kind()), second, order.block->number,
+                                   clash.later.thread())},
                        running_kernel,
                        reach};
     if (topic == Topic::same_value) {
@@ -129,12 +128,13 @@ Access *slot_for(Access *slots, Access access, uint32_t since) {
     int alike = 0;
     for (Access *slot = slots; slot < slots + Shadow::SLOTS; slot++) {
         if (slot->time < since) {
-            vacant = slot;
-        } else if (slot->kind == access.kind && slot->bytes == access.bytes) {
-            if (slot->thread == access.thread && slot->time >= order.block->resumed) return slot;
+            if (!vacant) vacant = slot;
+        } else if (slot->kind() == access.kind() && slot->bytes() == access.bytes()) {
+            if (slot->thread() == access.thread() && slot->time >= order.block->resumed)
+                return slot;
             alike++;
             if (!latest_alike || slot->time > latest_alike->time ||
-                (slot->time == latest_alike->time && slot->thread > latest_alike->thread))
+                (slot->time == latest_alike->time && slot->thread() > latest_alike->thread()))
                 latest_alike = slot;
         } else if (!is_store(*slot) && (!oldest_read || slot->time < oldest_read->time)) {
             oldest_read = slot;
@@ -144,32 +144,67 @@ Access *slot_for(Access *slots, Access access, uint32_t since) {
     return vacant ? vacant : oldest_read ? oldest_read : is_store(access) ? slots : nullptr;
 }
 
-void check_word(Clash clash, size_t word) {
+/* A barrier orders all that came before it in shared memory. */
+uint32_t relevant_since(const Region &region) {
+    return region.is_shared() ? std::max(order.block->began, order.block->last_barrier)
+                              : order.launch_began;
+}
+
+/* No barrier can put a later write after both of two such readers but before a third. */
+bool are_far_apart(const Region &region, Access earlier, Access later) {
+    if (!region.is_shared()) return earlier.time < order.block->began;
+    return order.launch_syncs_warps ? earlier.thread() / 32 != later.thread() / 32
+                                    : earlier.thread() != later.thread();
+}
+
+/* Nearly every access meets only reads, or only its own thread's. True if this one was such. */
+inline bool record_quickly(Region &region, size_t word, Access access) {
+    Access *slots = region.shadow.accesses[word];
+    uint32_t since = relevant_since(region);
+    int used = 0;
+    bool all_read = true, all_own = true;
+    for (int i = 0; i < Shadow::SLOTS; i++) {
+        if (slots[i].time < since) continue;
+        used = i + 1;
+        all_read &= slots[i].kind() == Kind::read;
+        all_own &= slots[i].thread() == access.thread() && slots[i].time >= order.block->resumed;
+    }
+    uint16_t &state = region.shadow.states[word];
+    bool is_whole = access.bytes() == Shadow::WRITTEN;
+    if (used == 0 || (all_own && is_whole && access.kind() == Kind::write)) {
+        for (int i = 1; i < used; i++) slots[i].time = 0;
+        slots[0] = access;
+        if (changes(access.kind())) state = (state & Shadow::WRITTEN) | access.bytes();
+        return true;
+    }
+    if (!all_read || access.kind() != Kind::read || slots[0].time < since ||
+        (all_own && slots[0].bytes() == access.bytes()))
+        return false;
+    /* Whole words keep the first reader and the latest. Bytes keep the first four. */
+    bool are_whole = is_whole && slots[0].bytes() == Shadow::WRITTEN;
+    slots[are_whole ? 1 : std::min(used, Shadow::SLOTS - 1)] = access;
+    bool is_crowded =
+        are_whole ? are_far_apart(region, slots[0], access) : used >= Shadow::SLOTS - 1;
+    if (is_crowded && (state & Shadow::WRITTEN) == Shadow::WRITTEN) state = *region.stamp;
+    return true;
+}
+
+__attribute__((noinline)) void check_word(Clash clash, size_t word) {
     const Region &region = *clash.region;
-    Access *slots = region.shadow.accesses[word], access = clash.later;
-    /* A barrier orders all that came before it in shared memory. */
-    uint32_t since = region.is_shared() ? std::max(order.block->began, order.block->last_barrier)
-                                        : order.launch_began;
-    bool is_written = false, has_rival_write = false, is_crowded = false;
-    Access rivals[Shadow::SLOTS];
+    Access *slots = region.shadow.accesses[word], access = clash.later, rivals[Shadow::SLOTS];
+    uint32_t since = relevant_since(region);
+    bool has_rival_write = false;
     int rival_count = 0;
     for (Access *slot = slots; slot < slots + Shadow::SLOTS; slot++) {
-        if (slot->time < since) continue;
-        is_written |= changes(kind_of(*slot));
-        if (!(slot->bytes & access.bytes)) continue;
-        bool conflicts = (changes(kind_of(*slot)) || changes(kind_of(access))) &&
-                         !(is_atomic(*slot) && is_atomic(access));
+        if (slot->time < since || !(slot->bytes() & access.bytes())) continue;
         if (comes_before(*slot)) {
-            if (!(slot->bytes & ~access.bytes) &&
-                (slot->kind == access.kind || kind_of(access) == Kind::write))
+            if (!(slot->bytes() & ~access.bytes()) &&
+                (slot->kind() == access.kind() || access.kind() == Kind::write))
                 slot->time = 0;
-        } else if (conflicts) {
+        } else if ((changes(slot->kind()) || changes(access.kind())) &&
+                   !(is_atomic(*slot) && is_atomic(access))) {
             rivals[rival_count++] = *slot;
             has_rival_write |= is_store(*slot);
-        } else if (slot->bytes == Shadow::WRITTEN) {
-            is_crowded |= region.is_shared()
-                              ? !order.launch_syncs_warps || slot->thread / 32 != access.thread / 32
-                              : !is_from_this_block(*slot);
         }
     }
     for (int i = 0; i < rival_count; i++) {
@@ -178,13 +213,11 @@ void check_word(Clash clash, size_t word) {
     }
     if (Access *slot = slot_for(slots, access, since)) *slot = access;
     uint16_t &state = region.shadow.states[word];
-    if (changes(kind_of(access))) state = (state & Shadow::WRITTEN) | access.bytes;
-    else if (is_crowded && !is_written && access.bytes == Shadow::WRITTEN &&
-             (state & Shadow::WRITTEN) == Shadow::WRITTEN)
-        state = *region.stamp;
+    if (changes(access.kind())) state = (state & Shadow::WRITTEN) | access.bytes();
 }
 
-void report_unset(const Region &region, size_t offset, size_t bytes, Kind kind, const Site *site) {
+__attribute__((noinline)) void report_unset(const Region &region, size_t offset, size_t bytes,
+                                            Kind kind, const Site *site) {
     if ((a_call_failed && !region.is_shared()) || count_again(Topic::uninitialised, site)) return;
     add_finding({Topic::uninitialised,
                  formatted("a read of %s memory that nothing wrote",
@@ -225,35 +258,32 @@ void settle_last_write() {
 }
 
 void check_access(Region &region, size_t offset, size_t bytes, Kind kind, bool reads, Site *site) {
-    if (changes(kind)) settle_last_write();
+    if (changes(kind) && last_write.is_open) settle_last_write();
     /* Only the first byte, since a struct's padding is never written. */
     if (reads && !is_written(region, offset)) report_unset(region, offset, bytes, kind, site);
     if (kind == Kind::volatile_read || kind == Kind::atomic) order_acquire(region, offset);
-    Clash clash = {&region,
-                   offset,
-                   bytes,
-                   {},
-                   {order.clock, site->number ? site->number : number_of(site), place.thread, 0,
-                    (unsigned)kind}};
+    unsigned number = site->number ? site->number : number_of(site);
     for (size_t at = offset, end = offset + bytes, count; at < end; at += count) {
         count = std::min(4 - at % 4, end - at);
-        clash.later.bytes = ((1U << count) - 1) << at % 4;
-        check_word(clash, at / 4);
+        Access access =
+            Access::of(order.clock, number, place.thread, ((1U << count) - 1) << at % 4, kind);
+        if (!record_quickly(region, at / 4, access))
+            check_word({&region, offset, bytes, {}, access}, at / 4);
     }
     if (kind == Kind::volatile_write) order_release(region, offset);
 }
 
 void check_host_access(const Region &region, size_t offset, bool is_write, Site *site) {
     for (Access access : region.shadow.accesses[offset / 4]) {
-        if (access.time <= order.host_waited || !(access.bytes >> offset % 4 & 1) ||
-            !(is_write || changes(kind_of(access))))
+        if (access.time <= order.host_waited || !(access.bytes() >> offset % 4 & 1) ||
+            !(is_write || changes(access.kind())))
             continue;
-        const Site *earlier = numbered_site(access.site);
+        const Site *earlier = numbered_site(access.site());
         if (count_again(Topic::race, earlier, site)) return;
-        Mention kernels = {formatted("%s in a kernel", action_of(kind_of(access))), earlier};
+        Mention kernels = {formatted("%s in a kernel", action_of(access.kind())), earlier};
         if (access.time >= order.launch_began)
-            kernels = mention_of(action_of(kind_of(access)), earlier, block_at(access.time),
-                                 access.thread);
+            kernels = mention_of(action_of(access.kind()), earlier, block_at(access.time),
+                                 access.thread());
         return add_finding(
             {Topic::race,
              "the host uses memory while a kernel may still be using it",

@@ -18,7 +18,8 @@ namespace {
 
 /* Margins are address space that is never touched. A variable has only the gap that aligns the
  * next. */
-constexpr size_t PAGE = 1 << 16, MOST_MARGIN = 1 << 28, VARIABLE_ALIGNMENT = 256;
+constexpr size_t PAGE = 1 << 16, LARGE_PAGE = 1 << 21, MOST_MARGIN = 1 << 28,
+                 VARIABLE_ALIGNMENT = 256;
 constexpr size_t MOST_FREED = 512, MOST_FREED_BYTES = size_t{2} << 30;
 
 struct Regions {
@@ -49,6 +50,11 @@ Shadow make_shadow(size_t bytes) {
     if (!shadow.accesses || !shadow.states)
         give_up("the checker needs 10 bytes for each on the device, and is out of memory. Use a "
                 "smaller size.");
+    /* Large pages save most of the time that first touching the shadow takes. */
+    Region pages;
+    pages.start = ((uintptr_t)shadow.accesses + LARGE_PAGE) / LARGE_PAGE * LARGE_PAGE;
+    size_t large_pages = shadow.words * sizeof *shadow.accesses / LARGE_PAGE;
+    if (large_pages > 2) madvise(pages.at(0), (large_pages - 1) * LARGE_PAGE, MADV_HUGEPAGE);
     return shadow;
 }
 
@@ -175,10 +181,6 @@ void mark_written(Region &region, size_t offset, size_t bytes) {
         count = std::min(4 - offset % 4, end - offset);
         region.shadow.states[offset / 4] |= ((1 << count) - 1) << offset % 4;
     }
-}
-
-bool is_written(const Region &region, size_t offset) {
-    return region.shadow.states[offset / 4] >> offset % 4 & 1;
 }
 
 void forget_accesses() {

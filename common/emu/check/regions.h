@@ -15,7 +15,16 @@ inline bool changes(Kind kind) { return kind != Kind::read && kind != Kind::vola
 /* One access to a word. The clock gives its block, and 0 means that there was none. */
 struct Access {
     uint32_t time;
-    uint32_t site : SITE_BITS, thread : 10, bytes : 4, kind : 3;
+    uint32_t rest; /* packed by hand: the compiler writes bit-fields in pieces, which stalls reading
+                      them */
+
+    static Access of(uint32_t time, unsigned site, unsigned thread, unsigned bytes, Kind kind) {
+        return {time, site << 17 | thread << 7 | bytes << 3 | (unsigned)kind};
+    }
+    unsigned site() const { return rest >> 17; }
+    unsigned thread() const { return rest >> 7 & 1023; }
+    unsigned bytes() const { return rest >> 3 & 15; } /* a mask */
+    Kind kind() const { return Kind(rest & 7); }
 };
 
 /* 34 bytes for each word of 4. The low four bits of a state say which bytes have been written. The
@@ -75,7 +84,9 @@ void attach_shared(Region &region, size_t seat, uint32_t block_began);
 void detach_shared();
 
 void mark_written(Region &region, size_t offset, size_t bytes);
-bool is_written(const Region &region, size_t offset);
+inline bool is_written(const Region &region, size_t offset) {
+    return region.shadow.states[offset / 4] >> offset % 4 & 1;
+}
 void forget_accesses();
 
 } // namespace cuemu

@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstring>
 #include <fstream>
+#include <libgen.h>
 #include <map>
 #include <mutex>
 #include <unistd.h>
@@ -57,8 +58,8 @@ Site *site_at(const void *instruction) {
     static __thread struct {
         const void *instruction;
         Site *site;
-    } recent[256];
-    auto &entry = recent[(uintptr_t)instruction % 251];
+    } recent[512];
+    auto &entry = recent[(uintptr_t)instruction / 2 % 512];
     if (entry.site && entry.instruction == instruction) return entry.site;
     std::lock_guard<std::mutex> hold(sites().lock);
     auto [found, is_new] = sites().by_instruction.try_emplace(instruction);
@@ -94,6 +95,10 @@ std::string source_line(const std::string &file, int line) {
     std::vector<std::string> &lines = found->second;
     if (is_new) {
         std::ifstream in(file);
+        /* A lab's files are named from the folder above its program. */
+        char self[PATH_MAX] = "";
+        if (!in && readlink("/proc/self/exe", self, sizeof self - 1) > 0)
+            in.open(std::string(dirname(self)) + "/../" + file);
         for (std::string text; std::getline(in, text);) {
             text.erase(text.find_last_not_of(" \t\r") + 1);
             lines.push_back(text.erase(0, text.find_first_not_of(" \t")));

@@ -17,7 +17,7 @@ struct Site {
     }
 };
 
-constexpr unsigned SITE_BITS = 14;
+constexpr unsigned SITE_BITS = 15;
 
 /* For a return address. */
 Site *site_at(const void *instruction);

@@ -64,6 +64,9 @@ template <class T, bool IS_CLASS = __is_class(T) || __is_union(T)> struct Parame
 template <class T> struct Parameter<T, true> { using Type = T &; };
 template <class T> using Own = typename Parameter<T>::Type;
 
+/* Keeps gcc from trying a kernel's lambda as constexpr, which fails on a volatile local. */
+inline __attribute__((always_inline)) void at_run_time() {}
+
 /* On a GPU this text appears only when the host next waits for the device. */
 __attribute__((format(printf, 1, 2))) int device_printf(const char *format, ...);
 [[noreturn]] void device_assert_fail(const char *test, const char *file, unsigned line,
@@ -76,6 +79,15 @@ template <class T> void name_argument(const char *name, T *pointer) {
 }
 template <class T> void name_argument(const char *, const T &, ...) {}
 void name_dynamic_shared(const char *name);
+/* `(Through{}, x)` is x. Only for a struct does it take a call. */
+struct Through {};
+template <class T> struct Plain { using Type = T; };
+template <class T> struct Plain<T &> : Plain<T> {};
+template <class T, class Type = typename Plain<T>::Type,
+          char (*)[__is_class(Type) || __is_union(Type)] = nullptr>
+constexpr T &&operator,(Through, T &&value) {
+    return static_cast<T &&>(value);
+}
 void reached_end();
 void note_branch(bool taken);
 __attribute__((always_inline)) constexpr bool branch(bool taken) {

@@ -1,0 +1,66 @@
+/* Calls that only the checked build needs, wrapped around expressions in device code. */
+#include "rewriter.h"
+
+static void wrap(rewriter *r, size_t before, const char *opening, size_t after,
+                 const char *closing) {
+    if (r->probe_count + 2 > MOST_PROBES) return;
+    r->probes[r->probe_count++] = (probe){after, closing, false};
+    r->probes[r->probe_count++] = (probe){before, opening, true};
+}
+
+void put_probes(rewriter *r, size_t i) {
+    while (r->probe_count && r->probes[r->probe_count - 1].token == i) {
+        probe next = r->probes[--r->probe_count];
+        keep_until(r, i + next.goes_after);
+        fputs(next.text, r->out);
+    }
+}
+
+static bool declares_a_name(const rewriter *r, size_t first, size_t end) {
+    size_t sign = find_outside_brackets(r, first, "=;{)");
+    if (sign >= end) return false;
+    return !is(r, sign, "=") || !(is(r, sign + 1, "=") || is_one_of(r, sign - 1, "<>!"));
+}
+
+void probe_condition(rewriter *r, size_t keyword) {
+    size_t before = keyword + 1, after = partner(r, before);
+    if (is(r, keyword, "for") && (before = find_outside_brackets(r, before + 1, ";")) != NONE)
+        after = find_outside_brackets(r, before + 1, ";");
+    if (before == NONE || after == NONE || after == before + 1 ||
+        declares_a_name(r, before + 1, after))
+        return;
+    if (is(r, before + 1, "true") || is_one_of(r, before + 1, "01")) return;
+    wrap(r, before, "::cuemu::branch(bool((", after, ")))");
+}
+
+/* Whether something like `*p`, `a[i].b` or `c` begins a statement and ends at token `i`. */
+static bool ends_a_target(const rewriter *r, size_t i) {
+    for (;; i -= 2) {
+        while (is_one_of(r, i, "])") && partner(r, i) != NONE) i = partner(r, i) - 1;
+        if (!is_name(r, i) || is_any(r, i, "else if for while") || !is_any(r, i - 1, ". -> ::"))
+            break;
+    }
+    if (is_name(r, i) && !is_any(r, i, "else if for while")) i--;
+    while (is(r, i, "*") || (is(r, i, "&") && is(r, i - 1, ")"))) i--; /* the & of *(T *)&a[i] */
+    return is_one_of(r, i, ";{}),:") || is_any(r, i, "else if for while");
+}
+
+static size_t end_of_value(const rewriter *r, size_t i) {
+    for (int questions = 0; i < r->count && !is_one_of(r, i, ",;)]}"); i++) {
+        size_t angle = is(r, i, "<") ? angle_partner(r, i) : NONE;
+        questions += is(r, i, "?") - is(r, i, ":");
+        if (questions < 0) break;
+        if (angle != NONE && is_any(r, angle + 1, "( { :: ;")) i = angle;
+        else if (is_one_of(r, i, "([{") && (i = partner(r, i)) == NONE) break;
+    }
+    return i < r->count ? i : NONE;
+}
+
+/* gcc puts no hook before `a[i] = f()` when f returns a struct. Through a reference, it does. */
+void probe_assignment(rewriter *r, size_t sign) {
+    if (is_one_of(r, sign + 1, "={[") || !(is_name(r, sign - 1) || is_one_of(r, sign - 1, "])")))
+        return;
+    size_t end = end_of_value(r, sign + 1);
+    if (end != NONE && end > sign + 2 && !is(r, sign - 1, "operator") && ends_a_target(r, sign - 1))
+        wrap(r, sign, "(::cuemu::Through{},", end, ")");
+}
