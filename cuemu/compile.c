@@ -130,8 +130,8 @@ const char *compile_source(const cuemu_options *options, int number) {
     command = begin_compiling(options, false);
     if (is_checked(options) || uses_volatile) words_add_all(&command, WORDS(HOOKS));
     if (is_checked(options))
-        words_add_all(&command,
-                      WORDS("-fsanitize=bounds", "-Wno-unused-value", "-fstack-protector-strong"));
+        words_add_all(&command, WORDS("-fsanitize=bounds-strict", "-Wno-unused-value",
+                                      "-fstack-protector-strong"));
     words_add_all(&command, WORDS("-c", expanded, "-o", object));
     run_tool(&command, options->verbose);
     free(command.words);

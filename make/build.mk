@@ -28,10 +28,11 @@ $(BUILD)/c/%.c.o: %.c $(BUILD)/c.flags
 	$(call step,cc  ,$<)
 	$(Q)$(C_COMPILE) -MMD -MP -c $< -o $@
 
-# The checker finds the user's line by walking frames until one has debug information.
+# The checker finds the user's line by walking frames until one has debug information. With weak
+# symbols, the linker could give the runtime a program's instrumented copy of a template.
 $(BUILD)/emu/%.cpp.o: %.cpp $(BUILD)/emu.flags
 	$(call step,c++ ,$<)
-	$(Q)$(CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 -MMD -MP -c $< -o $@
+	$(Q)$(CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 $(if $(HAS_BACKTRACE),-fno-weak) -MMD -MP -c $< -o $@
 
 CUEMU_COMPILE = $(CUEMU) -c -Icommon -Xcompiler '$(EMU_FLAGS)' -MMD -MP -MT $@ -MF $(@:.o=.d) $< -o $@
 

@@ -67,7 +67,9 @@ def count(game, mask):
     total = np.zeros(mask.shape, np.int16)
     for offset in itertools.product(range(-r, r + 1), repeat=mask.ndim):
         if any(offset) and not (game.diamond and sum(map(abs, offset)) > r):
-            total += padded[tuple(slice(r + d, r + d + n) for d, n in zip(offset, mask.shape))]
+            total += padded[
+                tuple(slice(r + d, r + d + n) for d, n in zip(offset, mask.shape, strict=False))
+            ]
     return total
 
 
@@ -131,7 +133,7 @@ def step(game, cells, ground):
 
 def resized(cells, shape):
     kept = cells[tuple(slice(n) for n in shape)]
-    return np.pad(kept, [(0, n - have) for n, have in zip(shape, kept.shape)])
+    return np.pad(kept, [(0, n - have) for n, have in zip(shape, kept.shape, strict=False)])
 
 
 def evolve(game, cells, ground=None, seed=1, resizes=None):

@@ -82,12 +82,14 @@ CASES = {
     ),
     "all fence and one takes the ticket": (
         "g[b * 64 + t] = t; __threadfence(); __syncthreads();"
-        "if (!t) s[0] = atomicAdd(flag, 1); __syncthreads(); if (s[0] == 2) g[192 + t] = g[t] + g[127 - t];",
+        "if (!t) s[0] = atomicAdd(flag, 1); __syncthreads();"
+        "if (s[0] == 2) g[192 + t] = g[t] + g[127 - t];",
         "3, 64",
         [],
     ),
     "a lock": (
-        "while (atomicCAS(flag, 0, 1)) {} __threadfence(); ++*g; __threadfence(); atomicExch(flag, 0);",
+        "while (atomicCAS(flag, 0, 1)) {} __threadfence(); ++*g;"
+        "__threadfence(); atomicExch(flag, 0);",
         "3, 40",
         [],
     ),
@@ -95,6 +97,19 @@ CASES = {
         "while (atomicCAS(flag, 0, 1)) {} ++*g; atomicExch(flag, 0);",
         "3, 1",
         ["race"],
+    ),
+    "a loop of atomicCAS": (
+        "int old = *g, seen; do { seen = old; old = atomicCAS(g, seen, seen + t); }"
+        "while (old != seen);"
+        "if (t > *flag) atomicMax(flag, t);",
+        "2, 64",
+        [],
+    ),
+    "a read beside atomicAdd": ("g[b * 64 + t] = *flag; atomicAdd(flag, 1);", "2, 64", ["race"]),
+    "the last member of a struct": (
+        "struct { int v[4]; } a = {}, *p = &a; g[t] = p->v[t];",
+        "1, 5",
+        ["out of bounds"],
     ),
     "neighbouring bytes": ("((char *)g)[b * 64 + t] = t;", "2, 64", []),
     "bytes in place": ("char *c = (char *)g; c[t] = c[t + 1] + 1;", "1, 64", ["race"]),
@@ -201,6 +216,7 @@ def test_a_report_in_words():
         ("cudaFree(d); cudaFree(d);", "out of bounds"),
         ("cudaMemcpy(h, d, 20, cudaMemcpyDeviceToHost); cudaFree(d);", "out of bounds"),
         ("cudaMemcpy(&d, h, 8, cudaMemcpyHostToDevice); cudaFree(d);", "host pointer"),
+        ("cudaMemcpy(d, p = (int *)malloc(8), n, cudaMemcpyHostToDevice);", "out of bounds"),
         ("free(d);", "device pointer"),
         ("cudaFree(d + 1);", "device pointer"),
         ("memset(d, 0, n); cudaFree(d);", "device pointer"),
@@ -209,7 +225,8 @@ def test_a_report_in_words():
         ("cudaMemcpyToSymbol(&v, h, 4); cudaFree(d);", "host pointer"),
         ("cudaGetSymbolAddress((void **)&p, v); k<<<1, 5>>>(p);", "out of bounds"),
         (
-            "cudaMalloc(&p, 16); cudaMemcpy(p, d, 16, cudaMemcpyDefault); k<<<1, 1>>>(p); cudaDeviceReset();",
+            "cudaMalloc(&p, 16); cudaMemcpy(p, d, 16, cudaMemcpyDefault);"
+            "k<<<1, 1>>>(p); cudaDeviceReset();",
             "uninitialised",
         ),
     ],
@@ -220,6 +237,18 @@ def test_the_hosts_mistakes(host, expected):
         f"int main() {{ int h[8] = {{}}, n = 16, *d, *p; cudaMalloc(&d, n);\n{host} }}"
     )
     assert labels(check("h.cu")) == [expected]
+
+
+def test_a_program_that_shares_templates_with_the_checker():
+    before = """#include <map>
+    #include <set>
+    #include <string>
+    #include <vector>
+    auto used = [] { std::vector<std::string> v; v.push_back("a" + std::to_string(1) + "b");
+        std::set<std::string> s(v.begin(), v.end());
+        std::vector<unsigned long> u; u.push_back(v.size());
+        std::map<unsigned long, unsigned long> m; m[u[0]] = 1; return s.size(); }();"""
+    assert labels(check(kernel("*g = t;", before=before), "--profile")) == ["race"]
 
 
 def test_past_its_limit_it_refuses():

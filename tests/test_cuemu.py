@@ -56,7 +56,8 @@ def test_several_files_with_flags_arguments_and_input():
     os.mkdir("my headers")
     Path("my headers/k.cuh").write_text("extern __device__ int bias; __global__ void k(int *);")
     Path("k.cu").write_text(
-        '#include "k.cuh"\n__device__ int bias = T;\n__global__ void k(int *p) { *p = *p * N + bias; }'
+        '#include "k.cuh"\n__device__ int bias = T;\n'
+        "__global__ void k(int *p) { *p = *p * N + bias; }"
     )
     Path("read.c").write_text(
         '#include <stdio.h>\nint get(void) { int new = 0; return scanf("%d", &new) * new; }'
@@ -95,6 +96,29 @@ def test_odd_names_and_encodings(name):
     assert f"{name}:3" in cuemu("--sanitize", name).stderr
 
 
+def test_references_lambdas_and_null_constants():
+    source = """
+    #define NIL (0)
+    extern __shared__ int room[];
+    extern __shared__ int room[];
+    template <class A, class B> constexpr int sizes = sizeof(A) + sizeof(B);
+    template <class F> __global__ void each(F f, int &count) {
+        int *p, a = 1, b = a + 1;
+        p = NIL;
+        room[threadIdx.x] = sizes<int, char> + b;
+        atomicAdd(&count, f(threadIdx.x) + !p + room[threadIdx.x] + (__func__[0] == 'e'));
+    }
+    int main() {
+        int *count, ten = 10; cudaMallocManaged(&count, 4);
+        each<<<1, 2, 8>>>([=] __device__ (int i) { if (i) printf("one"); return ten + i; }, *count);
+        cudaDeviceSynchronize();
+        int result = *count; cudaFree(count); return result;
+    }"""
+    assert run_source(source, expect=39).stdout == "one"
+    need_checker()
+    assert "0 faults, 0 warnings" in run_source(source, "--sanitize", expect=39).stderr
+
+
 def test_declarations_that_the_rewriter_must_read():
     source = """
     #include <algorithm>
@@ -115,7 +139,8 @@ def test_declarations_that_the_rewriter_must_read():
         Flags f; f.low = n + 1; f.high = f.low;
         int *none; none = NULL;
         kept = both<int, char>(pair.a, 'x'), spare[0] = n ? kept : pair;
-        if (int first = get()) out[0] = first + pointer(f.high) + primes[2] + !none + (0 + ... + rest);
+        if (int first = get())
+            out[0] = first + pointer(f.high) + primes[2] + !none + (0 + ... + rest);
         for (int i = 0; i < 2; i++) out[0] += (int)n::table[1][i] * n::one;
     }
     int main() {

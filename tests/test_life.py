@@ -67,7 +67,9 @@ def test_awkward_sizes_on_the_packed_rungs(torus):
 @pytest.mark.parametrize("variant", [3, 7, 11, 13, 14, 15, 16, 17, 22, 24])
 def test_awkward_sizes_on_the_byte_rungs(variant):
     shapes = [(1, 1, 1), (2, 3, 2), (3, 65, 5), (5, 2, 129), (1, 67, 131)]
-    for shape, torus in zip(shapes, [True, True, False, variant % 2, 1 - variant % 2]):
+    for shape, torus in zip(
+        shapes, [True, True, False, variant % 2, 1 - variant % 2], strict=False
+    ):
         game = game_of(variant, torus=torus)
         game.shape = shape[-len(game.shape) :]
         agrees(game, 5, seed=sum(shape))
@@ -266,7 +268,7 @@ def test_the_picture_has_a_colour_for_each_stage_and_for_the_ground():
     picture = read_png("p.png")
     assert picture.shape == (192, 768, 3)
     kinds = (cells + 3 * ground_of(game.shape)).ravel()
-    pairs = set(zip(kinds, map(tuple, picture[::2, ::2].reshape(-1, 3))))
+    pairs = set(zip(kinds, map(tuple, picture[::2, ::2].reshape(-1, 3)), strict=False))
     assert len(pairs) == len({colour for _, colour in pairs}) == 6
     assert "predator is orange" in Path("r.html").read_text()
 

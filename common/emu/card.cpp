@@ -121,6 +121,9 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
     case cudaDevAttrMaxRegistersPerBlock: return answer(value, card.regsPerBlock);
     case cudaDevAttrManagedMemory:
     case cudaDevAttrConcurrentManagedAccess: return answer(value, card.managedMemory);
+    case cudaDevAttrMaxBlocksPerMultiprocessor:
+        return answer(value, card.maxBlocksPerMultiProcessor);
+    case cudaDevAttrComputeMode:
     case cudaDevAttrCooperativeLaunch:
     case cudaDevAttrGlobalMemoryBusWidth:
     case cudaDevAttrClockRate:

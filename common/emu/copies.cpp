@@ -18,6 +18,8 @@ cudaError_t check_side(const char *call, const char *role, const void *pointer, 
         return refuse_pointer(call, role, pointer, bytes, Misuse::too_long);
     if (!found && (!pointer || side == Side::device))
         return refuse_pointer(call, role, pointer, bytes, Misuse::not_device);
+    if (!found && observer && !observer->host_has_room(call, role, pointer, bytes))
+        return fail(cudaErrorInvalidValue);
     /* A card with unified addresses lets this pass, so only the checker objects. */
     if (observer && found && found->is_device_only() && side == Side::host)
         observer->misused(call, role, pointer, bytes, Misuse::not_host);

@@ -141,6 +141,7 @@ std::mt19937_64 *schedule() {
 } // namespace
 
 const char *volatile running_kernel;
+const char *kernel_name() { return running_kernel; }
 
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), dynamic_shared(shared_size), stream(on),

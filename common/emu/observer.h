@@ -27,6 +27,9 @@ struct Observer {
     virtual void release(void *memory) = 0;
     virtual void misused(const char *call, const char *role, const void *pointer, size_t bytes,
                          Misuse misuse) = 0;
+    /* False, after saying so, if the host's side of a copy is known to be too short. */
+    virtual bool host_has_room(const char *call, const char *role, const void *pointer,
+                               size_t bytes) = 0;
     /* `from` is null for a fill. */
     virtual void copied(void *to, const void *from, size_t bytes) = 0;
     virtual size_t memory_limit() = 0;

@@ -84,3 +84,9 @@ size_t find_outside_brackets(const rewriter *r, size_t i, const char *punctuatio
             return NONE;
     return i < r->count ? i : NONE;
 }
+
+bool mentions(const rewriter *r, size_t first, size_t end, const char *words) {
+    for (size_t i = first; i < end; i++)
+        if (is_any(r, i, words)) return true;
+    return false;
+}

@@ -23,7 +23,8 @@ static size_t parameter_name(const rewriter *r, size_t first, size_t end) {
 }
 
 /* Prints `format` for each named parameter, with the name in place of each @. */
-static void for_each_parameter(const rewriter *r, const char *format, const char *separator) {
+static void for_each_parameter(const rewriter *r, const char *format, const char *separator,
+                               bool only_references) {
     size_t close = partner(r, r->parameters), printed = 0;
     if (!is(r, r->parameters, "(") || close == NONE) return;
     for (size_t first = r->parameters + 1, i = first; i <= close; i++) {
@@ -34,7 +35,8 @@ static void for_each_parameter(const rewriter *r, const char *format, const char
         if (i < close && !is(r, i, ",")) continue;
         size_t name = parameter_name(r, first, i);
         first = i + 1;
-        if (name == NONE) continue;
+        if (name == NONE || (only_references && !is(r, name - 1, "&") && !is(r, name - 2, "&")))
+            continue;
         if (printed++) fputs(separator, r->out);
         for (const char *c = format; *c; c++) {
             if (*c == '@') put(r, name);
@@ -45,12 +47,14 @@ static void for_each_parameter(const rewriter *r, const char *format, const char
 
 void open_kernel(rewriter *r, size_t brace) {
     keep_until(r, brace + 1);
-    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "");
+    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "", false);
     fputs(" ::cuemu::run(__func__, ::cuemu::launch_bounds", r->out);
     if (r->bounds == NONE) fputs("()", r->out);
     else repeat(r, r->bounds, partner(r, r->bounds) + 1);
-    fputs(", [=]() mutable { [&](", r->out);
-    for_each_parameter(r, "[[maybe_unused]] ::cuemu::Own<decltype(@)> @", ", ");
+    fputs(", [=", r->out);
+    for_each_parameter(r, ", &@", "", true);
+    fputs("]() mutable { [&](", r->out);
+    for_each_parameter(r, "[[maybe_unused]] ::cuemu::Own<decltype(@)> @", ", ", false);
     fputs(") { ::cuemu::at_run_time();", r->out);
     r->kernel_depth = r->code_depth;
     r->bounds = NONE;
@@ -60,7 +64,7 @@ void close_kernel(rewriter *r, size_t brace) {
     keep_until(r, brace);
     drop(r, brace);
     fputs(r->checked ? "::cuemu::reached_end(); }(" : "}(", r->out);
-    for_each_parameter(r, "@", ", ");
+    for_each_parameter(r, "@", ", ", false);
     fputs("); }); }", r->out);
     r->kernel_depth = 0;
 }

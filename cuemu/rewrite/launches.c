@@ -49,7 +49,6 @@ size_t rewrite_launch(rewriter *r, size_t open) {
     drop_until(r, close + 3);
     fputs("),", r->out);
     repeat(r, name, open);
-    keep_until(r, last + 1);
-    fputc(')', r->out);
-    return last;
+    add_probe(r, (probe){last, ")", true});
+    return close + 2;
 }

@@ -1,11 +1,16 @@
 /* Calls that only the checked build needs, wrapped around expressions in device code. */
 #include "rewriter.h"
 
+void add_probe(rewriter *r, probe coming) {
+    if (r->probe_count < MOST_PROBES) r->probes[r->probe_count++] = coming;
+    else refuse(r, "this expression is nested too deeply");
+}
+
 static void wrap(rewriter *r, size_t before, const char *opening, size_t after,
                  const char *closing) {
     if (r->probe_count + 2 > MOST_PROBES) return;
-    r->probes[r->probe_count++] = (probe){after, closing, false};
-    r->probes[r->probe_count++] = (probe){before, opening, true};
+    add_probe(r, (probe){after, closing, false});
+    add_probe(r, (probe){before, opening, true});
 }
 
 void put_probes(rewriter *r, size_t i) {
@@ -35,6 +40,8 @@ void probe_condition(rewriter *r, size_t keyword) {
 
 /* Whether something like `*p`, `a[i].b` or `c` begins a statement and ends at token `i`. */
 static bool ends_a_target(const rewriter *r, size_t i) {
+    bool is_subscripted =
+        is(r, i, "]"); /* after a comma, a bare name is most likely being declared */
     for (;; i -= 2) {
         while (is_one_of(r, i, "])") && partner(r, i) != NONE) i = partner(r, i) - 1;
         if (!is_name(r, i) || is_any(r, i, "else if for while") || !is_any(r, i - 1, ". -> ::"))
@@ -42,7 +49,8 @@ static bool ends_a_target(const rewriter *r, size_t i) {
     }
     if (is_name(r, i) && !is_any(r, i, "else if for while")) i--;
     while (is(r, i, "*") || (is(r, i, "&") && is(r, i - 1, ")"))) i--; /* the & of *(T *)&a[i] */
-    return is_one_of(r, i, ";{}),:") || is_any(r, i, "else if for while");
+    return is_one_of(r, i, ";{}):") || (is(r, i, ",") && is_subscripted) ||
+           is_any(r, i, "else if for while");
 }
 
 static size_t end_of_value(const rewriter *r, size_t i) {
@@ -50,10 +58,20 @@ static size_t end_of_value(const rewriter *r, size_t i) {
         size_t angle = is(r, i, "<") ? angle_partner(r, i) : NONE;
         questions += is(r, i, "?") - is(r, i, ":");
         if (questions < 0) break;
-        if (angle != NONE && is_any(r, angle + 1, "( { :: ;")) i = angle;
+        if (angle != NONE &&
+            (is_any(r, angle + 1, "( { :: ; , + - * /") && !mentions(r, i, angle, "= ?")))
+            i = angle;
         else if (is_one_of(r, i, "([{") && (i = partner(r, i)) == NONE) break;
     }
     return i < r->count ? i : NONE;
+}
+
+/* A struct can come only from a name, and a null constant must stay one. */
+static bool may_be_a_struct(const rewriter *r, size_t first, size_t end) {
+    bool has_name = false;
+    for (size_t i = first; i < end; i++)
+        has_name |= is_name(r, i) && !is_any(r, i, "__null nullptr");
+    return has_name && end > first + 1;
 }
 
 /* gcc puts no hook before `a[i] = f()` when f returns a struct. Through a reference, it does. */
@@ -61,6 +79,7 @@ void probe_assignment(rewriter *r, size_t sign) {
     if (is_one_of(r, sign + 1, "={[") || !(is_name(r, sign - 1) || is_one_of(r, sign - 1, "])")))
         return;
     size_t end = end_of_value(r, sign + 1);
-    if (end != NONE && end > sign + 2 && !is(r, sign - 1, "operator") && ends_a_target(r, sign - 1))
+    if (end != NONE && may_be_a_struct(r, sign + 1, end) && !is(r, sign - 1, "operator") &&
+        ends_a_target(r, sign - 1))
         wrap(r, sign, "(::cuemu::Through{},", end, ")");
 }

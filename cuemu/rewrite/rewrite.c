@@ -50,6 +50,8 @@ static size_t rewrite_device_word(rewriter *r, size_t i) {
     if (is_any(r, i, "asm __asm __asm__") && !r->tokens[i].is_system)
         return refuse(r, "cuemu does not support inline PTX");
     if (is(r, i, "static") && !is_any(r, i + 1, "const constexpr")) return rewrite_variable(r, i);
+    if (r->kernel_depth && is_any(r, i, "__func__ __FUNCTION__"))
+        replace(r, i, " ::cuemu::kernel_name()");
     if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
     if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
     if (is_call && r->checked && is_any(r, i, "if while for")) probe_condition(r, i);

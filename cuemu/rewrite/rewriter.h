@@ -40,6 +40,7 @@ typedef struct {
 bool is(const rewriter *r, size_t i, const char *text);
 bool is_any(const rewriter *r, size_t i, const char *words); /* separated by spaces */
 bool is_one_of(const rewriter *r, size_t i, const char *punctuation);
+bool mentions(const rewriter *r, size_t first, size_t end, const char *words);
 bool is_name(const rewriter *r, size_t i);
 
 /* These return NONE if there is none. */
@@ -63,6 +64,7 @@ bool is_triple(const rewriter *r, size_t i, const char *angle);
 size_t rewrite_launch(rewriter *r, size_t open);
 void probe_condition(rewriter *r, size_t keyword);
 void probe_assignment(rewriter *r, size_t sign);
+void add_probe(rewriter *r, probe coming);
 void put_probes(rewriter *r, size_t i);
 void open_kernel(rewriter *r, size_t brace);
 void close_kernel(rewriter *r, size_t brace);

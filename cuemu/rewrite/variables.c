@@ -2,6 +2,7 @@
  * storage. A __device__, __constant__ or __managed__ one stays, and is made known to the runtime.
  */
 #include <ctype.h>
+#include <string.h>
 
 #include "rewriter.h"
 
@@ -42,12 +43,6 @@ static bool read_declaration(const rewriter *r, size_t keyword, declaration *d) 
     return false;
 }
 
-static bool mentions(const rewriter *r, size_t first, size_t end, const char *words) {
-    for (size_t i = first; i < end; i++)
-        if (is_any(r, i, words)) return true;
-    return false;
-}
-
 static bool has_lambda_in_scope(const rewriter *r, size_t i) {
     for (long depth = 0; i < r->count && depth >= 0; i++) {
         depth += is(r, i, "{") - is(r, i, "}");
@@ -80,10 +75,30 @@ static void define_shared(const rewriter *r, size_t id, bool dynamic) {
         fprintf(r->out, " ::cuemu::name_dynamic_shared(\"%.*s\");", length, name);
 }
 
+/* An extern declaration may be repeated in one scope, and a reference may not. */
+static bool repeats_an_extern(const rewriter *r, const declaration *d) {
+    if (d->count != 1 || !mentions(r, d->first, d->end, "extern")) return false;
+    const token *name = &r->tokens[d->names[0]];
+    for (size_t i = d->first - 1; i < r->count && !is(r, i, "{"); i--) {
+        if (is(r, i, "}") && (i = partner(r, i)) == NONE) break;
+        declaration earlier;
+        if (!is(r, i, "__shared__") || !read_declaration(r, i, &earlier)) continue;
+        const token *other = &r->tokens[earlier.names[0]];
+        if (other->length == name->length && memcmp(other->text, name->text, name->length) == 0)
+            return true;
+    }
+    return false;
+}
+
 size_t rewrite_shared(rewriter *r, size_t keyword) {
     declaration d;
     if (!read_declaration(r, keyword, &d))
         return refuse(r, "cannot read this __shared__ declaration; write it as `TYPE NAME[SIZE];`");
+    if (repeats_an_extern(r, &d)) {
+        keep_until(r, d.first);
+        drop_until(r, d.end + 1);
+        return d.end;
+    }
     if (d.has_value) return refuse(r, "a __shared__ variable cannot have an initial value");
     r->uses_volatile |= mentions(r, d.first, d.end, "volatile");
     keep_until(r, d.first);

@@ -1,6 +1,7 @@
 #include "accesses.h"
 
 #include "../block.h"
+#include "../include/cuemu/atomics.h"
 #include "../quoting.h"
 #include "findings.h"
 #include "meetings.h"
@@ -24,7 +25,10 @@ Instruction instructions[1 << 13];
 
 /* A thread that reads only what it has just read, while nothing is written, is waiting. */
 constexpr uint64_t ENDLESS_READS = 1 << 26, READS_A_TURN = 1 << 12, WEIGHT_OF_A_POLL = 32;
-uintptr_t recent_reads[MAX_THREADS][8];
+struct RecentRead {
+    uintptr_t address;
+    Site *site;
+} recent_reads[MAX_THREADS][16];
 uint64_t idle_reads;
 
 Region *atomic_region;
@@ -43,10 +47,11 @@ Region *atomic_region;
 }
 
 inline void watch_for_spin(const Instruction &from, uintptr_t address, size_t bytes, Kind kind,
-                           const Site *site) {
-    uintptr_t &recent = recent_reads[place.thread][(&from - instructions) % 8];
-    if (recent != address) {
-        recent = address;
+                           Site *site) {
+    RecentRead &recent =
+        recent_reads[place.thread][(&from - instructions) % std::size(*recent_reads)];
+    if (recent.address != address) {
+        recent = {address, kind == Kind::read ? site : nullptr};
         idle_reads = 0;
         return;
     }
@@ -118,12 +123,16 @@ void check_range(const void *address, size_t bytes, bool is_write, const void *f
                       false, frame);
 }
 
-void atomic_begins(const void *address, unsigned bytes, bool reads) {
+void atomic_begins(const void *address, unsigned bytes, Atomic sort) {
     const void *frame = __builtin_frame_address(0);
-    Block::running();
-    atomic_region = is_local(address, frame) ? nullptr
-                                             : kernel_access((uintptr_t)address, bytes,
-                                                             Kind::atomic, reads, true, frame);
+    Block::running(); /* which refuses a call from the host */
+    for (const RecentRead &recent : recent_reads[place.thread])
+        if (sort == Atomic::compares && recent.address == (uintptr_t)address && recent.site)
+            recent.site->is_a_peek = true;
+    atomic_region = is_local(address, frame)
+                        ? nullptr
+                        : kernel_access((uintptr_t)address, bytes, Kind::atomic,
+                                        sort != Atomic::overwrites, true, frame);
 }
 
 void atomic_ends(const void *address, bool changed) {

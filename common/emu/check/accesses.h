@@ -26,6 +26,7 @@ void expect_arguments(const Kernel &kernel);
 void host_access(uintptr_t address, size_t bytes, bool is_write, const void *frame);
 void report_misuse(const char *call, const char *role, const void *pointer, size_t bytes,
                    Misuse misuse);
+bool host_side_fits(const char *call, const char *role, const void *pointer, size_t bytes);
 void note_copy(void *to, const void *from, size_t bytes);
 
 } // namespace cuemu

@@ -71,6 +71,11 @@ public:
         report_misuse(call, role, pointer, bytes, misuse);
     }
 
+    bool host_has_room(const char *call, const char *role, const void *pointer,
+                       size_t bytes) override {
+        return host_side_fits(call, role, pointer, bytes);
+    }
+
     void copied(void *to, const void *from, size_t bytes) override { note_copy(to, from, bytes); }
 
     size_t memory_limit() override {

@@ -1,5 +1,7 @@
 /* What the host does to device memory: its own accesses, the runtime's calls, and the C library. */
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <new>
 
 #include "../quoting.h"
@@ -137,6 +139,26 @@ Finding describe_misuse(const std::string &subject, const Region *region, const 
     }
 }
 
+/* What the program itself has taken with malloc and new. */
+struct HostBlocks {
+    std::mutex lock;
+    std::map<uintptr_t, size_t> sizes;
+};
+
+HostBlocks &host_blocks() {
+    static HostBlocks *only = new HostBlocks;
+    return *only;
+}
+
+void *remembered(void *block, size_t bytes) {
+    std::lock_guard<std::mutex> hold(host_blocks().lock);
+    std::map<uintptr_t, size_t> &sizes = host_blocks().sizes;
+    sizes.erase(sizes.lower_bound((uintptr_t)block),
+                sizes.upper_bound((uintptr_t)block + (block ? bytes : 0)));
+    if (block && bytes) sizes[(uintptr_t)block] = bytes;
+    return block;
+}
+
 void *allocate_in_kernel(size_t bytes) {
     Region *region = add_region(nullptr, bytes ? bytes : 1, Space::heap, nullptr);
     if (region) region->made_at = users_site();
@@ -166,6 +188,24 @@ void report_misuse(const char *call, const char *role, const void *pointer, size
     last_site = misuse == Misuse::not_host ? finding.mentions[0].site : nullptr;
     if (!is_echo) add_finding(finding);
     a_call_failed = true;
+}
+
+bool host_side_fits(const char *call, const char *role, const void *pointer, size_t bytes) {
+    std::unique_lock<std::mutex> hold(host_blocks().lock);
+    auto after = host_blocks().sizes.upper_bound((uintptr_t)pointer);
+    if (!modes.sanitize || after == host_blocks().sizes.begin()) return true;
+    auto [start, size] = *--after;
+    hold.unlock();
+    size_t offset = (uintptr_t)pointer - start;
+    if (offset >= size || bytes <= size - offset) return true;
+    a_call_failed = true;
+    add_finding({Topic::out_of_bounds,
+                 formatted("%s of %s does not hold all that is asked for", role, call),
+                 formatted("%zu bytes, from byte %zu of a host allocation of %zu bytes", bytes,
+                           offset, size),
+                 "Give the host's array the same size as the copy, in bytes.",
+                 {mention_here(call, users_site())}});
+    return false;
 }
 
 void note_copy(void *to, const void *from, size_t bytes) {
@@ -228,18 +268,26 @@ extern "C" size_t cuemu_fwrite(const void *from, size_t size, size_t count, FILE
 }
 
 extern "C" void *cuemu_malloc(size_t bytes) {
-    return place.stack_top ? allocate_in_kernel(bytes) : malloc(bytes);
+    return place.stack_top ? allocate_in_kernel(bytes) : remembered(malloc(bytes), bytes);
 }
 
 extern "C" void *cuemu_new(size_t bytes) {
-    return place.stack_top ? allocate_in_kernel(bytes) : operator new(bytes);
+    return place.stack_top ? allocate_in_kernel(bytes) : remembered(operator new(bytes), bytes);
+}
+
+extern "C" void *cuemu_calloc(size_t count, size_t size) {
+    return remembered(calloc(count, size), count * size);
+}
+
+extern "C" void *cuemu_realloc(void *block, size_t bytes) {
+    return remembered(realloc(remembered(block, 0), bytes), bytes);
 }
 
 /* The C++ library's own `delete` is this `free` too. */
 extern "C" void cuemu_free(void *pointer) {
     uintptr_t start, end;
     Region *region = pointer ? region_near((uintptr_t)pointer, &start, &end) : nullptr;
-    if (!region || !region->margin) return free(pointer);
+    if (!region || !region->margin) return free(remembered(pointer, 0));
     if (region->space != Space::heap || region->freed_at || !place.stack_top)
         return report_misuse("free or delete", "the pointer", pointer, 0, Misuse::not_host);
     region->freed_at = users_site();

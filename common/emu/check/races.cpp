@@ -112,7 +112,13 @@ bool judge_as_flag(const Clash &clash) {
 
 /* `repeats`: the word holds another thread's write, so this one may be writing the same value. */
 void judge(const Clash &clash, bool repeats) {
-    if (judge_as_flag(clash)) return;
+    /* The atomic that follows a peek looks again, so a stale value does no harm. */
+    auto peeks_at = [](Access a, Access b) {
+        return is_atomic(b) && numbered_site(a.site())->is_a_peek;
+    };
+    if (peeks_at(clash.earlier, clash.later) || peeks_at(clash.later, clash.earlier) ||
+        judge_as_flag(clash))
+        return;
     if (are_in_one_warp(clash) && is_volatile(clash.earlier) != is_volatile(clash.later))
         return report(clash, Topic::volatile_race);
     if (!repeats || !is_store(clash.later)) return report(clash, Topic::race);

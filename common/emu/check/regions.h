@@ -30,7 +30,7 @@ struct Access {
 /* 34 bytes for each word of 4. The low four bits of a state say which bytes have been written. The
  * rest is a stamp while the word has so many readers that one more would tell nothing new. */
 struct Shadow {
-    static constexpr int SLOTS = 4, WRITTEN = 15, STAMP = 16;
+    enum { SLOTS = 4, WRITTEN = 15, STAMP = 16 };
     Access (*accesses)[SLOTS] = nullptr;
     uint16_t *states = nullptr;
     size_t words = 0;

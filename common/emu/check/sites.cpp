@@ -34,7 +34,8 @@ Sites &sites() {
 
 bool is_users_file(const char *file) {
     return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
-           strncmp(file, "/usr/include/", 13) != 0;
+           strncmp(file, "/usr/include/", 13) != 0 && !strstr(file, "/sysdeps/") &&
+           !strstr(file, "nptl/");
 }
 
 std::string without_folder(const char *file) {

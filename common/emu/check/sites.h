@@ -9,8 +9,9 @@ namespace cuemu {
 struct Site {
     std::string file; /* empty if unknown */
     int line = 0;
-    bool is_users = false; /* not in a system header, nor the emulator's */
-    unsigned number = 0;   /* 0 until number_of gives it one */
+    bool is_users = false;  /* not in a system header, nor the emulator's */
+    bool is_a_peek = false; /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
+    unsigned number = 0;    /* 0 until number_of gives it one */
 
     std::string text() const {
         return file.empty() ? "an unknown line" : file + ":" + std::to_string(line);

@@ -7,9 +7,11 @@
     X(cudaSuccess, 0, "no error")                                                                  \
     X(cudaErrorInvalidValue, 1, "invalid argument")                                                \
     X(cudaErrorMemoryAllocation, 2, "out of memory")                                               \
+    X(cudaErrorInitializationError, 3, "initialization error")                                     \
     X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                          \
     X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                    \
     X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                         \
+    X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                 \
     X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                    \
     X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient")                      \
     X(cudaErrorMissingConfiguration, 52, "__global__ function call is not configured")             \
@@ -26,6 +28,7 @@
     X(cudaErrorAssert, 710, "device-side assert triggered")                                        \
     X(cudaErrorMisalignedAddress, 716, "misaligned address")                                       \
     X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                   \
+    X(cudaErrorNotSupported, 801, "operation not supported")                                       \
     X(cudaErrorUnknown, 999, "unknown error")
 
 enum cudaError {
@@ -47,7 +50,9 @@ enum cudaDeviceAttr {
     cudaDevAttrTotalConstantMemory = 9,
     cudaDevAttrMaxRegistersPerBlock = 12,
     cudaDevAttrGlobalMemoryBusWidth = 37,
+    cudaDevAttrComputeMode = 20,
     cudaDevAttrManagedMemory = 83,
+    cudaDevAttrMaxBlocksPerMultiprocessor = 106,
     cudaDevAttrConcurrentManagedAccess = 89,
     cudaDevAttrCooperativeLaunch = 95,
     cudaDevAttrWarpSize = 10,
@@ -85,6 +90,16 @@ enum {
     cudaDeviceScheduleYield,
     cudaDeviceScheduleBlockingSync = 4,
     cudaDeviceMapHost = 8
+};
+enum cudaComputeMode {
+    cudaComputeModeDefault,
+    cudaComputeModeExclusive,
+    cudaComputeModeProhibited
+};
+enum {
+    cudaSharedmemCarveoutDefault = -1,
+    cudaSharedmemCarveoutMaxL1 = 0,
+    cudaSharedmemCarveoutMaxShared = 100
 };
 enum { cudaStreamDefault = 0, cudaStreamNonBlocking = 1 };
 enum { cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2 };
@@ -130,6 +145,11 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit);
 inline cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *) {
     return cudaGetDevice(device);
+}
+
+inline cudaError_t cudaDeviceCanAccessPeer(int *can, int, int) {
+    *can = 0; /* there is only one device */
+    return cudaSuccess;
 }
 
 /* Older textbooks use these two. */

@@ -6,14 +6,20 @@
 namespace cuemu {
 
 /* The checker learns of an atomic from these, not from the compiler's hooks. */
-void atomic_begins(const void *address, unsigned bytes, bool reads);
+enum class Atomic { overwrites, accumulates, compares };
+constexpr Atomic atomic_named(const char *name) {
+    return name[6] == 'E'   ? Atomic::overwrites
+           : name[6] == 'M' ? Atomic::compares
+                            : Atomic::accumulates;
+}
+void atomic_begins(const void *address, unsigned bytes, Atomic sort);
 void atomic_ends(const void *address, bool changed);
 
 template <class T, class Change>
-__attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] bool reads,
+__attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] Atomic sort,
                                                 Change change) {
 #ifdef __CUEMU_CHECK__
-    atomic_begins(address, sizeof(T), reads);
+    atomic_begins(address, sizeof(T), sort);
 #endif
     T old, changed;
     __atomic_load(address, &old, __ATOMIC_SEQ_CST);
@@ -30,10 +36,10 @@ __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] boo
 } // namespace cuemu
 
 /* One overload a type, as in CUDA. They are templates only so that a program may bring its own, as
- * older textbooks do for doubles. All but atomicExch depend on what was there. */
+ * older textbooks do for doubles. */
 #define CUEMU_ATOMIC(name, T, result)                                                              \
     template <int = 0> T name(T *address, T value) {                                               \
-        return cuemu::update(address, #name[6] != 'E',                                             \
+        return cuemu::update(address, cuemu::atomic_named(#name),                                  \
                              [value]([[maybe_unused]] T old) -> T { return result; });             \
     }                                                                                              \
     inline T name##_block(T *address, T value) { return name(address, value); }                    \
@@ -47,7 +53,8 @@ __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] boo
     CUEMU_ATOMIC(atomicOr, T, (old | value))                                                       \
     CUEMU_ATOMIC(atomicXor, T, (old ^ value))                                                      \
     inline T atomicCAS(T *address, T expected, T value) {                                          \
-        return cuemu::update(address, true, [=](T old) { return old == expected ? value : old; }); \
+        return cuemu::update(address, cuemu::Atomic::compares,                                     \
+                             [=](T old) { return old == expected ? value : old; });                \
     }
 
 CUEMU_INTEGER_ATOMICS(int)
@@ -62,5 +69,11 @@ CUEMU_ATOMIC(atomicDec, unsigned, (old == 0 || old > value ? value : old - 1))
 CUEMU_ATOMIC(atomicAdd, float, (old + value))
 CUEMU_ATOMIC(atomicAdd, double, (old + value))
 CUEMU_ATOMIC(atomicExch, float, value)
+template <class T, class Value> T atomicCAS_block(T *address, Value expected, Value value) {
+    return atomicCAS(address, expected, value);
+}
+template <class T, class Value> T atomicCAS_system(T *address, Value expected, Value value) {
+    return atomicCAS(address, expected, value);
+}
 #undef CUEMU_INTEGER_ATOMICS
 #undef CUEMU_ATOMIC

@@ -30,6 +30,7 @@ inline void sincospi(double x, double *sine, double *cosine) {
 }
 inline float norm3df(float x, float y, float z) { return hypotf(hypotf(x, y), z); }
 inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
+inline float norm4df(float x, float y, float z, float w) { return hypotf(norm3df(x, y, z), w); }
 inline float rnorm3df(float x, float y, float z) { return 1 / norm3df(x, y, z); }
 inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
 inline float fdividef(float x, float y) { return x / y; }
@@ -80,7 +81,9 @@ CUEMU_TO_WHOLE(__float2uint, float, unsigned, 0, ~0U)
 CUEMU_TO_WHOLE(__double2uint, double, unsigned, 0, ~0U)
 CUEMU_TO_WHOLE(__float2ll, float, long long, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
 CUEMU_TO_WHOLE(__double2ll, double, long long, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
+CUEMU_TO_WHOLE(__float2ull, float, unsigned long long, 0, ~0ULL)
 #undef CUEMU_TO_WHOLE
+inline float __ull2float_rn(unsigned long long x) { return (float)x; }
 inline float __int2float_rn(int x) { return (float)x; }
 inline float __uint2float_rn(unsigned x) { return (float)x; }
 inline float __ll2float_rn(long long x) { return (float)x; }

@@ -31,6 +31,8 @@ inline double min(float a, double b) { return fmin((double)a, b); }
 inline double max(float a, double b) { return fmax((double)a, b); }
 inline double min(double a, float b) { return fmin(a, (double)b); }
 inline double max(double a, float b) { return fmax(a, (double)b); }
+inline long long llmin(long long a, long long b) { return min(a, b); }
+inline long long llmax(long long a, long long b) { return max(a, b); }
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 
@@ -109,6 +111,7 @@ inline double __hiloint2double(int high, int low) {
 
 /* Cache hints mean nothing here. */
 template <class T> T __ldg(const T *address) { return *address; }
+template <class T> T __ldca(const T *address) { return *address; }
 template <class T> T __ldcs(const T *address) { return *address; }
 template <class T> T __ldcg(const T *address) { return *address; }
 template <class T> void __stcs(T *address, T value) { *address = value; }

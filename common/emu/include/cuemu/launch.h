@@ -67,6 +67,9 @@ template <class T> using Own = typename Parameter<T>::Type;
 /* Keeps gcc from trying a kernel's lambda as constexpr, which fails on a volatile local. */
 inline __attribute__((always_inline)) void at_run_time() {}
 
+/* In a kernel's lambda, __func__ would be "operator()". */
+const char *kernel_name();
+
 /* On a GPU this text appears only when the host next waits for the device. */
 __attribute__((format(printf, 1, 2))) int device_printf(const char *format, ...);
 [[noreturn]] void device_assert_fail(const char *test, const char *file, unsigned line,
