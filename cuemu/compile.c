@@ -10,6 +10,10 @@
 #include "text.h"
 #include "workshop.h"
 
+/* The Makefile names the compiler that the runtime was built with. */
+#define AS_TEXT(name) #name
+#define QUOTED(name) AS_TEXT(name)
+
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The compiler then calls a hook before each access. The hooks are the emulator's own, not
@@ -31,7 +35,7 @@ static const char *part(const char *name) {
 
 static word_list begin_command(const cuemu_options *options) {
     word_list command = {0};
-    words_add(&command, options->compiler ? options->compiler : CUEMU_CXX);
+    words_add(&command, options->compiler ? options->compiler : QUOTED(CUEMU_CXX));
     return command;
 }
 

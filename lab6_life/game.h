@@ -50,8 +50,8 @@ typedef struct {
 typedef struct {
     const char *title;
     life_family family;
-    const char *rule;
     bool bounded;
+    const char *rule;
     const char *params; /* with their defaults */
 } life_variant;
 

@@ -19,7 +19,8 @@ static __host__ __device__ size_t count_units(const life_plane &plane) {
 
 /* Each thread takes at least 16 items, so that its set-up is shared among them. */
 static unsigned blocks_to_loop_over(size_t items) {
-    return (unsigned)min(blocks_for(items, 16 * THREADS), (size_t)MOST_BLOCKS);
+    size_t blocks = blocks_for(items, 16 * THREADS);
+    return blocks < MOST_BLOCKS ? (unsigned)blocks : MOST_BLOCKS;
 }
 
 static __device__ size_t first_item() { return (size_t)blockIdx.x * THREADS + threadIdx.x; }

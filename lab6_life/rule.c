@@ -10,7 +10,7 @@
 #define DIGITS "0123456789"
 
 static void counts_add(life_counts *counts, int n) {
-    counts->bits[n / 64] |= UINT64_C(1) << n % 64;
+    counts->bits[n / 64] |= UINT64_C(1) << (n & 63);
 }
 
 static int highest_count(const life_counts *counts) {

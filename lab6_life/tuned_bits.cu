@@ -6,6 +6,8 @@
  * Lanes side by side trade their edge words by shuffles. The first and last lane of a warp only
  * feed the others, so 30 of 32 give results, and a band reads a few rows more than it writes. No
  * other work is done twice. */
+#include <algorithm>
+
 #include "bits.cuh"
 
 constexpr int THREADS = 128, WRITING_LANES = 30, SHORTEST_BAND = 4;
@@ -111,8 +113,8 @@ template <int STAGES, int BLOCKS, class Rule> static int run(life_call *call, co
     if (int status = refresh_ghosts(*call)) return status;
     int groups = (int)(call->cells.pitch / sizeof(Group)), height = call->cells.size.height;
     int tasks_a_block = THREADS / 32 * WRITING_LANES;
-    int bands = max(1, call->multiprocessors * BLOCKS * tasks_a_block / groups);
-    int band_rows = max(SHORTEST_BAND, blocks_for(height, bands));
+    int bands = std::max(1, call->multiprocessors * BLOCKS * tasks_a_block / groups);
+    int band_rows = std::max(SHORTEST_BAND, blocks_for(height, bands));
     int tasks = blocks_for(height, band_rows) * groups;
     auto kernel = call->torus ? pipeline_kernel<STAGES, BLOCKS, true, Rule>
                               : pipeline_kernel<STAGES, BLOCKS, false, Rule>;

@@ -76,7 +76,8 @@ static __global__ void __launch_bounds__(WORDS *DOWN) word_kernel(const life_cal
 
     int x = left + 4 * (int)threadIdx.x, word = (int)threadIdx.x + HALO_WORDS;
     if (x >= size.width) return;
-#pragma unroll(RADIUS == ANY_RADIUS ? 1 : ROWS_A_THREAD)
+    [[maybe_unused]] constexpr int UNROLLED = RADIUS == ANY_RADIUS ? 1 : ROWS_A_THREAD;
+#pragma unroll UNROLLED
     for (int i = 0; i < ROWS_A_THREAD; i++) {
         int row = (int)threadIdx.y * ROWS_A_THREAD + i + HALO, y = top + row - HALO;
         if (y >= size.height) return;

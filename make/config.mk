@@ -49,7 +49,7 @@ NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup i
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 # Contraction is off so that random inputs and references are the same on every processor.
 C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off -Icommon $(PNG_CFLAGS) \
-    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) -DCUEMU_CXX=\"$(CXX)\" $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) -DCUEMU_CXX=$(lastword $(CXX)) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 EMU_FLAGS := -std=c++17 -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
 
 # A window spends its time waiting, so it is built for a short compile.

@@ -85,7 +85,7 @@ static void put_stroke(const canvas *c, const double *from, const double *to, do
                 SIDE - c->offset - c->scale * to[1],
                 radius,
                 colour};
-    if (!c->svg) rasterise(c->rgb, s);
+    if (c->rgb) rasterise(c->rgb, s);
     else
         fprintf(c->svg,
                 "<line x1=\"%.2f\" y1=\"%.2f\" x2=\"%.2f\" y2=\"%.2f\" stroke=\"#%06X\" "
@@ -94,7 +94,7 @@ static void put_stroke(const canvas *c, const double *from, const double *to, do
 }
 
 static void put_circle(const canvas *c, const double *centre, double radius, unsigned colour) {
-    if (!c->svg) {
+    if (c->rgb) {
         put_stroke(c, centre, centre, radius + 0.5, INK);
         put_stroke(c, centre, centre, radius - 0.5, colour);
         return;

@@ -21,8 +21,8 @@ int first_outside(const double *xy, int points) {
 
 static double score_of(const float *xy, int points, int config) {
     double wide[2 * MOST_POINTS];
-    for (int i = 0; i < 2 * points; i++)
-        wide[i] = xy[(size_t)config * 2 * (size_t)points + (size_t)i];
+    xy += (size_t)config * 2 * (size_t)points;
+    for (int i = 0; i < 2 * points; i += 2) wide[i] = xy[i], wide[i + 1] = xy[i + 1];
     return least_distance(wide, points);
 }
 

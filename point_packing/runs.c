@@ -92,9 +92,13 @@ static void run_rung(const lab_session *lab, const lab_rung *rung, packing_task 
         code->run(&again, code->scorer);
         kernel_ms[done] = again.kernel_ms;
         total_ms[done] = again.total_ms;
-        bool was_cut_short = done > 0 && was_interrupted() && again.verdict.passed;
-        free(was_cut_short ? again.gains : run->gains);
-        if (!was_cut_short) *run = again, done++;
+        if (done > 0 && was_interrupted() && again.verdict.passed) {
+            free(again.gains); /* a repeat that was cut short knows less than the run before */
+            break;
+        }
+        free(run->gains);
+        *run = again;
+        done++;
     } while (done < repeats && run->verdict.passed && !was_interrupted());
     run->kernel_ms = median(kernel_ms, done);
     run->total_ms = median(total_ms, done);

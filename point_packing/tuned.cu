@@ -133,5 +133,6 @@ int tuned_steps(const tuned_call *call) {
 
 /* At 64 registers a thread, 1,024 threads fill a multiprocessor. */
 int tuned_searches_a_multiprocessor(int points, int threads_a_multiprocessor) {
-    return max(1, min(threads_a_multiprocessor, 1024) / (blocks_for(points, WARP) * WARP));
+    int threads = threads_a_multiprocessor < 1024 ? threads_a_multiprocessor : 1024;
+    return threads / (blocks_for(points, WARP) * WARP);
 }

@@ -125,7 +125,7 @@ def test_declarations_that_the_rewriter_must_read():
     #include <memory>
     namespace n { __device__ float table[2][2] = {{1, 2}, {3, 4}}, one = 1; }
     static __constant__ const int primes[] = {2, 3, 5};
-    __device__ int twice(int x) { static int calls; return 2 * x + calls++; }
+    __device__ __noinline__ int twice(int x) { static int calls; return 2 * x + calls++; }
     __device__ int (*pointer)(int) = twice;
     struct Flags { unsigned low : 3, high : 5; };
     struct Owner { int *p; ~Owner() { puts("once"); } };

@@ -39,6 +39,7 @@ cudaError_t copy(const char *call, void *to, Side to_side, const void *from, Sid
     if (cudaError_t error =
             source_first ? cudaSuccess : check_side(call, "the source", from, bytes, from_side))
         return error;
+    if (!to || !from) return fail(cudaErrorInvalidValue);
     if (observer) observer->copied(to, from, bytes);
     memmove(to, from, bytes);
     return cudaSuccess;

@@ -19,10 +19,7 @@ static const char help[] = "Left button: draw what is chosen in the legend (keys
                            "You can draw, resize and change the rule while it runs.";
 
 Editor::Editor(const lab_session &lab, const lab_rung &rung)
-    : worker(lab, rung, [this] {
-          QMetaObject::invokeMethod(
-              this, [this] { refresh(); }, Qt::QueuedConnection);
-      }) {
+    : worker(lab, rung, [this] { QCoreApplication::postEvent(this, new QEvent(QEvent::User)); }) {
     auto *centre = new QWidget;
     auto *row = new QHBoxLayout(centre);
     row->setContentsMargins(0, 0, 0, 0);
@@ -51,9 +48,9 @@ void Editor::add_actions() {
         return action;
     };
     menu = menuBar()->addMenu("&File");
-    add("Open...", {Qt::CTRL | Qt::Key_O}, true, [this] { open(); });
-    add("Save as...", {Qt::CTRL | Qt::Key_S}, true, [this] { save(); });
-    add("Quit", {Qt::CTRL | Qt::Key_Q}, false, [this] { close(); });
+    add("Open...", {QKeySequence("Ctrl+O")}, true, [this] { open(); });
+    add("Save as...", {QKeySequence("Ctrl+S")}, true, [this] { save(); });
+    add("Quit", {QKeySequence("Ctrl+Q")}, false, [this] { close(); });
     tools->addSeparator();
     menu = menuBar()->addMenu("R&un");
     run = add("Pause", {Qt::Key_Space}, true,
@@ -265,5 +262,8 @@ void Editor::stroke(QPoint from, QPoint to, bool erasing) {
         for (life_box box : boxes) s.paint(brush.ground, box, erasing ? 0 : brush.state);
     });
 }
+
+/* The worker posts one when it has a frame. */
+void Editor::customEvent(QEvent * /*event*/) { refresh(); }
 
 void Editor::closeEvent(QCloseEvent *event) { event->setAccepted(may_discard()); }

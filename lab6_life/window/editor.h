@@ -17,6 +17,7 @@ public:
 
 protected:
     void closeEvent(QCloseEvent *event) override;
+    void customEvent(QEvent *event) override;
 
 private:
     using Attempt = std::function<bool(Simulation &, lab_error *)>;

@@ -18,7 +18,7 @@ struct Square : Shape {
     __device__ int sides() const override { return 4; }
 };
 
-__device__ __noinline__ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
+__device__ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 
 template <typename T, typename F> __global__ void apply(T *data, F f) {
     data[threadIdx.x] = f(threadIdx.x);

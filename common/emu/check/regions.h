@@ -57,9 +57,7 @@ struct Region {
     bool holds(uintptr_t address, size_t count) const {
         return address - start < bytes && count <= bytes - (address - start);
     }
-    char *at(size_t offset) const {
-        return reinterpret_cast<char *>(start + offset);
-    } // NOLINT(performance-no-int-to-ptr)
+    char *at(size_t offset) const { return __builtin_bit_cast(char *, start + offset); }
     std::string description() const;
 };
 

@@ -52,13 +52,13 @@ std::string line_of([[maybe_unused]] const ucontext_t &context) {
     const char *line = "";
 #if defined(__x86_64__)
     const greg_t *registers = context.uc_mcontext.gregs;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands them over as numbers
     if (observer)
-        line = observer->where((const void *)registers[REG_RIP], (const void *)registers[REG_RBP]);
+        line = observer->where(__builtin_bit_cast(const void *, registers[REG_RIP]),
+                               __builtin_bit_cast(const void *, registers[REG_RBP]));
 #elif defined(__aarch64__)
     if (observer)
-        line = observer->where((const void *)context.uc_mcontext.pc,
-                               (const void *)context.uc_mcontext.regs[29]);
+        line = observer->where(__builtin_bit_cast(const void *, context.uc_mcontext.pc),
+                               __builtin_bit_cast(const void *, context.uc_mcontext.regs[29]));
 #endif
     return *line ? formatted(" at %s", line) : "";
 }
