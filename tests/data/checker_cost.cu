@@ -1,5 +1,6 @@
 /* Five typical kernels, timed. docs/performance.md has their times with and without --sanitize. */
 #include <chrono>
+#include <initializer_list>
 #include <stdio.h>
 #include <sys/resource.h>
 

@@ -1,6 +1,7 @@
-/* Device functions that the C library lacks. Like nvcc, this brings in the usual C headers. */
+/* Device functions that the C library lacks. Like nvcc, this brings in the usual headers. */
 #pragma once
 
+#include <initializer_list>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
