@@ -96,7 +96,7 @@ static void run_rung(const lab_session *lab, const lab_rung *rung, packing_task 
             free(again.gains); /* a repeat that was cut short knows less than the run before */
             break;
         }
-        free(run->gains);
+        free(run->gains); /* NOLINT(clang-analyzer-unix.Malloc): it loses the copy below */
         *run = again;
         done++;
     } while (done < repeats && run->verdict.passed && !was_interrupted());

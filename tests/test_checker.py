@@ -149,6 +149,16 @@ CASES = {
         "1, 1",
         ["out of bounds"],
     ),
+    "local, one past and beside another": (
+        "int a[4] = {1}, c[4]; int *p = a; c[0] = p[t];",
+        "1, 5",
+        ["out of bounds"],
+    ),
+    "local, up to its end": (
+        "char a[5], c[2][3] = {}; char *p = a; p[t] = c[1][2]; g[t] = p[t];",
+        "1, 5",
+        [],
+    ),
     "a null pointer": ("g = 0; g[t] = 1;", "1, 1", ["out of bounds"]),
     "misaligned": ("g[9] = *(double *)(g + 1);", "1, 1", ["misaligned"]),
     "the last block's shared memory": (

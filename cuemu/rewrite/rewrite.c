@@ -36,6 +36,7 @@ static void close_brace(rewriter *r, size_t i) {
     if (r->code_depth == 0) return;
     if (r->code_depth == r->kernel_depth) close_kernel(r, i);
     if (r->code_depth-- == r->device_depth) r->device_depth = 0;
+    r->in_constexpr &= r->device_depth != 0;
 }
 
 static void replace(rewriter *r, size_t i, const char *text) {
@@ -55,7 +56,7 @@ static size_t rewrite_device_word(rewriter *r, size_t i) {
     if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
     if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
     if (is_call && r->checked && is_any(r, i, "if while for")) probe_condition(r, i);
-    return i;
+    return r->checked ? fence_local_arrays(r, i) : i;
 }
 
 static size_t rewrite_word(rewriter *r, size_t i) {
@@ -66,6 +67,7 @@ static size_t rewrite_word(rewriter *r, size_t i) {
         return refuse(r, "cuemu does not support %s, such as %.*s", feature, (int)word->length,
                       word->text);
     r->uses_volatile |= !word->is_system && is(r, i, "volatile");
+    r->in_constexpr |= !r->device_depth && is(r, i, "constexpr");
     if (is(r, i, "__shared__")) return rewrite_shared(r, i);
     if (is_any(r, i, SPACE_MARKERS)) return rewrite_variable(r, i);
     if (is(r, i, "__launch_bounds__") && is(r, i + 1, "(")) {
@@ -94,6 +96,7 @@ static size_t rewrite_at(rewriter *r, size_t i) {
     put_probes(r, i);
     if (is(r, i, ";")) {
         r->kernel_ahead = r->device_ahead = false;
+        r->in_constexpr &= r->device_depth != 0;
         r->bounds = NONE;
     } else if (is(r, i, "(") && (r->kernel_ahead || r->device_ahead) && partner(r, i) != NONE) {
         if (!is_any(r, i - 1, "__attribute__ noexcept") && r->kernel_ahead) r->parameters = i;

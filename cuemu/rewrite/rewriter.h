@@ -24,6 +24,7 @@ typedef struct {
     size_t count;
     FILE *out;
     bool checked, uses_volatile;
+    bool in_constexpr;   /* the open device function is constexpr */
     const char *written; /* the source before this point has been dealt with */
     size_t next;         /* the first token that has not been dealt with */
 
@@ -68,5 +69,8 @@ void add_probe(rewriter *r, probe coming);
 void put_probes(rewriter *r, size_t i);
 void open_kernel(rewriter *r, size_t brace);
 void close_kernel(rewriter *r, size_t brace);
+size_t fence_local_arrays(rewriter *r, size_t first);
+/* Or a jump, or a class: anything for which a local reference would not do. */
+bool has_lambda_in_scope(const rewriter *r, size_t i);
 size_t rewrite_shared(rewriter *r, size_t keyword);
 size_t rewrite_variable(rewriter *r, size_t marker);

@@ -43,7 +43,7 @@ static bool read_declaration(const rewriter *r, size_t keyword, declaration *d) 
     return false;
 }
 
-static bool has_lambda_in_scope(const rewriter *r, size_t i) {
+bool has_lambda_in_scope(const rewriter *r, size_t i) {
     for (long depth = 0; i < r->count && depth >= 0; i++) {
         depth += is(r, i, "{") - is(r, i, "}");
         if (is(r, i, "[") && !is_one_of(r, i - 1, ")]") &&

@@ -1,5 +1,7 @@
 #include "accesses.h"
 
+#include <cstring>
+
 #include "../block.h"
 #include "../include/cuemu/atomics.h"
 #include "../quoting.h"
@@ -111,7 +113,47 @@ inline bool is_local(const void *address, const void *frame) {
     return address >= frame && address < place.stack_top;
 }
 
+struct FenceContents {
+    uintptr_t mark;
+    const char *name;
+    size_t bytes;
+};
+
+/* It differs for each place and launch, so one left on a stack by a launch that was ended is dead.
+ */
+inline uintptr_t mark_for(const void *fence) {
+    return ((uintptr_t)fence + order.launch_began) * 0x9E3779B97F4A7C15U;
+}
+
+[[noreturn]] __attribute__((noinline)) void report_fence(const void *address, Kind kind,
+                                                         const void *frame) {
+    FenceContents fence;
+    memcpy(&fence, address, sizeof fence);
+    end_launch_with({Topic::out_of_bounds,
+                     formatted("a %s past the end of local memory", action_of(kind)),
+                     formatted("byte %zu of the local array '%s' of %zu bytes", fence.bytes,
+                               fence.name, fence.bytes),
+                     "An array of N has the indices 0 to N - 1. Check the loop's end, and the "
+                     "count that is passed with it.",
+                     {mention_here(action_of(kind), users_site(frame))}},
+                    cudaErrorIllegalAddress);
+}
+
+inline void local_access(const void *address, Kind kind, const void *frame) {
+    uintptr_t found;
+    memcpy(&found, address, sizeof found);
+    if (found == mark_for(address)) report_fence(address, kind, frame);
+}
+
 } // namespace
+
+void Fence::raise(const char *array_name, size_t array_bytes) {
+    FenceContents contents = {mark_for(this), array_name, array_bytes};
+    static_assert(sizeof contents == sizeof bytes);
+    memcpy(bytes, &contents, sizeof contents);
+}
+
+Fence::~Fence() { explicit_bzero(bytes, sizeof(uintptr_t)); }
 
 void note_progress() { idle_reads = 0; }
 
@@ -158,8 +200,8 @@ inline __attribute__((always_inline)) static void on_access(const void *address,
                                       : (IS_WRITE ? Kind::write : Kind::read);
     const void *frame = __builtin_frame_address(0);
     if (!place.stack_top) host_access((uintptr_t)address, bytes, IS_WRITE, frame);
-    else if (!is_local(address, frame))
-        kernel_access((uintptr_t)address, bytes, KIND, !IS_WRITE, is_aligned, frame);
+    else if (is_local(address, frame)) local_access(address, KIND, frame);
+    else kernel_access((uintptr_t)address, bytes, KIND, !IS_WRITE, is_aligned, frame);
     asm volatile(""); /* no tail call, which would give up the frame */
 }
 

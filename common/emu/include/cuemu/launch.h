@@ -91,6 +91,16 @@ template <class T, class Type = typename Plain<T>::Type,
 constexpr T &&operator,(Through, T &&value) {
     return static_cast<T &&>(value);
 }
+/* It stands right behind a local array, and holds a mark that the checker knows it by. */
+struct Fence {
+    void raise(const char *array_name, size_t array_bytes);
+    ~Fence();
+    char bytes[3 * sizeof(void *)]; /* chars, so that no padding comes before it */
+};
+template <class Array> struct Fenced {
+    Array array;
+    Fence fence;
+};
 void reached_end();
 void note_branch(bool taken);
 __attribute__((always_inline)) constexpr bool branch(bool taken) {
