@@ -32,7 +32,7 @@ in-order:
 
 else
 
-include make/config.mk make/build.mk make/checks.mk
+include make/config.mk make/build.mk make/labgrade.mk make/checks.mk
 
 all: $(PROGRAMS)
 	@$(foreach note,$(NOTES),echo "make: $(NOTE_$(note))" >&2;) test -n "$(BUILT_LABS)"

@@ -108,6 +108,31 @@ void put_json_string(FILE *out, const char *text) {
 
 void put_html(FILE *out, const char *text) { put_escaped(out, text, "<>&\"'", "&#%d;"); }
 
+void put_printable(FILE *out, const char *text) {
+    for (int length; *text; text += length ? length : 1) {
+        length = utf8_length(text);
+        const unsigned char *s = (const unsigned char *)text;
+        bool is_control = length == 1 ? (s[0] < ' ' && s[0] != '\n' && s[0] != '\t') || s[0] == 0x7F
+                                      : length == 2 && s[0] == 0xC2 && s[1] < 0xA0;
+        /* XML has no U+FFFE and U+FFFF. */
+        bool is_no_character = length == 3 && s[0] == 0xEF && s[1] == 0xBF && s[2] >= 0xBE;
+        if (length == 0 || is_no_character) fputs("\xEF\xBF\xBD", out);
+        else if (!is_control) fwrite(text, 1, (size_t)length, out);
+    }
+}
+
+void put_shell_word(FILE *out, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=+./:,";
+    const char *quote = !*word || word[strspn(word, plain)] ? "'" : "";
+    fputs(quote, out);
+    for (; *word; word++) {
+        if (*word == '\'') fputs("'\\''", out);
+        else fputc(*word, out);
+    }
+    fputs(quote, out);
+}
+
 bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;

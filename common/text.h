@@ -32,5 +32,11 @@ void text_close(FILE *stream);
 void put_json_string(FILE *out, const char *text);
 void put_html(FILE *out, const char *text);
 
+/* Also drops control characters, but for line ends and tabs. */
+void put_printable(FILE *out, const char *text);
+
+/* Quoted, if a shell would need that. */
+void put_shell_word(FILE *out, const char *word);
+
 /* Case-insensitive; `extension` includes the dot. */
 bool has_extension(const char *path, const char *extension);

@@ -8,13 +8,12 @@
 
 #include "rewrite/rewrite.h"
 #include "text.h"
+#include "whole_file.h"
 #include "workshop.h"
 
 /* The Makefile names the compiler that the runtime was built with. */
 #define AS_TEXT(name) #name
 #define QUOTED(name) AS_TEXT(name)
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The compiler then calls a hook before each access. The hooks are the emulator's own, not
  * ThreadSanitizer's. */

@@ -9,6 +9,7 @@
 #include "compile.h"
 #include "outfile.h"
 #include "text.h"
+#include "whole_file.h"
 #include "workshop.h"
 
 /* A name without its folder and its extension. */

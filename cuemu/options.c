@@ -52,16 +52,6 @@ static const char ignored_with_value[] =
     "-cudart --cudart --default-stream -default-stream -Xcudafe -diag-suppress --diag-suppress -t "
     "--threads -x --x ";
 
-void words_add(word_list *list, const char *word) {
-    list->words = host_resize(list->words, list->count + 2, sizeof *list->words);
-    list->words[list->count++] = word;
-    list->words[list->count] = NULL;
-}
-
-void words_add_all(word_list *list, const char *const *words) {
-    for (; words && *words; words++) words_add(list, *words);
-}
-
 static bool is_in(const char *names, const char *word, size_t length) {
     return length < 64 && strstr(names, format_short(" %.*s ", (int)length, word).text);
 }

@@ -1,17 +1,8 @@
 /* cuemu's command line, which is nvcc's with a few flags more. */
 #pragma once
 
+#include "words.h"
 #include <stdbool.h>
-#include <stddef.h>
-
-/* A growing list that ends with NULL. It does not own its words. */
-typedef struct {
-    const char **words;
-    size_t count;
-} word_list;
-
-void words_add(word_list *list, const char *word);
-void words_add_all(word_list *list, const char *const *words);
 
 typedef struct {
     bool sanitize, profile, json, compile_only, run, verbose;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -12,6 +11,7 @@
 
 #include "rewrite/unsupported.h"
 #include "text.h"
+#include "whole_file.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -28,15 +28,9 @@ static void on_signal(int number) {
     if (tool) kill(-tool, SIGKILL);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place) {
-    (void)about, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 void workshop_close(void) {
     if (!folder) return;
-    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
     folder = NULL;
     for (int i = 0; i < ENDINGS; i++) sigaction(endings[i], &before[i], NULL);
     if (ending) raise(ending);
@@ -58,24 +52,6 @@ void workshop_open(void) {
 
 const char *workshop_path(const char *extension, int number) {
     return text_format("%s/%d%s", folder, number, extension);
-}
-
-char *read_whole(const char *path, size_t *size) {
-    FILE *in = fopen(path, "rb");
-    if (!in) die(EXIT_CANNOT, "cannot read %s: %s.", path, strerror(errno));
-    char *bytes, piece[1 << 16];
-    FILE *out = text_open(&bytes, size);
-    for (size_t got; (got = fread(piece, 1, sizeof piece, in));) fwrite(piece, 1, got, out);
-    if (ferror(in)) die(EXIT_CANNOT, "cannot read %s: %s.", path, strerror(errno));
-    fclose(in);
-    text_close(out);
-    return bytes;
-}
-
-void write_whole(const char *path, const char *bytes, size_t size) {
-    FILE *out = fopen(path, "wb");
-    if (!out || fwrite(bytes, 1, size, out) != size || fclose(out) != 0)
-        die(EXIT_CANNOT, "cannot write %s: %s.", path, strerror(errno));
 }
 
 /* The compiler says only that a header or a name is missing. This says whose doing that is. */

@@ -11,7 +11,3 @@ const char *workshop_path(const char *extension, int number);
 
 /* Runs a compiler, passes on what it prints, and dies if it fails. */
 void run_tool(const word_list *command, bool verbose);
-
-/* The caller frees the result. Both die on failure. */
-char *read_whole(const char *path, size_t *size);
-void write_whole(const char *path, const char *bytes, size_t size);

@@ -9,6 +9,7 @@
 #include "ladder.h"
 #include "progress.h"
 #include "rungs.h"
+#include "solution.h"
 #include "trace.h"
 
 enum { USUAL_TRACED = 8, USUAL_DEPTH = 64 };
@@ -56,8 +57,8 @@ static void require_room(const lab_session *lab, const reduce_problem *problem) 
     double input = (double)problem->count * sizeof(float);
     double results = (double)count_results(problem) * (double)value_bytes(problem->function);
     /* --verify reads its file as doubles. */
-    double host = (problem->from_file ? 0 : input) +
-                  (lab->verifying ? 2 * results : results + experiment_bytes(problem));
+    double host = (problem->from_file ? 0 : input) + (lab->verifying ? 2 * results : results);
+    if (!lab->verifying && !solution_is_remote()) host += experiment_bytes(problem);
     lab_error error;
     if (!lab_has_room(lab, host, input + results, format_short("N = %zu", problem->count).text,
                       &error))
@@ -136,7 +137,8 @@ static void run(const lab_session *lab, const reduce_reference *reference, size_
     const reduce_problem *problem = reference->problem;
     size_t count = count_results(problem);
     void *results = host_alloc(count, value_bytes(problem->function));
-    run_experiment(reference, results, flag_text(&lab->flags, "trace") != NULL, record);
+    if (!solution_is_remote())
+        run_experiment(reference, results, flag_text(&lab->flags, "trace") != NULL, record);
     if (run_rungs(lab, reference, depth, results, record)) {
         add_value(&record->result, "kernel_value", "last kernel", problem,
                   result_at(problem->function, results, count - 1));

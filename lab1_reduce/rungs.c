@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "ladder.h"
+#include "solution.h"
 
 typedef struct {
     const lab_session *lab;
@@ -53,7 +54,12 @@ static void poison(void *context, const lab_rung *rung) {
 static int launch(void *context, const lab_rung *rung) {
     const rung_job *job = context;
     const reduce_kernel *kernel = kernel_for(rung, job->reference->problem);
-    return kernel ? kernel->run(&job->call) : solve(job->d_in, job->call.d_out, job->call.count);
+    if (kernel) return kernel->run(&job->call);
+    size_t count = job->call.count;
+    return solution_run(&(solution_call){
+        .shape = {job->result_bytes, {count * sizeof(float)}, .whole = {(int64_t)count}},
+        .d_out = job->call.d_out,
+        .d_in = {job->d_in}});
 }
 
 static void download(void *context, const lab_rung *rung) {

@@ -1,13 +1,5 @@
-#include "gemm/gemm.h"
 #include "lab.h"
 #include "tiled.h"
-
-/* Rung 6 is in common/gemm, where other programs can use it too. */
-int tuned_product(const float *d_a, const float *d_b, float *d_c, int width, int tile) {
-    (void)tile;
-    gemm_call call = gemm_square(d_a, d_b, d_c, width);
-    return gemm_f32(&call);
-}
 
 static const mat_kernels global = {.product = global_product, .sum = grid_sum, .uses_tile = true};
 static const mat_kernels textbook = {
@@ -16,7 +8,7 @@ static const mat_kernels strips = {.product = strips_product, .sum = grid_sum};
 static const mat_kernels registers = {.product = registers_product, .sum = grid_sum};
 static const mat_kernels vectors = {.product = vectors_product, .sum = grid_sum};
 static const mat_kernels tuned = {.product = tuned_product, .sum = grid_sum};
-static const mat_kernels starter = {.solve = solve};
+static const mat_kernels starter = {.is_starter = true};
 
 const lab_rung tiled_ladder[] = {
     {"global", "lab 3's kernel on a grid", &global, 1.5, false},

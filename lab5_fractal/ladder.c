@@ -1,8 +1,12 @@
+#include "solution.h"
 #include "view.h"
 
 static int starter_fractal(const fractal_call *call) {
-    return solve(call->d_counts, call->columns, call->rows, call->center_re, call->center_im,
-                 call->pixel * call->columns, call->iterations);
+    solution_shape shape = {
+        .out_bytes = sizeof(uint32_t) * (size_t)call->columns * (size_t)call->rows,
+        .whole = {call->columns, call->rows, call->iterations},
+        .real = {call->center_re, call->center_im, call->pixel * call->columns}};
+    return solution_run(&(solution_call){.shape = shape, .d_out = call->d_counts});
 }
 
 static const fractal_rung textbook = {textbook_fractal}, tiles = {tiles_fractal},

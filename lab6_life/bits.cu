@@ -1,7 +1,7 @@
 /* Rung 3: one bit a cell.
  * A word holds 32 cells, and a few logic instructions count the neighbours of them all. The field
  * takes an eighth of the memory, and so of the traffic. */
-#include "bits.cuh"
+#include "adders.cuh"
 
 constexpr int THREADS = 128;
 

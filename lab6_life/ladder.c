@@ -1,11 +1,16 @@
 #include <string.h>
 
 #include "rungs.h"
+#include "solution.h"
 
 static int starter_life(life_call *call) {
     life_size size = call->cells.size;
-    return solve(call->d_next, call->cells.d_bytes, call->d_ground, size.width, size.height,
-                 size.depth, call->birth);
+    size_t bytes = count_cells(size);
+    solution_shape shape = {.out_bytes = bytes,
+                            .in_bytes = {bytes, call->d_ground ? bytes : 0},
+                            .whole = {size.width, size.height, size.depth, call->birth}};
+    return solution_run(
+        &(solution_call){shape, call->d_next, {call->cells.d_bytes, call->d_ground}});
 }
 
 static const life_rung textbook = {{textbook_life, LAYOUT_BYTES},

@@ -8,7 +8,7 @@
  * other work is done twice. */
 #include <algorithm>
 
-#include "bits.cuh"
+#include "adders.cuh"
 
 constexpr int THREADS = 128, WRITING_LANES = 30, SHORTEST_BAND = 4;
 constexpr unsigned WHOLE_WARP = ~0U;

@@ -32,15 +32,18 @@ HAS_GLUT := $(call has_header,GL/freeglut.h,)
 HAS_BACKTRACE := $(shell $(CXX) -include backtrace.h -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)
 HAS_QT := $(shell pkg-config --atleast-version=5.14 Qt5Widgets 2>/dev/null && echo yes)
 QT_LIBS := $(call package_flags,--libs,Qt5Widgets,)
+CLASS_LIBS := -larchive -lcsv -ljansson
+HAS_CLASS_LIBS := $(and $(call has_header,archive.h,-include csv.h -include jansson.h),$(call can_link,$(CLASS_LIBS)))
 HAS_CMOCKA := $(shell pkg-config --exists cmocka 2>/dev/null && echo yes)
 
 BUILT_LABS := $(if $(HAS_PNG),$(filter-out $(if $(HAS_BLAS),,$(LABS_WITH_BLAS)),$(LABS)))
 NOTES := $(if $(NVCC),,nvcc) $(if $(HAS_PNG),,png) $(if $(HAS_BLAS),,blas) \
     $(if $(HAS_GMP),,gmp) $(if $(HAS_GLUT),,glut) $(if $(HAS_QT),,qt) \
-    $(if $(HAS_BACKTRACE),,backtrace)
+    $(if $(HAS_BACKTRACE),,backtrace) $(if $(HAS_CLASS_LIBS),,class)
 NOTE_gmp := left out the deep zoom of lab5_fractal. It needs libgmp-dev; make setup installs it.
 NOTE_glut := left out the window of lab5_fractal. It needs freeglut3-dev; make setup installs it.
 NOTE_backtrace := left out --sanitize and --profile. They need libbacktrace, which comes with Debian's and Ubuntu's g++.
+NOTE_class := left out labgrade's commands for instructors. They need libarchive-dev, libcsv-dev and libjansson-dev; make setup installs them.
 NOTE_qt := left out the window of lab6_life. It needs qtbase5-dev and pkg-config; make setup installs them.
 NOTE_nvcc := left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit.
 NOTE_png := left out every lab. They need gcc and libpng-dev; make setup installs them.
@@ -71,6 +74,7 @@ stamp = $(shell mkdir -p $(BUILD); echo '$(2)' | cmp -s - $(BUILD)/$(1) || echo 
 ifeq ($(filter setup clean,$(MAKECMDGOALS)),)
 $(call stamp,c.flags,$(C_COMPILE) $(LIBS))
 $(call stamp,emu.flags,$(CXX) $(EMU_FLAGS))
+$(call stamp,class.flags,$(HAS_CLASS_LIBS))
 $(call stamp,qt.flags,$(CXX) $(QT_FLAGS))
 $(call stamp,gpu.flags,$(GPU_COMPILE))
 endif

@@ -8,6 +8,7 @@
 #include "ladder.h"
 #include "progress.h"
 #include "reference.h"
+#include "solution.h"
 #include "text.h"
 
 enum { LARGEST_PLAIN = 2048, LARGEST_LAPACK = 6000 };
@@ -17,7 +18,8 @@ bool inverse_fits(const lab_session *lab, size_t n, bool f64, bool is_held, lab_
     /* A and X, A in double, and either the factors of A or X in double. */
     double host = (is_held ? 1 : 2) * matrix + (f64 ? 1 : 2) * count * sizeof(double);
     if (lab->verifying) host += count * sizeof(double);
-    double scratch = n <= INVERSE_MOST_SIZE ? (double)tuned_kernel.scratch_bytes(n, f64) : 0;
+    bool may_run_tuned = n <= INVERSE_MOST_SIZE && !lab->verifying && !solution_is_remote();
+    double scratch = may_run_tuned ? (double)tuned_kernel.scratch_bytes(n, f64) : 0;
     if (!lab_has_room(lab, host, matrix + scratch, format_short("n = %zu", n).text, error))
         return false;
     return n <= INVERSE_MOST_SIZE ||
@@ -88,9 +90,13 @@ static void poison(void *context, const lab_rung *rung) {
 }
 
 static int launch(void *context, const lab_rung *rung) {
-    const inverse_call *call = &((const inverse_job *)context)->call;
+    const inverse_job *job = context;
     const inverse_kernel *kernel = rung->code;
-    return kernel ? kernel->run(call) : solve(call->d_scratch, call->d_matrix, call->n);
+    if (kernel) return kernel->run(&job->call);
+    return solution_run(
+        &(solution_call){.shape = {job->bytes, {job->bytes}, .whole = {job->call.n}},
+                         .d_out = job->call.d_matrix,
+                         .d_in = {job->call.d_scratch}});
 }
 
 static void download(void *context, const lab_rung *rung) {

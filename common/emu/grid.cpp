@@ -8,6 +8,7 @@
 #include <unwind.h>
 
 #include "block.h"
+#include "check/embedding.h"
 #include "shared_memory.h"
 
 namespace cuemu {
@@ -20,6 +21,7 @@ constexpr size_t MAX_FIBERS = 16384, MAX_RESIDENT = 64, SHUFFLED_BLOCKS = 8;
 thread_local Launch *pending_launch;
 
 std::mutex device_lock; /* one launch at a time; also guards dynamic_limits() */
+std::atomic<unsigned long> launches;
 
 std::map<const void *, size_t> &dynamic_limits() {
     static std::map<const void *, size_t> limits;
@@ -158,6 +160,7 @@ void run_grid(const Kernel &kernel) {
         return;
     }
     std::lock_guard<std::mutex> hold(device_lock);
+    launches++;
     /* The caller is the kernel function, whose address is what cudaFuncSetAttribute was given. */
     auto limit = dynamic_limits().end();
     if (!dynamic_limits().empty())
@@ -186,6 +189,8 @@ void run_grid(const Kernel &kernel) {
 }
 
 } // namespace cuemu
+
+unsigned long cuemu_launches(void) { return cuemu::launches; }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
     using namespace cuemu;

@@ -50,20 +50,13 @@ void lab_report(lab_session *lab, lab_record *record) {
 
 /* As a shell would need it typed. The caller frees it. */
 static char *command_line(const lab_session *lab) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_=+./:,";
     char *text;
     size_t size;
     FILE *out = text_open(&text, &size);
     fputs(lab->info->name, out);
     for (char **word = lab->argv + 1; *word; word++) {
-        const char *quote = (*word)[strspn(*word, plain)] ? "'" : "";
-        fprintf(out, " %s", quote);
-        for (const char *c = *word; *c; c++) {
-            if (*c == '\'') fputs("'\\''", out);
-            else fputc(*c, out);
-        }
-        fputs(quote, out);
+        fputc(' ', out);
+        put_shell_word(out, *word);
     }
     text_close(out);
     return text;

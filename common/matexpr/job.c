@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "host.h"
+#include "solution.h"
 #include "text.h"
 
 enum { SOLUTION_BUFFERS = 3, ALIGNMENT = 64 /* floats, as cudaMalloc's 256 bytes */ };
@@ -12,7 +13,7 @@ static const mat_kernels *kernels_of(const lab_rung *rung) { return rung->code; 
 
 static bool has_solution(const lab_session *lab) {
     for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
-        if (ladder_includes(lab, rung) && kernels_of(rung)->solve) return true;
+        if (ladder_includes(lab, rung) && kernels_of(rung)->is_starter) return true;
     return false;
 }
 
@@ -69,7 +70,7 @@ static size_t matrix_bytes(const mat_job *job) {
 
 /* Where an input starts, or MAT_NONE. A student's function has A, B and D in that order. */
 static int home_of(const mat_job *job, const lab_rung *rung, int input) {
-    if (kernels_of(rung)->solve) return input == MAT_I ? MAT_NONE : input;
+    if (kernels_of(rung)->is_starter) return input == MAT_I ? MAT_NONE : input;
     return job->problem->plan.input[input];
 }
 
@@ -112,8 +113,11 @@ static int launch(void *context, const lab_rung *rung) {
     const mat_kernels *kernels = kernels_of(rung);
     const mat_plan *plan = &job->problem->plan;
     int width = (int)job->problem->width, status = 0;
-    if (kernels->solve)
-        return kernels->solve(buffer(job, 0), buffer(job, 1), buffer(job, 2), width);
+    size_t bytes = matrix_bytes(job);
+    if (kernels->is_starter)
+        return solution_run(&(solution_call){.shape = {bytes, {bytes, bytes}, .whole = {width}},
+                                             .d_out = buffer(job, 2),
+                                             .d_in = {buffer(job, 0), buffer(job, 1)}});
     if (kernels->whole) return kernels->whole(plan, job->d_buffers, job->stride, width);
     for (const mat_step *step = plan->steps; step < plan->steps + plan->count && !status; step++) {
         float *d_x = buffer(job, step->x), *d_y = buffer(job, step->y),
@@ -129,7 +133,7 @@ static int launch(void *context, const lab_rung *rung) {
 
 static void download(void *context, const lab_rung *rung) {
     const mat_job *job = context;
-    int from = kernels_of(rung)->solve ? 2 : job->problem->plan.result;
+    int from = kernels_of(rung)->is_starter ? 2 : job->problem->plan.result;
     device_download(job->result, buffer(job, from), matrix_bytes(job));
 }
 

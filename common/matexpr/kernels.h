@@ -23,12 +23,12 @@ typedef int mat_whole(const mat_plan *plan, float *d_buffers, size_t stride, int
 /* A student's whole function of A and B. */
 typedef int mat_solution(const float *d_a, const float *d_b, float *d_d, int width);
 
-/* A rung has `product` and `sum`, or `whole`, or `solve`. */
+/* A rung has `product` and `sum`, or `whole`, or is the student's. */
 typedef struct {
     mat_product *product;
     mat_sum *sum;
     mat_whole *whole;
-    mat_solution *solve;
+    bool is_starter;
     bool uses_tile; /* it launches blocks of tile x tile threads */
 } mat_kernels;
 

@@ -19,6 +19,9 @@ __attribute__((weak)) void cuemu_embed(bool sanitize, bool profile);
 /* What was found since the last call. */
 __attribute__((weak)) cuemu_report cuemu_take_report(void);
 
+/* How many kernels have been launched. The plain emulator has this one too. */
+__attribute__((weak)) unsigned long cuemu_launches(void);
+
 #ifdef __cplusplus
 }
 #endif

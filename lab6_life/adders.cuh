@@ -1,0 +1,71 @@
+/* Counting the neighbours of 32 cells at once, with logic on whole words. */
+#pragma once
+
+#include "bits.cuh"
+
+/* Any function of three bits, for 32 cells in one instruction. Bit 4a + 2b + c of TABLE is its
+ * value. */
+template <int TABLE> __device__ inline uint32_t logic(uint32_t a, uint32_t b, uint32_t c) {
+    uint32_t result = 0;
+#ifdef __CUDA_ARCH__
+    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(TABLE));
+#else
+    auto by_c = [c](int pair) { return (pair & 2 ? c : 0) | (pair & 1 ? ~c : 0); };
+    result = (a & b & by_c(TABLE >> 6)) | (a & ~b & by_c(TABLE >> 4)) |
+             (~a & b & by_c(TABLE >> 2)) | (~a & ~b & by_c(TABLE));
+#endif
+    return result;
+}
+
+constexpr int ODD = 0x96, MAJORITY = 0xE8, CHOOSE = 0xCA; /* CHOOSE is a ? b : c */
+
+/* A number from 0 to 3 for each of 32 cells. */
+struct Count {
+    uint32_t ones, twos;
+};
+
+__device__ inline Count add_bits(uint32_t a, uint32_t b, uint32_t c) {
+    return {logic<ODD>(a, b, c), logic<MAJORITY>(a, b, c)};
+}
+
+/* How many of each cell and the two beside it are live. Three rows of cells use each such count. */
+struct RowCounts {
+    Count word[4];
+};
+
+/* `before` is the last word of the group to the left, and `after` the first to the right. */
+__device__ inline RowCounts count_row(uint32_t before, const Group &row, uint32_t after) {
+    const uint32_t *w = row.word;
+    return {{add_bits(__funnelshift_l(before, w[3], 1), w[0], w[1]), add_bits(w[0], w[1], w[2]),
+             add_bits(w[1], w[2], w[3]), add_bits(w[2], w[3], __funnelshift_r(w[0], after, 1))}};
+}
+
+/* Any rule on 8 neighbours: add the three rows, then pick by the bits of the total. */
+struct AnyRule {
+    /* With a total of n, the cell itself included, the result is cells * factor[n] + term[n]: one
+     * of 0, ~0, cells and ~cells. A multiplication leaves the busy logic unit free. */
+    uint32_t factor[10], term[10];
+
+    explicit AnyRule(const life_law &law) {
+        for (int total = 0; total < 10; total++) {
+            uint32_t if_empty = law.born >> total & 1, if_live = law.survives << 1 >> total & 1;
+            factor[total] = if_live - if_empty;
+            term[total] = 0 - if_empty;
+        }
+    }
+
+    __device__ uint32_t operator()(Count above, Count middle, Count below, uint32_t cells) const {
+        Count low = add_bits(above.ones, middle.ones, below.ones);
+        Count high = add_bits(above.twos, middle.twos, below.twos);
+        uint32_t pair[5];
+#pragma unroll
+        for (int n = 0; n < 10; n += 2)
+            pair[n / 2] = logic<CHOOSE>(low.ones, cells * factor[n + 1] + term[n + 1],
+                                        cells * factor[n] + term[n]);
+        /* Half the total is low.twos + high.ones + 2 high.twos. */
+        uint32_t one = low.twos ^ high.ones;
+        uint32_t under_two = logic<CHOOSE>(one, pair[1], logic<CHOOSE>(low.twos, pair[2], pair[0]));
+        uint32_t from_two = logic<CHOOSE>(one, pair[3], logic<CHOOSE>(low.twos, pair[4], pair[2]));
+        return logic<CHOOSE>(high.twos, from_two, under_two);
+    }
+};

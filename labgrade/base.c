@@ -1,0 +1,146 @@
+#include "base.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "whole_file.h"
+
+void *lasting(void *memory) {
+    static void **kept;
+    static size_t count, room;
+    if (count == room) kept = host_resize(kept, room = 2 * room + 256, sizeof *kept);
+    return kept[count++] = memory;
+}
+
+char *textf(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0) die(EXIT_CANNOT, "out of memory.");
+    return lasting(text);
+}
+
+void words_split(word_list *list, const char *text) {
+    while (text && *(text += strspn(text, " \t"))) {
+        int length = (int)strcspn(text, " \t");
+        words_add(list, textf("%.*s", length, text));
+        text += length;
+    }
+}
+
+const char *shell_word(const char *text) {
+    char *word;
+    size_t size;
+    FILE *out = text_open(&word, &size);
+    put_shell_word(out, text);
+    text_close(out);
+    return lasting(word);
+}
+
+const char *printable(const char *text) {
+    char *clean;
+    size_t size;
+    FILE *out = text_open(&clean, &size);
+    put_printable(out, text);
+    text_close(out);
+    return lasting(clean);
+}
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool exists(const char *path) { return access(path, F_OK) == 0; }
+
+const char *full_path(const char *path, int status) {
+    char *full = realpath(path, NULL);
+    if (!full) die(status, "cannot read %s: %s.", printable(path), strerror(errno));
+    return lasting(full);
+}
+
+const char *suite_path(const char *relative) {
+    static const char *root;
+    if (!root) root = dirname(dirname(textf("%s", full_path("/proc/self/exe", EXIT_CANNOT))));
+    return textf("%s/%s", root, relative);
+}
+
+const char *suite_file(const char *relative) {
+    const char *path = suite_path(relative);
+    if (!exists(path))
+        die(EXIT_CANNOT, "%s is missing. Keep libexec beside bin, or run make.", path);
+    return path;
+}
+
+uint64_t nine_digits(uint64_t bits) { return 100000000 + bits % 900000000; }
+
+uint64_t fresh_seed(void) {
+    uint64_t bits;
+    if (getrandom(&bits, sizeof bits, 0) != sizeof bits)
+        die(EXIT_CANNOT, "cannot get random bits: %s.", strerror(errno));
+    return nine_digits(bits);
+}
+
+static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count) {
+    for (size_t at = 0; at <= count; at += 8) {
+        uint64_t word = count;
+        memcpy(&word, bytes + at, count - at < 8 ? count - at : 8);
+        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+        hash = (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9U;
+        hash ^= hash >> 32;
+    }
+    return hash + count;
+}
+
+uint64_t hash_text(uint64_t hash, const char *text) { return hash_bytes(hash, text, strlen(text)); }
+
+uint64_t hash_file(uint64_t hash, const char *path) {
+    char piece[1 << 16];
+    FILE *in = fopen(path, "rb");
+    for (size_t got; in && (got = fread(piece, 1, sizeof piece, in));)
+        hash = hash_bytes(hash, piece, got);
+    if (!in || ferror(in))
+        die(EXIT_CANNOT, "cannot read %s: %s.", printable(path), strerror(errno));
+    fclose(in);
+    return hash;
+}
+
+static const char *scratch;
+static pid_t scratch_owner;
+static volatile sig_atomic_t interruption;
+
+static void on_interruption(int number) { interruption = number; }
+
+/* A forked child inherits this, and must leave its parent's folder alone. */
+static void remove_scratch(void) {
+    if (getpid() == scratch_owner) remove_tree(scratch);
+    if (!interruption) return;
+    signal(interruption, SIG_DFL);
+    raise(interruption);
+}
+
+const char *make_scratch(const char *parent) {
+    if (!parent) parent = getenv("TMPDIR");
+    if (!parent || !*parent) parent = "/tmp";
+    if (!scratch) atexit(remove_scratch);
+    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        if (signal(endings[i], on_interruption) == SIG_IGN) signal(endings[i], SIG_IGN);
+    const char *made = mkdtemp(textf("%s/labgrade-XXXXXX", parent));
+    if (!made) die(EXIT_CANNOT, "cannot make a folder in %s: %s.", parent, strerror(errno));
+    scratch = full_path(made, EXIT_CANNOT);
+    scratch_owner = getpid();
+    return scratch;
+}
+
+void stop_if_interrupted(void) {
+    if (interruption) die(EXIT_CANNOT, "interrupted.");
+}

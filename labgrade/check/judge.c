@@ -1,0 +1,102 @@
+#include "judge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "whole_file.h"
+
+enum { LAB_SECONDS = 600, LAB_OUTPUT_BYTES = 1 << 17 };
+
+process_plan judge_plan(const lab_task *task, uint64_t seed) {
+    process_plan plan = {.limits = {LAB_SECONDS, 0x1p33, LAB_OUTPUT_BYTES}};
+    words_add(&plan.command, suite_file(textf("libexec/%s.emu", task->lab->name)));
+    if (task->variant != NO_VARIANT) words_add(&plan.command, textf("--variant=%d", task->variant));
+    words_split(&plan.command, textf("--seed %" PRIu64 " --backend emu --json", seed));
+    /* Submissions are graded side by side, so each keeps to one core. */
+    words_split(&plan.environment, "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1");
+    pass_on(&plan.environment, "LD_LIBRARY_PATH");
+    return plan;
+}
+
+/* The record is read without a JSON library, so that a handout needs none. That is safe because a
+ * quotation mark inside one of its strings is always escaped. */
+static const char *find_member(const char *json, const char *key) {
+    const char *label = textf("\"%s\": ", key), *found = json ? strstr(json, label) : NULL;
+    return found ? found + strlen(label) : NULL;
+}
+
+static const char *read_string(const char *json) {
+    char *text = textf("%.*s", (int)strcspn(json + 1, "\""), json + 1), *to = text;
+    for (const char *from = text; *from; to++) {
+        bool is_escape = strncmp(from, "\\u00", 4) == 0 && from[4] && from[5];
+        *to = (char)(is_escape ? strtol((char[]){from[4], from[5], '\0'}, NULL, 16) : *from);
+        from += is_escape ? 6 : 1;
+    }
+    *to = '\0';
+    return text;
+}
+
+lab_answer judge_finish(process *lab) {
+    process_finish(lab);
+    const char *said = process_output(lab), *record = strstr(said, "{\"schema\": ");
+    lab_answer answer = {.status = lab->over ? EXIT_CANNOT : lab->status};
+    if (record && answer.status <= EXIT_WRONG) {
+        answer.json = textf("%.*s", (int)strcspn(record, "\n"), record);
+        const char *mismatch = find_member(answer.json, "mismatch");
+        answer.message = mismatch ? printable(read_string(mismatch)) : "";
+    } else {
+        size_t length = strlen(said);
+        answer.message = length && !lab->over ? textf("%.*s", (int)length - 1, said)
+                                              : textf("the lab %s.", process_fate(lab));
+    }
+    return answer;
+}
+
+lab_answer judge_run(process_plan plan) { return judge_finish(process_start(plan)); }
+
+void require_verdict(lab_answer answer) {
+    if (!answer.json)
+        die(answer.status == EXIT_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_CANNOT, "%s", answer.message);
+}
+
+int read_rung_times(lab_answer answer, rung_time *times) {
+    int count = 0;
+    const char *run = find_member(answer.json, "runs");
+    while (count < MOST_TIMED_RUNGS && (run = find_member(run, "kernel"))) {
+        const char *next = find_member(run, "kernel"), *passed = find_member(run, "passed"),
+                   *ms = find_member(run, "kernel_ms");
+        if (ms && passed && (!next || ms < next) && *passed == 't')
+            times[count++] = (rung_time){read_string(run), strtod(ms, NULL)};
+    }
+    return count;
+}
+
+/* --verify makes a lab set up its problem without running a kernel. */
+static void verify_nothing(const lab_task *task, const char *scratch, const char *const *flags) {
+    const char *path = textf("%s/nothing.txt", scratch);
+    write_whole(path, "0\n", 2);
+    process_plan plan = judge_plan(task, task->seed);
+    words_split(&plan.command, task->lab->quick_verify);
+    words_add_all(&plan.command, flags);
+    words_add_all(&plan.command, WORDS("--verify", path));
+    require_verdict(judge_run(plan));
+}
+
+void check_task_flags(const lab_task *task, const char *scratch) {
+    for (const char *const *flags = WORDS(task->source_flags, task->result_flags); *flags;
+         flags++) {
+        word_list words = {0};
+        words_split(&words, *flags);
+        if (words.count) verify_nothing(task, scratch, words.words);
+        free(words.words);
+    }
+}
+
+void save_inputs(const lab_task *task, const char *scratch, const char *folder) {
+    word_list words = {0};
+    words_split(&words, task->result_flags);
+    words_add_all(&words, WORDS("--save-input", folder));
+    verify_nothing(task, scratch, words.words);
+    free(words.words);
+}

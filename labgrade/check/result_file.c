@@ -1,0 +1,40 @@
+/* A result that the student's own program made, judged by the lab's --verify. */
+#include <string.h>
+
+#include "check.h"
+
+static lab_answer verify(const lab_task *task, const char *path, const char *method) {
+    process_plan plan = judge_plan(task, task->seed);
+    words_split(&plan.command, method);
+    words_split(&plan.command, task->result_flags);
+    words_add(&plan.command, textf("--verify=%s", path));
+    return judge_run(plan);
+}
+
+bool result_fits(const lab_task *task, const char *path) {
+    return verify(task, path, task->lab->quick_verify).status == EXIT_AGREES;
+}
+
+outcome check_result_file(const lab_task *task, const char *path, const char *name) {
+    const graded_lab *lab = task->lab;
+    lab_answer answer = verify(task, path, lab->quick_verify);
+    /* The quick method covers every element, but cannot say which is wrong. */
+    if (answer.status == EXIT_WRONG && lab->exact_verify)
+        answer = verify(task, path, lab->exact_verify);
+
+    outcome result = {0};
+    stage *results = &result.stages[STAGE_RESULTS];
+    const char *mention = strstr(answer.message, printable(path));
+    if (answer.status == EXIT_BAD_INPUT && mention) {
+        *results = (stage){FAILED, "the file cannot be read as a result",
+                           textf("%s%s", name, mention + strlen(printable(path)))};
+        return result;
+    }
+    require_verdict(answer);
+    bool is_right = answer.status == EXIT_AGREES;
+    *results = (stage){
+        is_right ? PASSED : FAILED,
+        textf("the result file is %s for %s", is_right ? "right" : "wrong", describe_task(task)),
+        answer.message};
+    return result;
+}

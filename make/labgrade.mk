@@ -1,0 +1,34 @@
+# labgrade, what it links a student's solution with, and the kit that goes into a handout.
+
+GRADED_LABS := $(filter $(BUILT_LABS),$(patsubst %/adapter.c,%,$(wildcard */adapter.c)))
+GRADER := $(LIBEXEC)/labgrade
+GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),labgrade/class/*.c))
+WORKERS := $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
+    $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
+FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu)
+PROGRAMS += $(if $(HAS_PNG),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
+
+$(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(COMMON) $(BUILD)/class.flags
+	$(call step,link,$@)
+	$(Q)$(CC) $(CFLAGS) -fopenmp -Wl,--as-needed $(filter %.o %.a,$^) $(LIBS) $(if $(HAS_CLASS_LIBS),$(CLASS_LIBS)) -ldl -o $@
+
+COPY = @mkdir -p $(@D) && cp -f $< $@
+$(GRADER)/worker.emu.o $(GRADER)/worker.check.o $(GRADER)/worker.gpu.o: $(GRADER)/worker.%.o: $(BUILD)/%/labgrade/worker/worker.cu.o
+	$(COPY)
+$(GRADER)/pool.gpu.o: $(BUILD)/gpu/labgrade/worker/pool.cu.o
+	$(COPY)
+$(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/adapter.c.o
+	$(COPY)
+$(GRADED_LABS:%=$(GRADER)/%.md): $(GRADER)/%.md: %/README.md
+	$(COPY)
+$(GRADED_LABS:%=$(GRADER)/%.cu): $(GRADER)/%.cu: %/starter.cu
+	$(COPY)
+
+# The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
+KIT_FILES := $(sort $(shell find common cuemu labgrade -type f -not -path 'common/gemm/*') \
+    $(filter-out $(addprefix lab1_reduce/,schemes.c experiment.c trace.c),$(wildcard $(GRADED_LABS:%=%/*.[ch]))) \
+    $(wildcard lab6_life/plane.cu lab6_life/bits.cuh) $(addprefix make/,kit.mk config.mk build.mk labgrade.mk) scripts/gencode)
+
+$(GRADER)/kit.tar.gz: $(KIT_FILES)
+	$(call step,tar ,$@)
+	$(Q)tar --owner=0 --group=0 --mode=u+w,go=rX --mtime=2020-01-01 -czf $@ $^
