@@ -20,6 +20,8 @@ const char *shell_word(const char *text);
 /* Without control characters but for line ends and tabs, and as valid UTF-8. */
 const char *printable(const char *text);
 
+int count_cores(void);
+
 const char *base_name(const char *path);
 bool exists(const char *path);
 

@@ -4,10 +4,10 @@
 #include "check/check.h"
 #include "flags.h"
 
-enum { MOST_OPERANDS = 2 };
+enum { MOST_OPERANDS = 4096 };
 
 typedef struct {
-    const char *operands[MOST_OPERANDS]; /* NULL if left out */
+    const char *operands[MOST_OPERANDS + 1]; /* NULL after the last */
     lab_flags flags;
     const char *lab_flags; /* what follows --, or NULL */
 } command_line;

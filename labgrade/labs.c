@@ -58,24 +58,45 @@ static const trial_plan packing_plan = {
     TRIALS(RUN("--points 7 --configs 3 --steps 1"), RUN("--points 31 --configs 3 --steps 0")),
     RUN("--points 32 --configs 32768 --steps 1")};
 
+#define ONE_TO_25 .first_variant = 1, .last_variant = COURSE_VARIANTS
+#define NO_VARIANTS .first_variant = NO_VARIANT, .last_variant = NO_VARIANT
+
 const graded_lab graded_labs[GRADED_LABS] = {
-    {"lab1_reduce", "Lab 1: parallel sums", 1, COURSE_VARIANTS, true, &reduce_plan,
-     .result = "the result, or every prefix under `part`", .key_rung = "tuned", .has_inputs = true},
-    {"lab3_matmul", "Lab 3: a matrix function in one block", 1, COURSE_VARIANTS, true, &block_plan,
-     .result = "the matrix D", .key_rung = "textbook", .has_inputs = true},
-    {"lab4_tiled", "Lab 4: a matrix function on a grid", 1, COURSE_VARIANTS, true, &tiled_plan,
-     .result = "the matrix D", .quick_verify = "--reference probes",
-     .exact_verify = "--reference blas", .key_rung = "vectors", .has_inputs = true},
-    {"lab5_fractal", "Lab 5: fractals", 1, COURSE_VARIANTS, false, &fractal_plan,
-     .result = "the counts, with row 0 first", .key_rung = "interiors", .has_inputs = true},
-    {"lab6_life", "Lab 6: the Game of Life", 0, COURSE_VARIANTS, true, &flat_life_plan,
-     &solid_life_plan, 1U << 7 | 1U << 16 | 1U << 17, .result = "the last generation",
-     .key_rung = "tuned", .has_inputs = true},
-    {"matinv_gj", "The inverse by Gauss-Jordan", NO_VARIANT, NO_VARIANT, true, &inverse_plan,
-     .result = "the inverse", .key_rung = "tuned", .has_inputs = true},
-    {"point_packing", "Point packing", NO_VARIANT, NO_VARIANT, false, &packing_plan,
-     .timed_rungs = "textbook", .result = "the points, as rows of x and y",
-     .result_flags = "--points 16 --target 0.33", .key_rung = "tuned"}};
+    {"lab1_reduce", "Lab 1: parallel sums", ONE_TO_25, .plan = &reduce_plan,
+     .duty = "Compute your variant's function by its algorithm, for any count from 1. Under `mul` "
+             "a result is\n"
+             "m * 2^e with 0.5 <= |m| < 1, as a long product leaves the range of any float type.",
+     .result = "one value, or every prefix under `part`; under `mul`, m and e for each",
+     .has_inputs = true, .has_seeded_result = true, .key_rung = "tuned"},
+    {"lab3_matmul", "Lab 3: a matrix function in one block", ONE_TO_25, .plan = &block_plan,
+     .duty = "Compute your variant's D with one block, for any W from 1 to 32.",
+     .result = "D at W = 32", .has_inputs = true, .has_seeded_result = true,
+     .key_rung = "textbook"},
+    {"lab4_tiled", "Lab 4: a matrix function on a grid", ONE_TO_25, .plan = &tiled_plan,
+     .duty = "Compute your variant's D with shared tiles, for any W from 1.",
+     .result = "D at W = 500", .has_inputs = true, .has_seeded_result = true,
+     .quick_verify = "--reference probes", .exact_verify = "--reference blas",
+     .key_rung = "vectors"},
+    {"lab5_fractal", "Lab 5: fractals", ONE_TO_25, .plan = &fractal_plan,
+     .duty = "Compute your variant's counts in double, for any size, center, span and number of "
+             "iterations.",
+     .result = "the 512 x 512 counts around 0, with span 4 and 256 iterations", .has_inputs = true,
+     .key_rung = "interiors"},
+    {"lab6_life", "Lab 6: the Game of Life", .first_variant = 0, .last_variant = COURSE_VARIANTS,
+     .plan = &flat_life_plan, .solid_plan = &solid_life_plan,
+     .solid_variants = 1U << 7 | 1U << 16 | 1U << 17,
+     .duty = "Make one generation of your variant, for a field of any size. The table below has "
+             "its exact rule.",
+     .result = "the field after 100 generations", .has_inputs = true, .has_seeded_result = true,
+     .reads_patterns = true, .key_rung = "tuned"},
+    {"matinv_gj", "The inverse by Gauss-Jordan", NO_VARIANTS, .plan = &inverse_plan,
+     .duty = "Invert a matrix of any size from 1, in float and with row pivoting.",
+     .result = "the inverse at n = 256", .has_inputs = true, .has_seeded_result = true,
+     .key_rung = "tuned"},
+    {"point_packing", "Point packing", NO_VARIANTS, .plan = &packing_plan,
+     .duty = "Write the kernel that scores configurations, for every P from 2 to 32.",
+     .result = "the best points that your own search has found, as rows of x and y",
+     .result_flags = "--points 16 --target 0.33", .timed_rungs = "textbook", .key_rung = "tuned"}};
 
 const graded_lab *find_lab(const char *name) {
     const char *names = "";

@@ -35,7 +35,8 @@ typedef struct {
     const char *result_flags; /* unless the rubric has others */
     const char *quick_verify, *exact_verify;
     const char *key_rung; /* the quickest on the emulator */
-    bool has_inputs;
+    bool has_inputs, reads_patterns;
+    const char *duty; /* what `solve` must do, for a handout */
 } graded_lab;
 
 enum { NO_VARIANT = -1, GRADED_LABS = 7, COURSE_VARIANTS = 25 };

@@ -43,7 +43,10 @@ $(BUILD)/bench: $(call objects,gpu,$(BENCH_KERNELS)) $(call objects,c,$(BENCH_CH
 	$(call step,link,$@)
 	$(Q)$(GPU_LINK) -lcublas -lcusolver
 
-ifneq ($(NVCC),)
+ifeq ($(BENCH),grading)
+bench: all
+	@"$$(scripts/find-python)" tests/bench_grading.py
+else ifneq ($(NVCC),)
 bench: $(BUILD)/bench
 	@$(BUILD)/bench $(BENCH)
 else

@@ -7,6 +7,7 @@ import os
 import re
 import struct
 import subprocess
+import time
 import zlib
 from pathlib import Path
 
@@ -30,6 +31,13 @@ def execute(command, env=None, **options):
         env={**os.environ, **(env or {})},
         **options,
     )
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
 
 
 def cuemu(*flags, **options):

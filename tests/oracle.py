@@ -112,8 +112,9 @@ def evaluate(expression, a, b, dtype=np.float64, product=np.matmul):
     return eval(as_python(expression), names).values
 
 
-def variant_result(variant, width, **options):
-    return evaluate(MATRIX_VARIANTS[variant]["expression"], *matrices(variant, width), **options)
+def variant_result(variant, width, seed=1, **options):
+    inputs = matrices(variant, width, seed)
+    return evaluate(MATRIX_VARIANTS[variant]["expression"], *inputs, **options)
 
 
 def typical(values):

@@ -30,7 +30,8 @@ static int run_check(const command_line *line) {
     outcome result = is_source(given) ? check_source(&task, &setup, path, name)
                                       : check_result_file(&task, path, name);
     if (flag_text(&line->flags, "json")) {
-        print_outcome_json(stdout, &task, &result);
+        put_outcome_json(stdout, &task, &result);
+        putchar('\n');
     } else {
         printf("%s for %s%s\n", name, task.lab->name,
                task.variant == NO_VARIANT ? "" : textf(", variant %d", task.variant));

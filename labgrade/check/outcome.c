@@ -33,32 +33,35 @@ void print_outcome(FILE *out, const outcome *result) {
     fprintf(out, "\n%s\n", outcome_passed(result) ? "PASSED" : "FAILED");
 }
 
-static void put_member(FILE *out, const char *key, const char *text) {
+void put_json_member(FILE *out, const char *key, const char *text) {
     fprintf(out, ", \"%s\": ", key);
     if (text) put_json_string(out, text);
     else fputs("null", out);
 }
 
-void print_outcome_json(FILE *out, const lab_task *task, const outcome *result) {
+void put_outcome_json(FILE *out, const lab_task *task, const outcome *result) {
     fprintf(out, "{\"schema\": 1, \"lab\": \"%s\", \"variant\": %s, \"seed\": %" PRIu64,
             task->lab->name, task->variant == NO_VARIANT ? "null" : textf("%d", task->variant),
             task->seed);
-    put_member(out, "kind", result->is_source ? "source" : "result");
-    put_member(out, "backend", !result->is_source ? "cpu" : result->was_on_gpu ? "gpu" : "emu");
-    put_member(out, "remark", result->remark);
+    put_json_member(out, "kind", result->is_source ? "source" : "result");
+    put_json_member(out, "backend",
+                    !result->is_source   ? "cpu"
+                    : result->was_on_gpu ? "gpu"
+                                         : "emu");
+    put_json_member(out, "remark", result->remark);
     fprintf(out, ", \"passed\": %s, \"needs_gpu\": %s, \"stages\": {",
             outcome_passed(result) ? "true" : "false", result->needs_gpu ? "true" : "false");
     for (int i = 0; i < STAGES; i++) {
         const stage *part = &result->stages[i];
         fprintf(out, "%s\"%s\": {\"state\": \"%s\"", i ? ", " : "", stage_names[i],
                 state_names[part->state]);
-        put_member(out, "summary", part->summary);
-        put_member(out, "detail", part->detail);
+        put_json_member(out, "summary", part->summary);
+        put_json_member(out, "detail", part->detail);
         fputc('}', out);
     }
     fprintf(out, "}, \"ms\": %s, \"rung_ms\": {",
             result->ms > 0 ? textf("%.6g", result->ms) : "null");
     for (int i = 0; i < result->rung_count; i++)
         fprintf(out, "%s\"%s\": %.6g", i ? ", " : "", result->rungs[i].name, result->rungs[i].ms);
-    fputs("}}\n", out);
+    fputs("}}", out);
 }

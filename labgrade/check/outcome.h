@@ -31,4 +31,7 @@ bool outcome_passed(const outcome *result);
 const stage *deciding_stage(const outcome *result);
 
 void print_outcome(FILE *out, const outcome *result);
-void print_outcome_json(FILE *out, const lab_task *task, const outcome *result);
+
+/* A comma, the key, and the text or null. */
+void put_json_member(FILE *out, const char *key, const char *text);
+void put_outcome_json(FILE *out, const lab_task *task, const outcome *result);

@@ -12,8 +12,9 @@ __global__ void step(uint8_t *next, const uint8_t *cells, const uint8_t *ground,
     for (int dz = -LAYERS; dz <= LAYERS; dz++)
         for (int dy = -1; dy <= 1; dy++)
             for (int dx = -1; dx <= 1; dx++)
-                n += cells[((z + dz + depth) % depth * height + (y + dy + height) % height) * width +
-                           (x + dx + width) % width];
+                n +=
+                    cells[((z + dz + depth) % depth * height + (y + dy + height) % height) * width +
+                          (x + dx + width) % width];
     int reach = ground && ground[i] ? 2 : 0, born = 3 + 2 * LAYERS;
     bool survives = n >= born - 1 - reach / 2 && n <= born + LAYERS + reach;
     next[i] = i == birth || (cells[i] ? survives : n == born);

@@ -32,7 +32,8 @@ extern "C" int solve(const float *d_a, float *d_x, int n) {
         choose<<<1, 1>>>(d_m[k % 2], n, k, d_pivot);
         eliminate<<<grid, 64>>>(d_m[k % 2], d_m[1 - k % 2], n, k, d_pivot);
     }
-    cudaMemcpy2D(d_x, row_bytes, d_m[n % 2] + n, 2 * row_bytes, row_bytes, n, cudaMemcpyDeviceToDevice);
+    cudaMemcpy2D(d_x, row_bytes, d_m[n % 2] + n, 2 * row_bytes, row_bytes, n,
+                 cudaMemcpyDeviceToDevice);
     for (float *d : d_m) cudaFree(d);
     cudaFree(d_pivot);
     return cudaGetLastError();

@@ -1,0 +1,218 @@
+/* Results that are right for somebody else, and identical files.
+ *
+ * Trying every wrong result against every task would take the square of the class. So each task
+ * gets a sketch of its answer, and only the nearest are tried. A right result is its own task's
+ * sketch. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "array.h"
+#include "grading.h"
+#include "key.h"
+#include "outfile.h"
+#include "pool.h"
+#include "whole_file.h"
+
+enum { NEAREST = 3, MOST_BLIND_TRIES = 300, USUAL_SEED = 1 };
+static const double NEAR = 0.02;
+
+sketch sketch_file(const char *path) {
+    sketch sums = {0};
+    lab_array array;
+    lab_error error;
+    if (!array_read(path, (array_request){ARRAY_F64, WANT_LAYERS, false}, &array, &error))
+        return sums;
+    size_t count = array_count(&array);
+    for (size_t i = 0; i < count; i++)
+        sums.sums[i * SKETCH_VALUES / count] += fmin(fabs(array_get(&array, i)), 1e290);
+    free(array.data);
+    sums.is_known = true;
+    return sums;
+}
+
+static double distance(const sketch *a, const sketch *b) {
+    double difference = 0, size = 0;
+    for (int i = 0; i < SKETCH_VALUES; i++)
+        difference += fabs(a->sums[i] - b->sums[i]), size += fabs(b->sums[i]);
+    return a->is_known && b->is_known ? difference / fmax(size, 1e-300) : INFINITY;
+}
+
+static bool has_result(const paper *work) {
+    return work->file && !work->hindrance && !work->result.is_source;
+}
+static bool has_right_result(const paper *work) {
+    return has_result(work) && outcome_passed(&work->result);
+}
+static bool has_wrong_result(const paper *work) {
+    return has_result(work) && !outcome_passed(&work->result);
+}
+
+static bool is_same_task(const lab_task *a, const lab_task *b) {
+    return a->variant == b->variant && (a->seed == b->seed || !a->lab->has_seeded_result);
+}
+
+typedef struct {
+    const grading *run;
+    sketch *answers; /* for each paper's task */
+    paper **papers;  /* that the jobs are for */
+    size_t count;
+    uint64_t tasks; /* a hash of all of them */
+} search;
+
+static const char *note_path(const search *s, uint64_t hash, const char *text) {
+    return textf("%s/.outcomes/%016" PRIx64, s->run->output,
+                 hash_text(s->run->suite ^ hash, textf("%s %s", text, s->run->rules.result_flags)));
+}
+
+static const char *answer_path(const search *s, const paper *work) {
+    return note_path(s, 0, describe_task(&work->task));
+}
+static const char *finding_path(const search *s, const paper *work) {
+    return note_path(s, s->tasks, base_name(work->store));
+}
+
+static void save_note(const char *path, const void *bytes, size_t size) {
+    FILE *out = outfile_open(path);
+    fwrite(bytes, 1, size, out);
+    outfile_close(out);
+    outfile_commit();
+}
+
+static bool load_note(const char *path, void *bytes, size_t size) {
+    size_t stored = 0;
+    char *text = exists(path) ? read_whole(path, &stored) : NULL;
+    if (text && stored == size) memcpy(bytes, text, size);
+    free(text);
+    return stored == size;
+}
+
+static void sketch_answer(size_t job, void *context) {
+    const search *s = context;
+    const char *path = textf("%s/answer.npy", make_scratch(s->run->setup.scratch));
+    compute_answer(&s->papers[job]->task, WORDS("--output", path));
+    sketch sums = sketch_file(path);
+    save_note(answer_path(s, s->papers[job]), &sums, sizeof sums);
+}
+
+typedef struct {
+    int64_t variant;
+    uint64_t seed; /* 0 if the file fits nothing that was tried */
+} finding;
+
+/* A pattern file has no sketch, so it is tried against task after task. */
+static const paper *next_suspect(const search *s, const paper *work, bool *is_tried) {
+    const paper *best = NULL;
+    double least = NEAR;
+    EACH_PAPER(other, s->run) {
+        size_t i = (size_t)(other - s->run->papers);
+        double apart = work->sketch.is_known ? distance(&work->sketch, &s->answers[i]) : 0;
+        if (!is_tried[i] && apart < least && !is_same_task(&other->task, &work->task))
+            best = other, least = apart;
+    }
+    EACH_PAPER(other, s->run)
+    is_tried[other - s->run->papers] |= best && is_same_task(&other->task, &best->task);
+    return best;
+}
+
+static void find_fit(size_t job, void *context) {
+    const search *s = context;
+    const paper *work = s->papers[job], *other;
+    bool *is_tried = lasting(host_alloc(s->run->class.count, sizeof *is_tried));
+    bool is_pattern = !work->sketch.is_known && work->task.lab->reads_patterns &&
+                      strstr(work->result.stages[STAGE_RESULTS].summary, "wrong");
+    lab_task fit = {0}, unseeded = work->task;
+    for (int n = work->sketch.is_known ? NEAREST : is_pattern * MOST_BLIND_TRIES;
+         n > 0 && !fit.lab && (other = next_suspect(s, work, is_tried)); n--)
+        if (result_fits(&other->task, work->file->path)) fit = other->task;
+    unseeded.seed = USUAL_SEED;
+    if (!fit.lab && !is_same_task(&unseeded, &work->task) &&
+        result_fits(&unseeded, work->file->path))
+        fit = unseeded;
+    stop_if_interrupted();
+    save_note(finding_path(s, work), &(finding){fit.variant, fit.seed}, sizeof(finding));
+}
+
+static void flag_fit(const grading *run, paper *work, finding found) {
+    lab_task fit = {run->lab, (int)found.variant, found.seed, "", ""};
+    const char *owners = NULL;
+    EACH_PAPER(other, run)
+    if (is_same_task(&other->task, &fit))
+        owners = owners ? textf("%s, %s", owners, other->who->handle) : other->who->handle;
+    work->hint = owners ? "The file is right for another variant or seed than yours."
+                        : "The file is right for seed 1. Make it from the inputs of your own seed.";
+    if (owners)
+        words_add(&work->flags,
+                  textf("the result fits %s, the task of %s",
+                        run->lab->has_seeded_result ? describe_task(&fit)
+                                                    : textf("variant %d", fit.variant),
+                        owners));
+}
+
+static void run_jobs(search *s, const char *label, void (*job)(size_t, void *)) {
+    const char *logs = textf("%s/%s", s->run->setup.scratch, label);
+    make_folders(logs);
+    run_pool(&(job_pool){label, s->count, s->run->jobs, logs, job, s}, 0, 1);
+    for (size_t i = 0; i < s->count; i++)
+        if (job_complaint(logs, i)) die(EXIT_CANNOT, "while %s: %s", label, job_complaint(logs, i));
+    s->count = 0;
+}
+
+static void sketch_answers(search *s) {
+    for (int pass = 0; pass < 2; pass++) {
+        EACH_PAPER(work, s->run) {
+            sketch *answer = &s->answers[work - s->run->papers];
+            bool is_covered = false;
+            for (const paper *other = s->run->papers; other < work; other++)
+                is_covered |= is_same_task(&other->task, &work->task);
+            if (has_right_result(work) && work->sketch.is_known) *answer = work->sketch;
+            else if (!is_covered && !load_note(answer_path(s, work), answer, sizeof *answer) &&
+                     pass == 0)
+                s->papers[s->count++] = work;
+        }
+        run_jobs(s, "working out answers", sketch_answer);
+    }
+}
+
+static void find_fits(grading *run) {
+    search s = {run, lasting(host_alloc(run->class.count, sizeof(sketch))),
+                lasting(host_alloc(run->class.count, sizeof(paper *))), 0, 0};
+    bool is_needed = false;
+    finding found;
+    EACH_PAPER(work, run) s.tasks = hash_text(s.tasks, describe_task(&work->task));
+    EACH_PAPER(work, run)
+    is_needed |= has_wrong_result(work) && work->sketch.is_known && !exists(finding_path(&s, work));
+    if (is_needed) sketch_answers(&s);
+    EACH_PAPER(work, run)
+    if (has_wrong_result(work) && !load_note(finding_path(&s, work), &found, sizeof found))
+        s.papers[s.count++] = work;
+    run_jobs(&s, "comparing wrong results", find_fit);
+    EACH_PAPER(work, run)
+    if (has_wrong_result(work) && load_note(finding_path(&s, work), &found, sizeof found) &&
+        found.seed)
+        flag_fit(run, work, found);
+}
+
+/* Untouched starters are alike, and so are right results where the task alone decides them. */
+static bool should_be_unique(const paper *work) {
+    if (!work->file || work->hindrance || work->result.stages[STAGE_RESULTS].state != PASSED)
+        return false;
+    return work->result.is_source || !work->task.lab->has_inputs;
+}
+
+void find_copies(grading *run) {
+    if (run->lab->has_inputs) find_fits(run);
+    EACH_PAPER(work, run) {
+        if (!should_be_unique(work)) continue;
+        const paper *first = NULL;
+        int twins = 0;
+        EACH_PAPER(other, run)
+        if (other != work && other->file && other->content == work->content && !twins++)
+            first = other;
+        if (first)
+            words_add(&work->flags,
+                      textf("the file is identical to that of %s%s", first->who->handle,
+                            twins > 1 ? textf(" and %d more", twins - 1) : ""));
+    }
+}

@@ -1,0 +1,186 @@
+#include "course.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "names.h"
+#include "outfile.h"
+
+const char *const platform_names[] = {"plain", "canvas", "moodle", NULL};
+const flag_spec course_flags[] = {{"course", "DIR", "The course folder (default course)"}, {0}};
+
+const char *course_folder(const lab_flags *flags) {
+    return flag_text(flags, "course") ? flag_text(flags, "course") : "course";
+}
+
+void set_field(student *who, field which, const char *value) {
+    who->field[which] = value ? value : "";
+    if (which != FIELD_NAME) return;
+    who->key = name_key(who->field[which]);
+    who->plain_key = name_key(without_accents(who->field[which]));
+}
+
+student *add_student(course *to, const char *const *fields) {
+    if ((to->count & (to->count - 1)) == 0) {
+        student *more = lasting(host_alloc(2 * to->count + 1, sizeof *more));
+        if (to->count) memcpy(more, to->students, to->count * sizeof *more);
+        to->students = more;
+    }
+    student *who = &to->students[to->count++];
+    for (int i = 0; i < STUDENT_FIELDS; i++) set_field(who, i, fields[i]);
+    return who;
+}
+
+static const char *file_of(const char *folder) { return textf("%s/course.json", folder); }
+
+bool is_course(const char *folder) { return exists(file_of(folder)); }
+
+static const char *text_of(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? printable(text) : NULL;
+}
+
+static void read_assignments(const char *path, const json_t *labs, student *who) {
+    for (int i = 0; i < GRADED_LABS; i++) {
+        const graded_lab *lab = &graded_labs[i];
+        const json_t *task = json_object_get(labs, lab->name),
+                     *variant = json_object_get(task, "variant");
+        if (!task) continue;
+        json_int_t row = json_is_integer(variant) ? json_integer_value(variant) : NO_VARIANT;
+        json_int_t seed = json_integer_value(json_object_get(task, "seed"));
+        if (seed < 1 || row < lab->first_variant || row > lab->last_variant)
+            die(EXIT_BAD_INPUT, "%s: for %s, %s needs a seed above 0 and %s.", path, lab->name,
+                who->handle,
+                lab->first_variant == NO_VARIANT
+                    ? "no variant"
+                    : textf("a variant from %d to %d", lab->first_variant, lab->last_variant));
+        who->variant[i] = (int)row;
+        who->seed[i] = (uint64_t)seed;
+    }
+}
+
+static void read_student(const char *path, const json_t *entry, course *into) {
+    const char *fields[STUDENT_FIELDS], *handle = text_of(entry, "handle");
+    for (int i = 0; i < STUDENT_FIELDS; i++) fields[i] = text_of(entry, field_key(i));
+    if (!fields[FIELD_NAME] || !handle || !*handle || *handle == '-' || strlen(handle) > 100 ||
+        handle[strspn(handle, "abcdefghijklmnopqrstuvwxyz0123456789-")])
+        die(EXIT_BAD_INPUT, "%s: student %zu needs a name, and a handle made of a-z, 0-9 and -.",
+            path, into->count + 1);
+    for (size_t i = 0; i < into->count; i++)
+        if (strcmp(into->students[i].handle, handle) == 0)
+            die(EXIT_BAD_INPUT, "%s: two students have the handle %s.", path, handle);
+    student *who = add_student(into, fields);
+    who->handle = handle;
+    who->has_left = json_is_true(json_object_get(entry, "left"));
+    read_assignments(path, json_object_get(entry, "labs"), who);
+}
+
+course load_course(const char *folder) {
+    const char *path = file_of(folder);
+    if (!is_course(folder))
+        die(EXIT_BAD_INPUT,
+            "%s is not a course folder. Make one with labgrade assign, or name it with --course.",
+            printable(folder));
+    json_error_t error;
+    json_t *root = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
+    if (!root) die(EXIT_BAD_INPUT, "%s:%d: %s.", path, error.line, printable(error.text));
+    json_int_t format = json_integer_value(json_object_get(root, "format"));
+    const json_t *students = json_object_get(root, "students");
+    if (format > COURSE_FORMAT)
+        die(EXIT_BAD_INPUT, "%s has format %lld, from a later labgrade. This one reads format %d.",
+            path, format, COURSE_FORMAT);
+    if (format < 1 || !json_is_array(students))
+        die(EXIT_BAD_INPUT, "%s lacks its format or its students.", path);
+    course loaded = {.folder = folder};
+    const char *from = text_of(root, "platform");
+    for (int i = 0; from && platform_names[i]; i++)
+        if (strcmp(from, platform_names[i]) == 0) loaded.from = i;
+    for (size_t i = 0; i < json_array_size(students); i++)
+        read_student(path, json_array_get(students, i), &loaded);
+    json_decref(root);
+    return loaded;
+}
+
+/* A student a line, so that a change shows well under version control. */
+void put_course(FILE *out, const course *which) {
+    fprintf(out, "{\"format\": %d, \"platform\": \"%s\", \"students\": [", COURSE_FORMAT,
+            platform_names[which->from]);
+    for (const student *who = which->students; who < which->students + which->count; who++) {
+        fprintf(out, "%s\n{\"handle\": \"%s\"", who == which->students ? "" : ",", who->handle);
+        for (int i = 0; i < STUDENT_FIELDS; i++) {
+            if (!*who->field[i]) continue;
+            fprintf(out, ", \"%s\": ", field_key(i));
+            put_json_string(out, who->field[i]);
+        }
+        fprintf(out, "%s, \"labs\": {", who->has_left ? ", \"left\": true" : "");
+        for (int i = 0, written = 0; i < GRADED_LABS; i++)
+            if (who->seed[i])
+                fprintf(out, "%s\"%s\": {%s\"seed\": %" PRIu64 "}", written++ ? ", " : "",
+                        graded_labs[i].name,
+                        who->variant[i] == NO_VARIANT ? ""
+                                                      : textf("\"variant\": %d, ", who->variant[i]),
+                        who->seed[i]);
+        fputs("}}", out);
+    }
+    fputs("\n]}\n", out);
+}
+
+static void put_assignments(FILE *out, const course *which) {
+    put_byte_order_mark(out);
+    put_csv_row(out, WORDS("Name", "Handle", "Lab", "Variant", "Seed"));
+    for (const student *who = which->students; who < which->students + which->count; who++)
+        for (int i = 0; i < GRADED_LABS && !who->has_left; i++)
+            put_csv_row(out,
+                        WORDS(who->field[FIELD_NAME], who->handle, graded_labs[i].name,
+                              who->variant[i] == NO_VARIANT ? "" : textf("%d", who->variant[i]),
+                              textf("%" PRIu64, who->seed[i])));
+}
+
+void save_course(const course *which) {
+    FILE *out = outfile_open(file_of(which->folder));
+    put_course(out, which);
+    outfile_close(out);
+    out = outfile_open(textf("%s/assignments.csv", which->folder));
+    put_assignments(out, which);
+    outfile_close(out);
+}
+
+void add_match(student_match *match, student *who) {
+    if (match->count < sizeof match->all / sizeof(student *)) match->all[match->count++] = who;
+    match->who = match->count == 1 ? who : NULL;
+}
+
+student_match match_field(const course *in, field which, const char *value) {
+    student_match match = {0};
+    for (size_t i = 0; *value && i < in->count; i++)
+        if (strcasecmp(in->students[i].field[which], value) == 0)
+            add_match(&match, &in->students[i]);
+    return match;
+}
+
+/* One who has left counts only if nobody else fits. */
+student_match match_name(const course *in, const char *name) {
+    student_match match = {0};
+    for (int round = 0; round < 4 && !match.count; round++) {
+        bool is_plain = round % 2, has_left = round / 2;
+        const char *key = name_key(is_plain ? without_accents(name) : name);
+        for (student *who = in->students; *key && who < in->students + in->count; who++)
+            if (who->has_left == has_left && strcmp(is_plain ? who->plain_key : who->key, key) == 0)
+                add_match(&match, who);
+    }
+    return match;
+}
+
+student_match match_anything(const course *in, const char *text) {
+    static const field unique[] = {FIELD_EMAIL, FIELD_SIS_LOGIN, FIELD_ID, FIELD_SIS_USER,
+                                   FIELD_ID_NUMBER};
+    student_match match = {0};
+    for (size_t i = 0; i < in->count; i++)
+        if (strcmp(in->students[i].handle, text) == 0) add_match(&match, &in->students[i]);
+    for (size_t i = 0; !match.count && i < sizeof unique / sizeof *unique; i++)
+        match = match_field(in, unique[i], text);
+    return match.count ? match : match_name(in, text);
+}

@@ -1,0 +1,21 @@
+/* The files of a folder or an archive of submissions. An archive's names never reach the disk. */
+#pragma once
+
+#include "../base.h"
+
+typedef struct {
+    const char *name; /* its path in there, made printable; a nested archive counts as a folder */
+    const char *path; /* of its bytes, if it could be source or a result; or NULL */
+    const char *refusal; /* why it was not read, or NULL */
+    int64_t time;
+} entry;
+
+typedef struct {
+    entry *entries;
+    size_t count;
+    const char *scratch;    /* where an archive's files go */
+    const word_list *apart; /* full paths of folders to leave out */
+} entry_list;
+
+/* Dies if the whole of `path` cannot be read, as its students would seem to be missing. */
+void list_entries(const char *path, entry_list *list);

@@ -1,0 +1,155 @@
+/* labgrade handout: a folder in which a student solves and checks one lab. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../command.h"
+#include "outfile.h"
+#include "ranking.h"
+#include "rubric.h"
+#include "sheet.h"
+#include "whole_file.h"
+
+typedef struct {
+    const char *name;
+    char *bytes;
+    size_t size;
+} handout_file;
+
+/* The words, quoted for the shell and then for make. */
+static const char *for_recipe(const char *flags) {
+    word_list words = {0};
+    words_split(&words, flags);
+    const char *text = "";
+    for (size_t i = 0; i < words.count; i++) {
+        text = textf("%s ", text);
+        for (const char *c = shell_word(words.words[i]); *c; c++)
+            text = textf(*c == '$' ? "%s$%c" : *c == '#' ? "%s\\%c" : "%s%c", text, *c);
+    }
+    free(words.words);
+    return text;
+}
+
+static void put_makefile(FILE *out, const lab_task *task, const rubric *rules) {
+    fprintf(
+        out,
+        "# make check                   build solution.cu and check it\n"
+        "# make check FILE=result.txt   check a result file\n"
+        "# make check BACKEND=emu       use the emulator even if there is a GPU\n"
+        "# make inputs                  write the inputs of a result file\n"
+        "# make clean                   remove what was built\n\n"
+        "LAB := %s\nTASK :=%s --seed %" PRIu64
+        "\nLIMITS := --seconds %g --memory %g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
+        "FILE := solution.cu\nBACKEND := auto\nKIT := .kit\n\n"
+        ".PHONY: check inputs kit clean\n\n"
+        "check: kit\n"
+        "\t@'$(KIT)/bin/labgrade' check $(LAB) '$(FILE)' $(TASK) $(LIMITS) --backend $(BACKEND) "
+        "\\\n"
+        "\t    -- $(if $(filter %%.cu,$(FILE)),$(SOURCE_FLAGS),$(RESULT_FLAGS))\n\n"
+        "inputs: kit\n\t@'$(KIT)/bin/labgrade' inputs $(LAB) $(TASK) -- $(RESULT_FLAGS)\n\n"
+        "kit:\n"
+        "\t@test -f '$(KIT)/unpacked' || { echo 'Building the check, once. This takes up to a "
+        "minute.' && \\\n"
+        "\t    mkdir -p '$(KIT)' && tar -xzf kit.tar.gz -C '$(KIT)' && touch '$(KIT)/unpacked'; }\n"
+        "\t@MAKEFLAGS= $(MAKE) --no-print-directory -j$$(nproc) -C '$(KIT)' -f make/kit.mk "
+        "LAB=$(LAB) >/dev/null\n\n"
+        "clean:\n\trm -rf .kit\n",
+        task->lab->name, task->variant == NO_VARIANT ? "" : textf(" --variant %d", task->variant),
+        task->seed, rules->seconds, rules->memory, for_recipe(task->source_flags),
+        for_recipe(task->result_flags));
+}
+
+static bool holds(const char *path, const handout_file *file) {
+    size_t size;
+    char *bytes = read_whole(path, &size);
+    bool is_same = size == file->size && memcmp(bytes, file->bytes, size) == 0;
+    free(bytes);
+    return is_same;
+}
+
+/* Writes only what is not there yet. Returns whether a solution.cu was. */
+static bool write_handout(const char *folder, const lab_task *task, const rubric *rules,
+                          const char *name) {
+    handout_file files[] = {{.name = "README.md"},
+                            {.name = "Makefile"},
+                            {.name = "solution.cu"},
+                            {.name = "kit.tar.gz"}};
+    FILE *out = text_open(&files[0].bytes, &files[0].size);
+    put_task_sheet(out, task, name);
+    text_close(out);
+    put_makefile(out = text_open(&files[1].bytes, &files[1].size), task, rules);
+    text_close(out);
+    fprintf(out = text_open(&files[2].bytes, &files[2].size),
+            "/* %s%s.\n * README.md has the task, and `make check` checks this file. */\n%s",
+            task->lab->title,
+            task->variant == NO_VARIANT ? "" : textf(", variant %d", task->variant),
+            starter_body(task->lab));
+    text_close(out);
+    files[3].bytes = read_whole(suite_file("libexec/labgrade/kit.tar.gz"), &files[3].size);
+
+    make_folders(folder);
+    bool had_solution = exists(textf("%s/solution.cu", folder));
+    for (handout_file *file = files; file < files + sizeof files / sizeof *files; file++) {
+        const char *path = textf("%s/%s", folder, file->name);
+        if (!exists(path)) {
+            fwrite(file->bytes, 1, file->size, out = outfile_open(path));
+            outfile_close(out);
+        } else if (file != &files[2] && !holds(path, file)) {
+            notice("kept %s, which differs from this handout's. Remove it to get the new one.",
+                   path);
+        }
+        free(file->bytes);
+    }
+    outfile_commit();
+    return had_solution;
+}
+
+static void hand_out_course(const command_line *line, const char *output) {
+    flags_exclude(&line->flags, "course", "variant seed");
+    const graded_lab *only = line->operands[0] ? find_lab(line->operands[0]) : NULL;
+    course class = load_course(course_folder(&line->flags));
+    size_t count = 0, kept = 0;
+    for (const graded_lab *lab = graded_labs; lab < graded_labs + GRADED_LABS; lab++) {
+        if (only && lab != only) continue;
+        rubric rules = read_rubric(class.folder, lab);
+        for (const student *who = class.students; who < class.students + class.count; who++) {
+            if (who->has_left) continue;
+            lab_task task = task_of(who, lab, &rules);
+            kept += write_handout(textf("%s/%s/%s", output, who->handle, lab->name), &task, &rules,
+                                  who->field[FIELD_NAME]);
+            count++;
+        }
+    }
+    printf("%zu handout%s in %s/HANDLE/LAB.%s\n", count, count == 1 ? " is" : "s are", output,
+           kept ? textf(" %zu had a solution.cu already, which is kept.", kept) : "");
+}
+
+static int run_handout(const command_line *line) {
+    const char *output = flag_text(&line->flags, "output");
+    if (!output) die(EXIT_BAD_INPUT, "handout needs --output DIR.");
+    if (flag_text(&line->flags, "course")) return hand_out_course(line, output), EXIT_AGREES;
+    if (!line->operands[0]) die(EXIT_BAD_INPUT, "name a lab, or give --course for all of them.");
+    lab_task task = read_task(line);
+    rubric rules = read_rubric(NULL, task.lab);
+    bool kept = write_handout(output, &task, &rules, NULL);
+    printf("The handout for %s is in %s.%s Start with its README.md.\n", describe_task(&task),
+           output, kept ? " Its solution.cu is kept." : "");
+    return EXIT_AGREES;
+}
+
+static const flag_spec handout_flags[] = {
+    {"course", "DIR", "Write one for each student of this course; without LAB, for every lab"},
+    {"output", "DIR", "Where to write. No file there is replaced"},
+    {0}};
+
+const command handout_command = {
+    "handout",
+    "[LAB]",
+    "write a folder in which a student solves and checks a lab",
+    0,
+    1,
+    false,
+    {task_flags, handout_flags},
+    "  labgrade handout lab4_tiled --variant 7 --output lab4\n"
+    "  labgrade handout lab4_tiled --course course --output handouts\n",
+    run_handout};

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "../labs.h"
+
+/* A handout's README.md: the variant, what to do, and the lab sheet's opening. `name` may be NULL.
+ */
+void put_task_sheet(FILE *out, const lab_task *task, const char *name);

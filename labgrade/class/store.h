@@ -1,0 +1,27 @@
+/* Grading one file, and keeping the outcome. Its name holds a hash of all that it depends on, so a
+ * later run finds it only if nothing has changed. */
+#pragma once
+
+#include "grading.h"
+
+typedef struct {
+    lab_task task;
+    const char *path, *name, *store;
+} grading_job;
+
+/* Sets the paper's content and store. */
+void place_in_store(const grading *run, paper *work);
+uint64_t hash_suite(const graded_lab *lab);
+
+/* For a pool's child process. `setup`'s scratch is the parent of its own. */
+void grade_into_store(const grading_job *job, check_setup setup);
+
+/* False if there is no outcome, or none that can be read. */
+bool load_from_store(paper *work);
+
+bool was_ever_graded(const grading *run, const student *who);
+
+/* slurm.c: grades the jobs on a cluster, and leaves their logs in `logs`. Returns what Slurm's own
+ * logs say, or NULL. */
+const char *grade_on_slurm(const grading *run, const grading_job *jobs, size_t count,
+                           const char *logs, const lab_flags *flags);

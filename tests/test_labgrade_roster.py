@@ -1,0 +1,159 @@
+"""labgrade assign, and the rubric."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from classroom import (
+    LAB,
+    as_csv,
+    assign,
+    canvas_rows,
+    labgrade,
+    moodle_rows,
+    need_class_commands,
+    people,
+    read_csv,
+    students,
+)
+
+
+@pytest.fixture(autouse=True)
+def built():
+    need_class_commands()
+
+
+def names_from(content, *flags, folder="course"):
+    Path("roster").write_bytes(content if isinstance(content, bytes) else content.encode())
+    labgrade("assign", "roster", "--course", folder, "--seed=1", *flags)
+    return [student["name"] for student in students(folder)]
+
+
+def test_variants_are_spread_evenly_and_seeds_differ():
+    class_ = assign(canvas_rows(people(63)))
+    assert len({student["handle"] for student in class_}) == 63
+    for lab in class_[0]["labs"]:
+        tasks = [student["labs"][lab] for student in class_]
+        assert len({task["seed"] for task in tasks}) == 63
+        if lab.startswith("lab"):
+            used = Counter(task["variant"] for task in tasks)
+            assert sorted(used) == list(range(1, 26)) and set(used.values()) == {2, 3}
+    assert len(read_csv("course/assignments.csv")) == 1 + 63 * 7
+
+
+def test_a_changed_roster_keeps_every_assignment():
+    class_ = people(50)
+    before = assign(canvas_rows(class_[:30]), correct=61)
+    class_[9]["last"] = "Renamed"
+    after = assign(canvas_rows(class_[:4:-1]))
+    assert [(s["handle"], s["labs"]) for s in after[:30]] == [
+        (s["handle"], s["labs"]) for s in before
+    ]
+    assert [s.get("left", False) for s in after] == [True] * 5 + [False] * 45
+    assert after[9]["name"].startswith("Renamed")
+    assert max(Counter(s["labs"][LAB]["variant"] for s in after[5:]).values()) == 2
+    assert [s["labs"] for s in assign(canvas_rows(class_))] == [s["labs"] for s in after]
+    assert "correct = 61" in Path("course/rubric.txt").read_text()
+
+
+def test_a_list_of_names_can_become_an_export():
+    class_ = people(6)
+    names_from("".join(f"{p['first']} {p['last']}\n" for p in class_))
+    before = students()
+    after = assign(canvas_rows(class_))
+    assert [s["labs"] for s in after] == [s["labs"] for s in before] and after[0]["id"] == "4100"
+
+
+@pytest.mark.parametrize("rows", [canvas_rows, moodle_rows])
+@pytest.mark.parametrize(
+    "encoding, delimiter, who",
+    [
+        ("utf-8-sig", ",", slice(8)),
+        ("utf-8", ";", slice(8)),
+        ("utf-16", "\t", slice(8)),
+        ("utf-16-be", ";", slice(8)),
+        ("cp1251", ";", slice(3, 5)),
+        ("cp1252", ",", slice(3)),
+    ],
+)
+def test_every_encoding_and_separator_reads_alike(rows, encoding, delimiter, who):
+    table = rows(people(8)[who])
+    names_from(as_csv(table).replace("\r", ""), folder="clean")
+    names_from(as_csv(table, delimiter).encode(encoding))
+    assert Path("course/course.json").read_text() == Path("clean/course.json").read_text()
+
+
+@pytest.mark.parametrize(
+    "text, flags, names",
+    [
+        ("Doe, Jane\n\n# a remark\n  Li  Wei \n", [], ["Doe, Jane", "Li Wei"]),
+        ("Jane Doe <jd@example.edu>\nJane Doe,j2@example.edu\n", [], ["Jane Doe"] * 2),
+        ("LastName,FirstName,ID,SIS Login ID,Section\nDoe,Jane,7,jd,A\n", [], ["Doe, Jane"]),
+        ("First name,Surname,Email address\nJane,Doe,jd@example.edu\n", [], ["Jane Doe"]),
+        ("Имя;Фамилия;Адрес электронной почты\nИван;Петров;p@example.edu\n", [], ["Иван Петров"]),
+        ("sep=;\nVorname;Name\nJörg;Weiß\n", [], ["Jörg Weiß"]),
+        ("No,Pupil,Year\n1,Jane Doe,2\n", ["--column=name=Pupil"], ["Jane Doe"]),
+    ],
+)
+def test_rosters_as_people_make_them(text, flags, names):
+    assert names_from(text, *flags) == names
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("", "is empty"),
+        ("Student,ID,Section\n", "no student"),
+        ("Ann Lee\nBo Ek\nAnn Lee\n", "roster:3: this is the student of line 1"),
+        ("Student,ID,Section\nA,1,x\nB,1,x\n", "roster:3"),
+        ("Student,ID,Section\nA,1,x\nB,,x\n", "roster:3: this row has no ID"),
+        ("Student,ID,Section\nA,1.2E+7,x\n", "not a whole number"),
+        ('Student,ID,Section\nA,1,x\n"B,2,x\nC,3,x\n', "roster:3: a quotation mark"),
+        ("Name,Email\nDoe, Jane,jd@example.edu\n", "roster:2: this row has more cells"),
+        ("No,Pupil,Year\n1,Jane Doe,2\n", "--column name="),
+        ("PK\3\4", "Export it as CSV"),
+    ],
+)
+def test_a_bad_roster_changes_nothing(text, cause):
+    names_from("Ann Lee\n")
+    before = Path("course/course.json").read_text()
+    Path("roster").write_text(text)
+    assert cause in labgrade("assign", "roster", expect=2).stderr
+    assert Path("course/course.json").read_text() == before
+
+
+@pytest.mark.parametrize(
+    "file, old, new, cause",
+    [
+        ("course.json", '"format": 1', '"format": 2', "later labgrade"),
+        ("course.json", '"ann-lee"', '"../ann"', "handle"),
+        (
+            "course.json",
+            '"lab4_tiled": {"variant": ',
+            '"lab4_tiled": {"variant": 9',
+            "from 1 to 25",
+        ),
+        ("course.json", "]}", "", "course.json:"),
+        ("rubric.txt", "checker = 20", "checker = many", "rubric.txt:6: checker must be a number"),
+        ("rubric.txt", "checker = 20", "cheker = 20", "no setting 'cheker'"),
+        ("rubric.txt", "[lab3_matmul]", "[lab3]", "[lab3]"),
+        ("rubric.txt", "format = 1", "format = 2", "only format 1"),
+    ],
+)
+def test_a_bad_edit_of_the_course_is_named(file, old, new, cause):
+    names_from("Ann Lee\n")
+    path = Path("course", file)
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    assert cause in labgrade("handout", LAB, "--course=course", "--output=out", expect=2).stderr
+
+
+def test_a_course_of_format_1_opens_whole():
+    task = {"variant": 7, "seed": 123456789}
+    student = {"handle": "ann", "name": "Ann Lee", "id": "7", "labs": {LAB: task}}
+    Path("course").mkdir()
+    stored = {"format": 1, "platform": "canvas", "students": [student]}
+    Path("course/course.json").write_text(json.dumps(stored))
+    names_from("Ann Lee\n")
+    assert students()[0]["labs"][LAB] == task and students()[0]["id"] == "7"
