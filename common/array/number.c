@@ -33,20 +33,22 @@ static bool is_non_finite(const char *word) {
 static bool scan(const char *word, array_digits *digits) {
     const char *at = word + (*word == '+' || *word == '-');
     *digits = (array_digits){0};
-    if (!isdigit((unsigned char)*at) || at[strcspn(at, "#")])
-        if (is_non_finite(at)) return true;
+    bool starts_plainly = *at >= '0' && *at <= '9' && strncmp(at, "1.#", 3) != 0;
+    if (!starts_plainly && is_non_finite(at)) return true;
     bool any = false, in_fraction = false;
+    int significant = 0, last_place = 0;
     for (;; at++) {
-        if (isdigit((unsigned char)*at)) {
+        if (*at >= '0' && *at <= '9') {
             any = true;
-            digits->significant += digits->significant || *at != '0';
-            digits->last_place -= in_fraction;
+            significant += significant || *at != '0';
+            last_place -= in_fraction;
         } else if ((*at == '.' || *at == ',') && !in_fraction) {
             in_fraction = true;
         } else {
             break;
         }
     }
+    *digits = (array_digits){significant, last_place};
     if (any && *at && strchr("eEdD", *at)) {
         const char *exponent = at + 1 + (at[1] == '+' || at[1] == '-');
         if (!isdigit((unsigned char)*exponent)) return false;
@@ -86,9 +88,23 @@ static bool refuse(reader *r, const char *word) {
     return reader_fail(r, "'%s' is not a number%s", format_excerpt(word).text, hint);
 }
 
-bool reader_number(reader *r, const char *word, double *value) {
-    array_digits digits, *finest = &r->array->digits;
-    if (!scan(word, &digits)) return refuse(r, word);
+/* Up to 15 digits are exact in a double, and so is a power of ten up to 10^22. One multiplication
+ * or division then rounds just as strtod would, and much sooner. */
+static bool convert_short(const char *word, array_digits digits, double *value) {
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (digits.significant < 1 || digits.significant > 15 || abs(digits.last_place) > 22)
+        return false;
+    int64_t whole = 0;
+    for (const char *at = word; *at && *at <= '9'; at++)
+        if (*at >= '0') whole = 10 * whole + (*at - '0');
+    double size = (double)whole, power = powers[abs(digits.last_place)];
+    *value = (*word == '-' ? -1 : 1) * (digits.last_place < 0 ? size / power : size * power);
+    return true;
+}
+
+static double convert(const char *word, array_type type) {
     char plain[MAX_NUMBER_LENGTH];
     size_t length = 0;
     for (; word[length] && length + 1 < sizeof plain; length++) {
@@ -98,9 +114,15 @@ bool reader_number(reader *r, const char *word, double *value) {
     plain[length] = '\0';
 
     /* Rounding to double and then to float can differ from rounding once. */
-    *value = r->array->type == ARRAY_F32 ? strtof(plain, NULL) : strtod(plain, NULL);
-    if (isinf(*value)) *value = strtod(plain, NULL);
-    if (strchr(plain, '#')) *value = NAN;
+    double value = type == ARRAY_F32 ? strtof(plain, NULL) : strtod(plain, NULL);
+    return strchr(plain, '#') ? NAN : isinf(value) ? strtod(plain, NULL) : value;
+}
+
+bool reader_number(reader *r, const char *word, double *value) {
+    array_digits digits, *finest = &r->array->digits;
+    if (!scan(word, &digits)) return refuse(r, word);
+    array_type type = r->array->type;
+    if (type == ARRAY_F32 || !convert_short(word, digits, value)) *value = convert(word, type);
     const char *objection = reader_objection(r, *value);
     if (objection) return reader_fail(r, "'%s' %s", format_excerpt(word).text, objection);
 

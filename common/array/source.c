@@ -96,6 +96,20 @@ static bool can_cut_after(int c, size_t used) {
            (c == ' ' || c == '\t' || c == ';' || (c == ',' && used >= PIECE_BYTES + 4096));
 }
 
+/* Most bytes are digits and separators that need no care, and are copied in runs. */
+static size_t take_plain_run(reader *r, size_t used) {
+    const unsigned char *from = r->raw + r->raw_begin;
+    size_t have = r->raw_end - r->raw_begin, room = used < PIECE_BYTES ? PIECE_BYTES - 1 - used : 0,
+           count = 0;
+    if (r->encoding != UTF8) return 0;
+    while (count < have && count < room &&
+           (from[count] == ' ' || (from[count] > '#' && from[count] < 0x80)))
+        count++;
+    memcpy(r->piece + used, from, count);
+    r->raw_begin += count;
+    return count;
+}
+
 bool reader_next_piece(reader *r) {
     if (reader_peek(r, 1) == 0 && r->ends_line) return false;
     r->starts_line = r->ends_line;
@@ -121,6 +135,7 @@ bool reader_next_piece(reader *r) {
             r->ends_line = false;
             break;
         }
+        used += take_plain_run(r, used);
     }
     r->piece[used] = '\0';
     return !r->error->status;

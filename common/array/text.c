@@ -23,7 +23,11 @@ typedef struct {
     int indent; /* empty cells at the start of every row; -1 until known */
 } parser;
 
-static bool among(char c, const char *set) { return c && strchr(set, c); }
+static inline bool among(char c, const char *set) {
+    for (; *set; set++)
+        if (*set == c) return true;
+    return false;
+}
 
 /* Titles and headers. */
 
@@ -99,6 +103,7 @@ static char *after_assignment(char *line) {
 static bool has_decimal_commas(parser *p, const char *line) {
     bool bracketed = p->depth || strpbrk(line, OPENING), other_separator = false, quoted = false;
     int commas = 0;
+    if (!strchr(line, ',') && !strchr(line, ';')) return false;
     for (const char *at = line; *at; at++) {
         quoted ^= *at == '"';
         if (quoted) continue;

@@ -58,9 +58,10 @@ static double *apply(const mat_problem *problem, int index, const double *thin, 
     return result;
 }
 
-/* For each row of a node, the mean square of its elements and their mean variance. */
+/* For each row of a node: its signed sums, the mean square of its elements and their mean variance.
+ */
 typedef struct {
-    double *square, *variance;
+    double *sums, *square, *variance;
 } row_means;
 
 static double mean(const double *values, size_t count) {
@@ -87,23 +88,36 @@ static void estimate_variance(const mat_node *node, const row_means *of, row_mea
     }
 }
 
+/* The node times the probes, from its operands' sums. */
+static double *sums_of(const mat_problem *problem, int index, const double *probes,
+                       const row_means *of) {
+    if (index < MAT_INPUTS) return apply(problem, index, probes, false);
+    const mat_node *node = &problem->expr.nodes[index];
+    if (node->is_product) return apply(problem, node->x, of[node->y].sums, false);
+    const double *x = of[node->x].sums, *y = node->y == MAT_NONE ? NULL : of[node->y].sums;
+    double *sums = new_thin(problem->width);
+    for (size_t i = 0; i < problem->width * MAT_BANDS; i++)
+        sums[i] = node->alpha * x[i] + (y ? node->beta * y[i] : 0);
+    return sums;
+}
+
 /* Fills in `of` for a node and all below it. With random signs, the squared sums of a row add up
- * to about its sum of squares. Returns the node times the probes, if it was not known before. */
-static double *measure(const mat_problem *problem, int index, const double *probes, row_means *of) {
-    if (index == MAT_NONE || of[index].square) return NULL;
+ * to about its sum of squares. */
+static void measure(const mat_problem *problem, int index, const double *probes, row_means *of) {
+    if (index == MAT_NONE || of[index].square) return;
     size_t width = problem->width;
     const mat_node *node = &problem->expr.nodes[index];
     if (index >= MAT_INPUTS) {
-        free(measure(problem, node->x, probes, of));
-        free(measure(problem, node->y, probes, of));
+        measure(problem, node->x, probes, of);
+        measure(problem, node->y, probes, of);
     }
-    double *sums = apply(problem, index, probes, false);
-    of[index] = (row_means){host_alloc(width, sizeof(double)), host_alloc(width, sizeof(double))};
+    double *sums = sums_of(problem, index, probes, of);
+    of[index] =
+        (row_means){sums, host_alloc(width, sizeof(double)), host_alloc(width, sizeof(double))};
     for (size_t i = 0; i < width * MAT_BANDS; i++)
         of[index].square[i / MAT_BANDS] += sums[i] * sums[i] / (double)width;
     if (index >= MAT_INPUTS) estimate_variance(node, of, of[index], width);
     progress_set((double)index / problem->expr.root);
-    return sums;
 }
 
 static double *find_tolerance(const mat_problem *problem, const mat_reference *reference,
@@ -128,7 +142,8 @@ double mat_compute_probed(const mat_problem *problem, mat_reference *reference) 
     row_means of[MAT_MOST_NODES] = {{0}};
     double *probes = make_probes(reference, false), largest = 0;
     const row_means *root = &of[problem->expr.root];
-    reference->expected = measure(problem, problem->expr.root, probes, of);
+    measure(problem, problem->expr.root, probes, of);
+    reference->expected = root->sums;
     assert(root->variance);
     reference->tolerance = find_tolerance(problem, reference, root->variance);
     for (int index = 0; index < MAT_MOST_NODES; index++) {
@@ -136,6 +151,7 @@ double mat_compute_probed(const mat_problem *problem, mat_reference *reference) 
         for (size_t i = 0; index >= MAT_INPUTS && of[index].square && i < problem->width; i++)
             largest = fmax(largest,
                            isnan(of[index].square[i]) ? INFINITY : 4 * sqrt(of[index].square[i]));
+        if (index != problem->expr.root) free(of[index].sums);
         free(of[index].square);
         free(of[index].variance);
     }
@@ -153,9 +169,8 @@ lab_verdict mat_check_probed(const mat_reference *reference, const lab_array *re
         for (size_t j = 0; j < width; j++) {
             double value = array_get(result, i * width + j);
             sums[i * MAT_BANDS + j % MAT_BANDS] += signs[j] * value;
-            if (result->digits.significant)
-                slack[i * MAT_BANDS + j % MAT_BANDS] +=
-                    pow(rounding_allowance(value, result->digits), 2);
+            double allowance = rounding_allowance(value, result->digits);
+            slack[i * MAT_BANDS + j % MAT_BANDS] += allowance * allowance;
         }
     }
     lab_check check = check_begin(width, bands, (array_digits){0});

@@ -28,7 +28,7 @@ static mat_method choose_method(const mat_problem *problem) {
 
 double mat_reference_bytes(const mat_problem *problem) {
     if (choose_method(problem) != MAT_PROBES) return whole_bytes(problem);
-    return (2.0 * problem->plan.count + 16) * MAT_BANDS * sizeof(double) * (double)problem->width;
+    return (3.0 * problem->expr.root + 16) * MAT_BANDS * sizeof(double) * (double)problem->width;
 }
 
 /* The statistical model needs rounding errors that cancel. Those of a user's data may not, nor
