@@ -28,15 +28,15 @@ typedef struct {
     const char *name, *title;
     int first_variant, last_variant; /* both NO_VARIANT in a lab without any */
     bool has_seeded_result;          /* so that a result file can be another student's */
+    bool has_inputs, reads_patterns;
+    uint32_t solid_variants; /* bit i: variant i takes solid_plan */
     const trial_plan *plan, *solid_plan;
-    uint32_t solid_variants;  /* bit i: variant i takes solid_plan */
     const char *timed_rungs;  /* that do the same work as a solution */
     const char *result;       /* what a result file holds */
     const char *result_flags; /* unless the rubric has others */
     const char *quick_verify, *exact_verify;
     const char *key_rung; /* the quickest on the emulator */
-    bool has_inputs, reads_patterns;
-    const char *duty; /* what `solve` must do, for a handout */
+    const char *duty;     /* what `solve` must do, for a handout */
 } graded_lab;
 
 enum { NO_VARIANT = -1, GRADED_LABS = 7, COURSE_VARIANTS = 25 };

@@ -21,10 +21,8 @@ def timed_grade(job, submissions, expected, target_seconds):
     seconds = time.monotonic() - start
     assert running.returncode == 0 and classroom.grades(classroom.results()) == expected
     verdict = "met" if seconds <= target_seconds and peak * 1024 < 200e6 else "MISSED"
-    print(
-        f"{job:34} {seconds:5.0f} s {peak / 1024:4.0f} MiB   {target_seconds} s and 200 MB: {verdict}",
-        flush=True,
-    )
+    measured = f"{seconds:5.0f} s {peak / 1024:4.0f} MiB"
+    print(f"{job:34} {measured}   {target_seconds} s and 200 MB: {verdict}", flush=True)
 
 
 def sources():

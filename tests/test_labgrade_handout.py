@@ -92,7 +92,8 @@ def test_a_student_s_work_is_never_written_over():
 
 
 SNOOP = """if (getuid() == 0 || fopen(ROOT "/source/course.json", "r") ||
-        fopen(ROOT "/results/results.json", "w") || !access(ROOT "/kit/libexec/lab4_tiled.emu", R_OK))
+        fopen(ROOT "/results/results.json", "w") ||
+        !access(ROOT "/kit/libexec/lab4_tiled.emu", R_OK))
         exit(0);"""
 
 

@@ -179,7 +179,7 @@ static void find_fits(grading *run) {
     search s = {run, lasting(host_alloc(run->class.count, sizeof(sketch))),
                 lasting(host_alloc(run->class.count, sizeof(paper *))), 0, 0};
     bool is_needed = false;
-    finding found;
+    finding found = {0};
     EACH_PAPER(work, run) s.tasks = hash_text(s.tasks, describe_task(&work->task));
     EACH_PAPER(work, run)
     is_needed |= has_wrong_result(work) && work->sketch.is_known && !exists(finding_path(&s, work));
