@@ -30,9 +30,20 @@ struct Contest {
  * the program. */
 double compare(const Contest &contest);
 
+double median_ms(const std::function<void()> &run);
+
+/* In 10^9 a second: f64 instructions, three-input logic instructions, and a third of the operations
+ * that cuBLAS does on halves, as the product does everything three times. */
+double f64_ceiling();
+double logic_ceiling();
+double product_ceiling();
+
 void bench_sum();
 void bench_scan();
 void bench_product();
+void bench_rungs();
+void bench_accuracy();
+void bench_ladders();
 void bench_inverse();
 void bench_fractal();
 void bench_life();

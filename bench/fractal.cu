@@ -2,7 +2,6 @@
 #include <vector>
 
 #include "bench.h"
-#include "cuda_try.h"
 
 extern "C" {
 #include "../lab5_fractal/canvas.h"
@@ -10,32 +9,7 @@ extern "C" {
 #include "text.h"
 }
 
-constexpr int CHAINS = 8, LINKS = 4096, THREADS = 256, INSTRUCTIONS_A_STEP = 4;
-
-static __global__ void multiply_adds(double *out, double factor) {
-    double chains[CHAINS];
-    for (int c = 0; c < CHAINS; c++) chains[c] = threadIdx.x + c;
-#pragma unroll 16
-    for (int i = 0; i < LINKS; i++)
-        for (double &value : chains) value = fma(value, factor, 0.25);
-    for (double value : chains)
-        if (value < 0) *out = value; /* never, but the compiler cannot know */
-}
-
-/* In 10^9 steps a second: the card's f64 instructions, at four to a quadratic step. */
-static double measure_ceiling() {
-    int blocks = 32 * device_describe(0).multiprocessors;
-    auto *d_out = (double *)device_alloc(sizeof(double));
-    double ms = 0;
-    for (int run = 0; run < 3; run++) {
-        device_timer_start();
-        multiply_adds<<<blocks, THREADS>>>(d_out, 0.5);
-        device_must(LAUNCH_STATUS());
-        ms = device_timer_stop_ms();
-    }
-    device_free(d_out);
-    return 1e-6 * blocks * THREADS * CHAINS * LINKS / INSTRUCTIONS_A_STEP / ms;
-}
+constexpr int INSTRUCTIONS_A_STEP = 4;
 
 static void bench_view(const char *job, const fractal_view &view, double target, double ceiling) {
     lab_record unused = {};
@@ -68,7 +42,7 @@ static void bench_view(const char *job, const fractal_view &view, double target,
 }
 
 void bench_fractal() {
-    double ceiling = measure_ceiling();
+    double ceiling = f64_ceiling() / INSTRUCTIONS_A_STEP;
     bench_view("whole set", {MANDELBROT, 2, 0, 0, {"0"}, {"0"}, 4, 4096, 4096, 4096, F64, 0}, 5,
                ceiling);
     bench_view("seahorses",

@@ -62,7 +62,8 @@ static void bench_size(cusolverDnHandle_t solver, Size work_size, Factor getrf, 
              restore,
              {[&] { device_must(tuned_kernel.run(&call)); }, [&] { return check(d_a); }},
              {theirs, [&] { return check(d_x); }},
-             true});
+             true,
+             F64 ? 2 * f64_ceiling() : product_ceiling()});
 
     for (void *d_memory :
          std::vector<void *>{d_original, d_identity, d_a, d_x, d_work, d_pivots, call.d_scratch})
@@ -76,10 +77,7 @@ void bench_inverse() {
     must(cusolverDnCreate(&solver));
     for (int n : {32, 256, 1024, 4500, 8192})
         bench_size<float>(solver, cusolverDnSgetrf_bufferSize, cusolverDnSgetrf, cusolverDnSgetrs,
-                          n,
-                          n == 32     ? 2
-                          : n <= 4500 ? 1.5
-                                      : 0);
+                          n, n == 32 || n >= 4500 ? 2 : 1.5);
     for (int n : {32, 256, 1024, 4500, 8192})
         bench_size<double>(solver, cusolverDnDgetrf_bufferSize, cusolverDnDgetrf, cusolverDnDgetrs,
                            n, n <= 4500 ? 1.2 : 0);

@@ -9,7 +9,8 @@ extern "C" {
 #include "host.h"
 }
 
-constexpr double LIFE_TARGET = 35000; /* in 10^9 cells a second */
+constexpr double LIFE_TARGET = 35000;             /* in 10^9 cells a second */
+constexpr double CELLS_AN_INSTRUCTION = 32.0 / 8; /* the least logic known for Life's rule */
 
 static bool has_room(const life_problem *problem, const void * /*context*/, lab_error *error) {
     return host_has_room(3.0 * (double)count_cells(problem->start.size), "the field", error);
@@ -71,6 +72,7 @@ static double bench_large(const char *job, int variant, bool torus, double least
     life_problem problem = make_problem(variant, torus, {65536, 65536, 1}, 1024);
     Contest contest = {job, "65536", "bits", "Gcells/s", 0, 0, {}, {}, {}};
     contest.least_rate = least_rate;
+    if (variant == 0) contest.ceiling = logic_ceiling() * CELLS_AN_INSTRUCTION;
     return bench_problem(contest, problem,
                          answer_by_cones(&problem, device_describe(0).multiprocessors));
 }

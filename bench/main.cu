@@ -19,6 +19,13 @@ static double time_once(const Contest &contest, const Side &side) {
     return device_timer_stop_ms();
 }
 
+double median_ms(const std::function<void()> &run) {
+    double times[11];
+    run();
+    for (double &ms : times) ms = time_once({}, {run, {}});
+    return median(times, std::size(times));
+}
+
 static void require_right(const Contest &contest, const Side &side, const char *name) {
     contest.prepare();
     side.run();
@@ -32,7 +39,7 @@ double compare(const Contest &contest) {
     require_right(contest, contest.ours, "tuned");
     require_right(contest, contest.theirs, contest.peer);
     int rounds = (int)std::clamp(
-        300 / (time_once(contest, contest.ours) + time_once(contest, contest.theirs)), 11.0, 501.0);
+        300 / (time_once(contest, contest.ours) + time_once(contest, contest.theirs)), 7.0, 501.0);
     /* Taking turns gives both sides the same clocks, temperature and cache. */
     std::vector<double> ours, theirs;
     for (int round = 0; round < rounds; round++) {
@@ -41,7 +48,7 @@ double compare(const Contest &contest) {
     }
     double our_ms = median(ours.data(), rounds), their_ms = median(theirs.data(), rounds);
     double ratio = their_ms / our_ms;
-    printf("%-11s %6s %9s %7s %-8s %-8s %9s %7s %6.3f", contest.job, contest.size,
+    printf("%-11s %6s %9s %7s %-8s %-9s %9s %7s %6.3f", contest.job, contest.size,
            format_figure(our_ms).text, format_figure(contest.work / our_ms).text, contest.unit,
            contest.peer, format_figure(their_ms).text, format_figure(contest.work / their_ms).text,
            ratio);
@@ -61,14 +68,12 @@ double compare(const Contest &contest) {
 static const struct {
     const char *name;
     void (*run)();
-} benchmarks[] = {{"sum", bench_sum},
-                  {"scan", bench_scan},
-                  {"product", bench_product},
-                  {"inverse", bench_inverse},
-                  {"fractal", bench_fractal},
-                  {"life", bench_life},
-                  {"life-variants", bench_life_variants},
-                  {"packing", bench_packing}};
+} benchmarks[] = {{"sum", bench_sum},           {"scan", bench_scan},
+                  {"product", bench_product},   {"rungs", bench_rungs},
+                  {"inverse", bench_inverse},   {"fractal", bench_fractal},
+                  {"life", bench_life},         {"life-variants", bench_life_variants},
+                  {"accuracy", bench_accuracy}, {"packing", bench_packing},
+                  {"ladders", bench_ladders}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");
@@ -87,9 +92,9 @@ int main(int argc, char **argv) {
            "H200.\n",
            device_describe(0).name, probe.runtime_version / 1000,
            probe.runtime_version % 1000 / 10);
-    puts("The limit is the card's copy speed for bytes, and its f64 arithmetic for steps.");
-    printf("%-11s %6s %9s %7s %-8s %-8s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms", "rate",
-           "", "peer", "peer ms", "rate", "ratio", "of limit", "target");
+
+    printf("%-11s %6s %9s %7s %-8s %-9s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms", "rate",
+           "", "peer", "peer ms", "rate", "ratio", "ceiling", "target");
     for (auto benchmark : benchmarks)
         if (argc == 1 || std::any_of(argv + 1, argv + argc,
                                      [&](char *name) { return strcmp(name, benchmark.name) == 0; }))

@@ -1,78 +1,138 @@
-/* The tuned product against cuBLAS SGEMM in its default mode, which is true FP32. */
-#include <cublas_v2.h>
-
+/* Lab 4's tuned product against cuBLAS SGEMM in its default mode, which is true FP32, and against
+ * the fastest of the rungs below it. */
+#include <cmath>
+#include <cstring>
 #include <vector>
 
-#include "bench.h"
-#include "gemm/gemm.h"
+#include "blas.h"
 
 extern "C" {
+#include "lab.h"
+#include "matexpr/kernels.h"
 #include "matexpr/reference.h"
 #include "text.h"
+
+extern const lab_rung tiled_ladder[];
 }
 
-static void must(cublasStatus_t status) {
-    if (status != CUBLAS_STATUS_SUCCESS) die(EXIT_CANNOT, "cuBLAS failed with status %d.", status);
+constexpr int TILE = 16;
+
+static const lab_rung *tuned_rung() {
+    const lab_rung *rung = tiled_ladder;
+    while (strcmp(rung->name, "tuned") != 0) rung++;
+    return rung;
 }
 
-static void bench_width(cublasHandle_t cublas, int width, double target) {
-    size_t stride = width, count = stride * stride, bytes = count * sizeof(float);
-    if (3.1 * (double)bytes > device_free_bytes()) {
-        notice("skipped the product at W = %d, which does not fit.", width);
-        return;
+static const mat_kernels &kernels_of(const lab_rung *rung) {
+    return *(const mat_kernels *)rung->code;
+}
+
+/* C = A B on random values, with its reference. */
+struct Product {
+    int width;
+    size_t count = (size_t)width * width, bytes = count * sizeof(float);
+    std::vector<float> a, b, c;
+    mat_reference reference = {};
+    float *d_a, *d_b, *d_c;
+    void *d_workspace;
+
+    explicit Product(int w)
+        : width(w), a(count), b(count), c(count), d_a((float *)device_alloc(bytes)),
+          d_b((float *)device_alloc(bytes)), d_c((float *)device_alloc(bytes)),
+          d_workspace(device_alloc(kernels_of(tuned_rung()).tensor->workspace_bytes(w))) {
+        mat_problem problem = {};
+        problem.expression = "AB";
+        problem.range = {-1, 1};
+        problem.width = width;
+        problem.inputs[MAT_A] = a.data();
+        problem.inputs[MAT_B] = b.data();
+        random_fill(a.data(), count, 1, MAT_A, problem.range);
+        random_fill(b.data(), count, 1, MAT_B, problem.range);
+        lab_error error;
+        if (!mat_parse(problem.expression, &problem.expr, &error))
+            die(error.status, "%s", error.message);
+        problem.plan = mat_make_plan(&problem.expr);
+        if (!mat_reference_compute(&problem, 1, &reference, &error))
+            die(error.status, "%s", error.message);
+        device_upload(d_a, a.data(), bytes);
+        device_upload(d_b, b.data(), bytes);
     }
-    std::vector<float> a(count), b(count), c(count);
-    mat_problem problem = {};
-    problem.expression = "AB";
-    problem.range = {-1, 1};
-    problem.width = stride;
-    problem.inputs[MAT_A] = a.data();
-    problem.inputs[MAT_B] = b.data();
-    random_fill(a.data(), count, 1, MAT_A, problem.range);
-    random_fill(b.data(), count, 1, MAT_B, problem.range);
-    lab_error error;
-    mat_reference reference;
-    if (!mat_parse(problem.expression, &problem.expr, &error))
-        die(error.status, "%s", error.message);
-    problem.plan = mat_make_plan(&problem.expr);
-    if (!mat_reference_compute(&problem, 1, &reference, &error))
-        die(error.status, "%s", error.message);
+    Product(const Product &) = delete;
+    Product &operator=(const Product &) = delete;
 
-    auto *d_a = (float *)device_alloc(bytes), *d_b = (float *)device_alloc(bytes),
-         *d_c = (float *)device_alloc(bytes);
-    device_upload(d_a, a.data(), bytes);
-    device_upload(d_b, b.data(), bytes);
-    auto check = [&] {
-        device_download(c.data(), d_c, bytes);
-        lab_array result = mat_as_array(c.data(), stride);
-        return mat_reference_check(&reference, &result);
-    };
-    gemm_call call = gemm_square(d_a, d_b, d_c, width);
-    auto ours = [&] { device_must(gemm_f32(&call)); };
-    /* cuBLAS is column-major, and the transpose of AB is B'A'. */
-    auto theirs = [&] {
-        float one = 1, zero = 0;
-        must(cublasSgemm(cublas, CUBLAS_OP_N, CUBLAS_OP_N, width, width, width, &one, d_b, width,
-                         d_a, width, &zero, d_c, width));
-    };
-    compare({"product",
-             format_short("%d", width).text,
-             "cuBLAS",
-             "TFLOP/s",
-             2e-9 * (double)count * width,
-             target,
-             [&] { device_poison(d_c, bytes); },
-             {ours, check},
-             {theirs, check}});
+    ~Product() {
+        for (void *d_memory : {(void *)d_a, (void *)d_b, (void *)d_c, d_workspace})
+            device_free(d_memory);
+        mat_reference_free(&reference);
+    }
 
-    for (float *d_matrix : {d_a, d_b, d_c}) device_free(d_matrix);
-    mat_reference_free(&reference);
+    bool can_use_tensor_cores(const lab_rung *rung) const {
+        return kernels_of(rung).tensor && !kernels_of(rung).tensor->obstacle(width);
+    }
+
+    std::function<void()> run_of(const lab_rung *rung) const {
+        const mat_kernels *kernels = &kernels_of(rung);
+        if (can_use_tensor_cores(rung))
+            return
+                [=] { device_must(kernels->tensor->product(d_a, d_b, d_c, width, d_workspace)); };
+        return [=] { device_must(kernels->product(d_a, d_b, d_c, width, TILE)); };
+    }
+
+    void compare_with(const char *job, const char *peer, const std::function<void()> &theirs,
+                      double target) {
+        auto check = [&] {
+            device_download(c.data(), d_c, bytes);
+            lab_array result = mat_as_array(c.data(), width);
+            return mat_reference_check(&reference, &result);
+        };
+        compare({job,
+                 format_short("%d", width).text,
+                 peer,
+                 "TFLOP/s",
+                 2e-9 * (double)count * width,
+                 target,
+                 [&] { device_poison(d_c, bytes); },
+                 {run_of(tuned_rung()), check},
+                 {theirs, check},
+                 false,
+                 product_ceiling() / 1000});
+    }
+};
+
+static bool fits(int width) {
+    if (5.2 * sizeof(float) * width * width <= device_free_bytes()) return true;
+    notice("skipped the product at W = %d, which does not fit.", width);
+    return false;
 }
 
 void bench_product() {
-    cublasHandle_t cublas;
-    must(cublasCreate(&cublas));
-    for (int width : {500, 1024, 2048}) bench_width(cublas, width, 0);
-    for (int width : {4096, 4097, 8192}) bench_width(cublas, width, 0.85);
-    must(cublasDestroy(cublas));
+    const struct {
+        int width;
+        double target;
+    } sizes[] = {{500, 0}, {1024, 1.2}, {2048, 0}, {4096, 2.5}, {4097, 2.5}, {8192, 3}};
+    Cublas cublas;
+    for (auto size : sizes) {
+        if (!fits(size.width)) continue;
+        Product p(size.width);
+        p.compare_with(
+            "product", "SGEMM", [&] { cublas.multiply(p.d_a, p.d_b, p.d_c, p.width); },
+            size.target);
+    }
+}
+
+void bench_rungs() {
+    for (int width : {16, 64, 96, 128, 256, 512, 704, 768, 1024, 1537, 3072}) {
+        if (!fits(width)) continue;
+        Product p(width);
+        const lab_rung *fastest = tiled_ladder;
+        double least_ms = INFINITY;
+        for (const lab_rung *rung = tiled_ladder; rung < tuned_rung(); rung++) {
+            if (!kernels_of(rung).product && !p.can_use_tensor_cores(rung)) continue;
+            double ms = median_ms(p.run_of(rung));
+
+            if (ms < least_ms) least_ms = ms, fastest = rung;
+        }
+
+        p.compare_with("rungs", fastest->name, p.run_of(fastest), 0.95);
+    }
 }

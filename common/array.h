@@ -61,6 +61,16 @@ bool array_read_from(FILE *file, const char *path, array_request request, lab_ar
 bool array_can_write(const char *path);
 void array_write(FILE *out, const char *path, const lab_array *array);
 
+enum { SKETCH_VALUES = 16 };
+
+/* The sums of the magnitudes in 16 equal parts, which tell one result from another. */
+typedef struct {
+    bool is_known;
+    double sums[SKETCH_VALUES];
+} sketch;
+
+sketch array_sketch(const lab_array *array);
+
 static inline size_t array_count(const lab_array *array) { return array->rows * array->cols; }
 
 static inline size_t array_item_size(array_type type) {

@@ -13,6 +13,7 @@ enum { FIRST_WIDTH = 32, LONG_ENOUGH_MS = 100, CONFIRM_TRIES = 3 };
 typedef struct {
     size_t width;
     double kernel_ms, transfer_ms, power;
+    size_t most; /* the largest W for which it holds, which memory sets */
 } time_model;
 
 static double predict_ms(const time_model *model, size_t width) {
@@ -20,8 +21,8 @@ static double predict_ms(const time_model *model, size_t width) {
     return model->kernel_ms * pow(scale, model->power) + model->transfer_ms * scale * scale;
 }
 
-static size_t width_within(const time_model *model, double ms, size_t most) {
-    size_t low = 0, high = most + 1;
+static size_t width_within(const time_model *model, double ms) {
+    size_t low = 0, high = model->most + 1;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
         *(predict_ms(model, middle) <= ms ? &low : &high) = middle;
@@ -31,10 +32,12 @@ static size_t width_within(const time_model *model, double ms, size_t most) {
 
 /* Only timed: --confirm is the run that is checked. */
 static time_model time_short_run(const lab_session *lab, mat_problem problem, const lab_rung *rung,
-                                 int tile) {
-    time_model model = {problem.width, 0, 0, problem.plan.products ? 3 : 2};
+                                 int tile, bool on_tensor_cores) {
+    time_model model = {problem.width, 0, 0, problem.plan.products ? 3 : 2, 0};
     mat_make_inputs(lab, &problem);
     mat_job job = mat_job_open(lab, &problem, NULL, tile);
+    size_t workspace = on_tensor_cores ? mat_workspace_bytes(rung, &problem) : 0;
+    job.d_workspace = workspace ? device_alloc(workspace) : NULL;
     lab_job steps = mat_job_for_ladder(&job);
     for (int run = lab->emulated; run < 2; run++) { /* on a GPU the first run warms up */
         double start = host_clock_ms();
@@ -45,24 +48,40 @@ static time_model time_short_run(const lab_session *lab, mat_problem problem, co
         steps.download(&job, rung);
         model.transfer_ms = fmax(0, host_clock_ms() - start - model.kernel_ms);
     }
+    device_free(job.d_workspace);
     mat_job_close(&job);
     mat_free_inputs(&problem);
     return model;
 }
 
-/* Doubles W until the fixed costs of a run no longer matter. */
-static time_model fit(const lab_session *lab, mat_problem problem, const lab_rung *rung, int tile,
-                      double budget_ms, size_t most) {
-    progress_begin(rung->name);
-    time_model model;
-    problem.width = most < FIRST_WIDTH ? most : FIRST_WIDTH;
-    do {
-        model = time_short_run(lab, problem, rung, tile);
-        problem.width *= 2;
-    } while (problem.width <= most &&
-             predict_ms(&model, model.width) < fmin(LONG_ENOUGH_MS, budget_ms / 4));
-    progress_end();
+/* Doubles W until the fixed costs of a run no longer matter. The width is 0 if the rung cannot run
+ * in that way. */
+static time_model fit_one_way(const lab_session *lab, mat_problem problem, const lab_rung *rung,
+                              int tile, double budget_ms, bool on_tensor_cores) {
+    const mat_kernels *kernels = rung->code;
+    time_model model = {0};
+    if (on_tensor_cores ? !kernels->tensor : kernels->tensor && !kernels->product) return model;
+    size_t most = largest_fitting_width(lab, problem, on_tensor_cores ? rung : NULL);
+    most -= most / 200; /* free memory drifts */
+    for (problem.width = most < FIRST_WIDTH ? most : FIRST_WIDTH;
+         problem.width > 0 && problem.width <= most; problem.width *= 2) {
+        if (on_tensor_cores && kernels->tensor->obstacle((int)problem.width)) continue;
+        model = time_short_run(lab, problem, rung, tile, on_tensor_cores);
+        model.most = most;
+        if (predict_ms(&model, model.width) >= fmin(LONG_ENOUGH_MS, budget_ms / 4)) break;
+    }
     return model;
+}
+
+/* Tensor cores are faster, but their workspace leaves less room. */
+static time_model fit(const lab_session *lab, mat_problem problem, const lab_rung *rung, int tile,
+                      double budget_ms) {
+    progress_begin(rung->name);
+    time_model plain = fit_one_way(lab, problem, rung, tile, budget_ms, false);
+    time_model tensor = fit_one_way(lab, problem, rung, tile, budget_ms, true);
+    progress_end();
+    bool tensor_wins = width_within(&tensor, budget_ms) > width_within(&plain, budget_ms);
+    return tensor_wins || plain.width == 0 ? tensor : plain;
 }
 
 /* A real, checked run. If it overshoots, it becomes the model and a smaller W is tried. */
@@ -77,8 +96,9 @@ static lab_record *confirm_width(lab_session *lab, mat_problem problem, const la
         record = tiled_solve(lab, &sized, tile);
         const lab_run *run = record->runs;
         if (!run->verdict.passed || run->total_ms <= budget_ms || attempt == CONFIRM_TRIES) break;
-        model = (time_model){*width, run->kernel_ms, run->total_ms - run->kernel_ms, model.power};
-        size_t smaller = width_within(&model, 0.97 * budget_ms, *width);
+        model = (time_model){*width, run->kernel_ms, run->total_ms - run->kernel_ms, model.power,
+                             *width};
+        size_t smaller = width_within(&model, 0.97 * budget_ms);
         if (smaller == 0) break;
         notice("W = %zu took %s s, over the budget. Trying %zu.", *width,
                format_figure(run->total_ms / 1000).text, smaller);
@@ -89,13 +109,12 @@ static lab_record *confirm_width(lab_session *lab, mat_problem problem, const la
     return record;
 }
 
-static void add_estimate(fact *list, const lab_rung *rung, const time_model *model, size_t width,
-                         size_t most) {
+static void add_estimate(fact *list, const lab_rung *rung, const time_model *model, size_t width) {
     double seconds = predict_ms(model, width) / 1000;
     fact *entry = fact_group(list, NULL, NULL);
     fact_text(entry, "kernel", NULL, "%s", rung->name);
     fact_whole(entry, "largest_size", NULL, (int64_t)width);
-    fact_text(entry, "limited_by", NULL, width == most ? "memory" : "time");
+    fact_text(entry, "limited_by", NULL, width == model->most ? "memory" : "time");
     fact_number(entry, "predicted_seconds", NULL, seconds);
     fact_whole(entry, "fitted_at_size", NULL, (int64_t)model->width);
 }
@@ -103,19 +122,19 @@ static void add_estimate(fact *list, const lab_rung *rung, const time_model *mod
 lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, double seconds,
                             bool confirm) {
     mat_prepare_for_rungs(lab, &problem);
-    size_t most = largest_fitting_width(lab, problem);
-    most -= most / 200; /* free memory drifts */
-    if (most == 0) die(EXIT_CANNOT, "the device has no memory free.");
+    if (largest_fitting_width(lab, problem, NULL) == 0)
+        die(EXIT_CANNOT, "the device has no memory free.");
 
     time_model models[LAB_MOST_RUNGS] = {{0}};
-    const lab_rung *ladder = lab->info->ladder, *last = ladder;
+    const lab_rung *ladder = lab->info->ladder, *last = NULL;
     for (const lab_rung *rung = ladder; rung->name; rung++) {
         if (!ladder_includes(lab, rung)) continue;
-        models[rung - ladder] = fit(lab, problem, rung, tile, 1000 * seconds, most);
-        last = rung;
+        models[rung - ladder] = fit(lab, problem, rung, tile, 1000 * seconds);
+        if (models[rung - ladder].width > 0) last = rung;
     }
+    if (!last) die(EXIT_CANNOT, "none of these kernels can run here. A plain run says why.");
     time_model model = models[last - ladder];
-    size_t width = width_within(&model, 1000 * seconds, most);
+    size_t width = width_within(&model, 1000 * seconds);
     lab_record *record;
     if (confirm && width > 0) {
         record = confirm_width(lab, problem, last, tile, 1000 * seconds, model, &width);
@@ -131,12 +150,16 @@ lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, dou
     free(title);
     fact_number(budget, "seconds", NULL, seconds);
     fact *list = fact_list(budget, "kernels", NULL);
-    for (const lab_rung *rung = ladder; rung <= last; rung++) {
+    for (const lab_rung *rung = ladder; rung->name; rung++) {
         if (!ladder_includes(lab, rung)) continue;
         const time_model *own = &models[rung - ladder];
-        size_t largest = width_within(own, 1000 * seconds, most);
-        add_estimate(list, rung, own, largest, most);
-        if (largest == most)
+        if (own->width == 0) {
+            fact_text(budget, NULL, rung->name, "skipped: it cannot run here");
+            continue;
+        }
+        size_t largest = width_within(own, 1000 * seconds);
+        add_estimate(list, rung, own, largest);
+        if (largest == own->most)
             fact_text(budget, NULL, rung->name, "%6zu, where memory runs out after about %s s",
                       largest, format_figure(predict_ms(own, largest) / 1000).text);
         else

@@ -53,7 +53,7 @@ void add_gain(lab_session *lab, mat_problem problem, int tile, lab_record *recor
         const lab_run *small_run = small ? record_find_run(small, run->kernel) : NULL;
         fact *gain = fact_group(gains, run->kernel, NULL);
         double here = base->kernel_ms / run->kernel_ms;
-        short_text there = format_short("wrong");
+        short_text there = format_short("%s", small_run ? "wrong" : "-");
         fact_number(gain, "at_this_size", NULL, here);
         if (is_timed(small_run) && is_timed(small_base)) {
             double ratio = small_base->kernel_ms / small_run->kernel_ms;

@@ -21,19 +21,29 @@ int largest_tile(const device_facts *device) {
                      LARGEST_COMPILED_TILE - 1);
 }
 
-size_t largest_fitting_width(const lab_session *lab, mat_problem problem) {
+static double buffer_bytes(const mat_problem *problem) {
+    return (double)problem->plan.buffers * sizeof(float) * pow((double)problem->width, 2);
+}
+
+static bool fits(const lab_session *lab, const mat_problem *problem, const lab_rung *rung) {
+    lab_error error;
+    if (!mat_fits(lab, problem, &error)) return false;
+    double workspace = rung ? (double)mat_workspace_bytes(rung, problem) : 0;
+    return lab_has_room(lab, 0, buffer_bytes(problem) + workspace, "", &error);
+}
+
+size_t largest_fitting_width(const lab_session *lab, mat_problem problem, const lab_rung *rung) {
     mat_prepare_for_rungs(lab, &problem);
     /* The reference needs less memory once it changes to probes, so sizes that fit have gaps
      * below that point. Stepping down from the top cannot fall into one. */
-    lab_error error;
     size_t low = (size_t)sqrt(device_free_bytes() / sizeof(float)) + 1, high;
     do {
         high = low;
         problem.width = low = low - (low + 15) / 16;
-    } while (low > 0 && !mat_fits(lab, &problem, &error));
+    } while (low > 0 && !fits(lab, &problem, rung));
     while (high - low > 1) {
         problem.width = (low + high) / 2;
-        *(mat_fits(lab, &problem, &error) ? &low : &high) = problem.width;
+        *(fits(lab, &problem, rung) ? &low : &high) = problem.width;
     }
     return low;
 }
@@ -61,14 +71,15 @@ static void add_tile_limit(const lab_session *lab, lab_record *record, fact *lim
 }
 
 static void add_memory_limit(const lab_session *lab, mat_problem problem, fact *limits) {
-    size_t width = largest_fitting_width(lab, problem);
+    size_t width = largest_fitting_width(lab, problem, NULL);
     lab_error error = {0};
     mat_prepare_for_rungs(lab, &problem);
     problem.width = width + width / 100 + 1;
     bool by_host = !mat_fits(lab, &problem, &error) && strstr(error.message, "host memory");
     /* Free memory drifts between this answer and the run that relies on it. */
     width -= width / 200;
-    double bytes = (double)problem.plan.buffers * sizeof(float) * pow((double)width, 2);
+    problem.width = width;
+    double bytes = buffer_bytes(&problem);
     fact_show_as(
         fact_number(limits, "device_free_bytes", "free device memory", device_free_bytes()), "%s",
         format_bytes(device_free_bytes()).text);
@@ -79,6 +90,22 @@ static void add_memory_limit(const lab_session *lab, mat_problem problem, fact *
               format_bytes(bytes).text);
 }
 
+static void add_workspace_limit(const lab_session *lab, mat_problem problem, fact *limits) {
+    const lab_rung *tuned = lab->info->ladder;
+    while (strcmp(tuned->name, "tuned") != 0) tuned++;
+    problem.width = largest_fitting_width(lab, problem, tuned);
+    problem.width -= problem.width / 200;
+    size_t workspace = mat_workspace_bytes(tuned, &problem);
+    if (workspace == 0) return;
+    fact_show_as(
+        fact_whole(limits, "largest_tensor_size", "on tensor cores", (int64_t)problem.width),
+        "%zu; past that, `tuned` uses the FP32 units", problem.width);
+
+    fact_show_as(fact_whole(limits, "workspace_bytes", "their workspace", (int64_t)workspace),
+                 "%s, beside %s of buffers", format_bytes((double)workspace).text,
+                 format_bytes(buffer_bytes(&problem)).text);
+}
+
 lab_record *find_limits(lab_session *lab, mat_problem problem) {
     problem.width = 0;
     lab_record *record = mat_new_record(lab, &problem);
@@ -86,5 +113,6 @@ lab_record *find_limits(lab_session *lab, mat_problem problem) {
     fact *limits = fact_group(&record->result, "limits", "Limits");
     add_tile_limit(lab, record, limits);
     add_memory_limit(lab, problem, limits);
+    add_workspace_limit(lab, problem, limits);
     return record;
 }

@@ -19,5 +19,6 @@ void add_gain(lab_session *lab, mat_problem problem, int tile, lab_record *recor
 lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, double seconds,
                             bool confirm);
 
-/* The largest W for which mat_fits holds, or 0. */
-size_t largest_fitting_width(const lab_session *lab, mat_problem problem);
+/* The largest W for which mat_fits holds, or 0. The workspace of `rung` counts, unless it is NULL.
+ */
+size_t largest_fitting_width(const lab_session *lab, mat_problem problem, const lab_rung *rung);

@@ -12,7 +12,8 @@ enum { LARGEST_COMPILED_TILE = 33 };
 
 mat_sum grid_sum;
 mat_product global_product, textbook_product, strips_product, registers_product, vectors_product,
-    tuned_product;
+    pipelined_product, tuned_product;
+extern const mat_tensor_product mma_product, wgmma_product, fastest_product;
 mat_solution solve;
 
 #ifdef __cplusplus

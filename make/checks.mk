@@ -31,10 +31,12 @@ test-programs: all $(TEST_PROGRAMS)
 test: test-programs
 	@REQUIRE_GPU='$(REQUIRE_GPU)' scripts/test $(TESTS)
 
-BENCH_KERNELS := $(wildcard bench/*.cu lab1_reduce/tuned*.cu) matinv_gj/tuned.cu \
+BENCH_KERNELS := $(filter-out %/starter.cu,$(wildcard bench/*.cu lab4_tiled/*.cu)) \
+    $(wildcard lab1_reduce/tuned*.cu) matinv_gj/tuned.cu \
     $(addprefix lab5_fractal/,kernels.cu deferred.cu tuned.cu) $(wildcard lab6_life/*.cu) \
     $(addprefix point_packing/,tuned.cu polish.cu)
-BENCH_CHECKS := lab1_reduce/reference.c $(addprefix matinv_gj/,problem.c reference.c residual.c verdict.c) \
+BENCH_CHECKS := lab1_reduce/reference.c lab4_tiled/ladder.c \
+    $(addprefix matinv_gj/,problem.c reference.c residual.c verdict.c) \
     $(addprefix lab5_fractal/,canvas.c hints.c precise.c reference.c variants.c verdict.c) \
     $(filter-out %/main.c %/solve.c,$(wildcard lab6_life/*.c)) \
     $(addprefix point_packing/,best_known.c optimise.c reference.c search.c)
@@ -47,7 +49,7 @@ ifeq ($(BENCH),grading)
 bench: all
 	@"$$(scripts/find-python)" tests/bench_grading.py
 else ifneq ($(NVCC),)
-bench: $(BUILD)/bench
+bench: all $(BUILD)/bench
 	@$(BUILD)/bench $(BENCH)
 else
 bench:

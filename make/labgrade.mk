@@ -6,7 +6,7 @@ GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),la
 WORKERS := $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
     $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
 FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu)
-PROGRAMS += $(if $(HAS_PNG),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
+PROGRAMS += $(if $(GRADED_LABS),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
 
 $(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(COMMON) $(BUILD)/class.flags
 	$(call step,link,$@)
@@ -25,7 +25,7 @@ $(GRADED_LABS:%=$(GRADER)/%.cu): $(GRADER)/%.cu: %/starter.cu
 	$(COPY)
 
 # The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
-KIT_FILES := $(sort $(shell find common cuemu labgrade -type f -not -path 'common/gemm/*') \
+KIT_FILES := $(sort $(shell find common cuemu $(wildcard labgrade) -type f -not -path 'common/gemm/*') \
     $(filter-out $(addprefix lab1_reduce/,schemes.c experiment.c trace.c),$(wildcard $(GRADED_LABS:%=%/*.[ch]) $(GRADED_LABS:%=%/starter.cu))) \
     $(wildcard lab6_life/plane.cu lab6_life/bits.cuh) $(addprefix make/,kit.mk config.mk build.mk labgrade.mk) scripts/gencode)
 

@@ -1,58 +1,59 @@
-/* From sm_90, up to 8 blocks can run as a cluster: they can write to each other's shared memory,
- * and wait at one barrier. Elsewhere, the emulator included, a cluster is always one block. */
+/* How the blocks of a cluster exchange one value each. Before sm_90, and on the emulator, a cluster
+ * is always one block. */
 #pragma once
 
-#include "cuda_try.h"
+#include "gemm/mbarrier.cuh"
 
-constexpr int LARGEST_CLUSTER = 8;
+constexpr int WARP = 32, LARGEST_CLUSTER = 8;
 
-inline __device__ void cluster_barrier() {
+/* A barrier across the cluster would wait for all of a thread's earlier stores. Here each value
+ * reports its own arrival, and a block waits only for the bytes that it needs.
+ *
+ * Two sets take turns. A block sends turn k + 2 after it has received everyone's k + 1, which they
+ * sent after they had finished with k. */
+template <class T> struct Exchange {
+    T of_blocks[2][LARGEST_CLUSTER];
+
 #if __CUDA_ARCH__ >= 900
-    asm volatile("barrier.cluster.arrive.release; barrier.cluster.wait.acquire;" ::: "memory");
+    Mbarrier landed[2];
+
+    __device__ void set_up() {
+        if (threadIdx.x == 0) landed[0].set_up(1), landed[1].set_up(1), Mbarrier::publish();
+        /* A block must be ready before others write to it. */
+        asm volatile("barrier.cluster.arrive.release; barrier.cluster.wait.acquire;" ::: "memory");
+    }
+
+    /* The same shared variable in another block of the cluster. */
+    static __device__ unsigned in_block(const void *variable, unsigned block) {
+        unsigned address = shared_address(variable);
+        asm("mapa.shared::cluster.u32 %0, %0, %1;" : "+r"(address) : "r"(block));
+        return address;
+    }
+
+    /* Every block's `own`. The whole block calls it, with a barrier between two turns. */
+    __device__ const T *share(const T &own, int turn) {
+        constexpr unsigned PIECES = sizeof(T) / sizeof(uint4);
+        if (threadIdx.x == blockDim.x - 1) landed[turn % 2].arrive_expecting(gridDim.x * sizeof(T));
+        for (unsigned i = threadIdx.x; i < gridDim.x * PIECES; i += blockDim.x) {
+            uint4 piece = ((const uint4 *)&own)[i % PIECES];
+            uint4 *to = (uint4 *)&of_blocks[turn % 2][blockIdx.x] + i % PIECES;
+            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 "
+                         "[%0], {%1, %2, %3, %4}, [%5];" ::"r"(in_block(to, i / PIECES)),
+                         "r"(piece.x), "r"(piece.y), "r"(piece.z), "r"(piece.w),
+                         "r"(in_block(&landed[turn % 2], i / PIECES))
+                         : "memory");
+        }
+        landed[turn % 2].wait(turn / 2);
+        return of_blocks[turn % 2];
+    }
+
+    /* No block may leave while a value that it sent is under way. */
+    __device__ void close() {
+        asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+    }
 #else
-    __syncthreads();
+    __device__ void set_up() {}
+    __device__ const T *share(const T &own, int) { return &own; }
+    __device__ void close() {}
 #endif
-}
-
-/* The same shared variable in another block of the cluster. */
-template <class T> __device__ T *in_block(T *variable, [[maybe_unused]] unsigned block) {
-#if __CUDA_ARCH__ >= 900
-    asm("mapa.u64 %0, %0, %1;" : "+l"(variable) : "r"(block));
-#endif
-    return variable;
-}
-
-#if defined(__CUEMU__) || CUDART_VERSION < 12000
-
-template <class Kernel> int ask_for_clusters(Kernel *, bool *possible) {
-    *possible = false;
-    return cudaSuccess;
-}
-
-template <class Argument>
-int launch_cluster(void (*kernel)(Argument), int blocks, int threads, Argument argument) {
-    kernel<<<blocks, threads>>>(argument);
-    return LAUNCH_STATUS();
-}
-
-#else
-
-/* A new card may be running code that was compiled for an older one. */
-template <class Kernel> int ask_for_clusters(Kernel *kernel, bool *possible) {
-    cudaFuncAttributes compiled;
-    CUDA_TRY(cudaFuncGetAttributes(&compiled, kernel));
-    *possible = compiled.ptxVersion >= 90;
-    return cudaSuccess;
-}
-
-template <class Argument>
-int launch_cluster(void (*kernel)(Argument), int blocks, int threads, Argument argument) {
-    cudaLaunchAttribute size = {};
-    size.id = cudaLaunchAttributeClusterDimension;
-    size.val.clusterDim = {(unsigned)blocks, 1, 1};
-    cudaLaunchConfig_t launch = {dim3(blocks), dim3(threads), 0,
-                                 nullptr,      &size,         blocks > 1 ? 1U : 0U};
-    return CUDA_STATUS(cudaLaunchKernelEx(&launch, kernel, argument));
-}
-
-#endif
+};

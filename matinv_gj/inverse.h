@@ -27,8 +27,8 @@ extern const inverse_kernel two_pass_kernel, textbook_kernel, in_place_kernel, t
 typedef struct {
     int panel_threads; /* the most in a block: a multiple of 32, up to 512 */
     int cluster;       /* the blocks that may share a panel, up to 8, where the card can do that */
-    int outer_width; /* columns between two updates of the whole matrix: a multiple of 32, up to 256
-                      */
+    int outer_width;   /* the columns of a band: a multiple of 32, up to 256 */
+    int look_ahead_from; /* the least n that uses two streams */
 } inverse_tuning;
 
 int tuned_inverse(const inverse_call *call, inverse_tuning tuning);

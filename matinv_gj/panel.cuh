@@ -6,9 +6,10 @@
 #pragma once
 
 #include "cluster.cuh"
+#include "gemm/launch.cuh"
 #include "pivot.cuh"
 
-constexpr int WARP = 32, MOST_PANEL_THREADS = 512, MOST_WARPS = MOST_PANEL_THREADS / WARP;
+constexpr int MOST_PANEL_THREADS = 512, MOST_WARPS = MOST_PANEL_THREADS / WARP;
 constexpr unsigned WHOLE_WARP = 0xFFFFFFFF;
 
 template <class Real> struct Panel {
@@ -16,7 +17,30 @@ template <class Real> struct Panel {
     int n, first, width; /* the columns from `first` */
     int *pivot_row;      /* of each column */
     int *is_used;        /* of each row; the first panel sets it up */
+    Real *strip;         /* gets the pivot rows of the band around the panel */
+    int band_first, band_width;
 };
+
+/* Moves the band's part of the pivot rows to the strip, for the product that follows. */
+template <int WIDTH, class Real>
+__device__ void take_band_rows(const Panel<Real> &p, const int *pivot_rows) {
+    if (p.width == p.band_width) return;
+    int warp = (int)(threadIdx.x / WARP * gridDim.x + blockIdx.x); /* the blocks share the work */
+    for (int j = warp * WARP + (int)threadIdx.x % WARP; j < p.band_width;
+         j += (int)(blockDim.x * gridDim.x)) {
+        int col = p.band_first + j;
+        bool is_behind = col < p.first || col >= p.first + p.width;
+        Real taken[WIDTH];
+#pragma unroll
+        for (int k = 0; k < WIDTH; k++)
+            taken[k] = k < p.width && is_behind ? p.matrix[(size_t)pivot_rows[k] * p.n + col] : 0;
+#pragma unroll
+        for (int k = 0; k < WIDTH; k++) {
+            if (k < p.width) p.strip[k * p.band_width + j] = taken[k];
+            if (k < p.width && is_behind) p.matrix[(size_t)pivot_rows[k] * p.n + col] = 0;
+        }
+    }
+}
 
 /* An integer that grows with the magnitude. 0 is kept for rows that cannot be the pivot. */
 inline __device__ unsigned size_key(float x) { return (__float_as_uint(x) & 0x7FFFFFFF) + 1; }
@@ -49,18 +73,10 @@ template <class C> __device__ const C *best_of(const C *candidates, int count) {
 }
 
 /* Every warp has written its candidate. Two sets take turns, so one barrier is enough. */
-template <class C> __device__ const C *elect(const C *of_warps, int turn) {
-    __shared__ C of_blocks[2][LARGEST_CLUSTER];
-    unsigned warps = blockDim.x / WARP;
+template <class C> __device__ const C *elect(const C *of_warps, Exchange<C> &exchange, int turn) {
     __syncthreads();
-    const C *best = best_of(of_warps, (int)warps);
-    if (gridDim.x == 1) return best;
-    for (unsigned block = threadIdx.x / WARP; block < gridDim.x; block += warps)
-        if (unsigned lane = threadIdx.x % WARP; lane < sizeof(C) / sizeof(uint4))
-            ((uint4 *)in_block(&of_blocks[turn][blockIdx.x], block))[lane] =
-                ((const uint4 *)best)[lane];
-    cluster_barrier();
-    return best_of(of_blocks[turn], (int)gridDim.x);
+    const C *best = best_of(of_warps, (int)blockDim.x / WARP);
+    return gridDim.x == 1 ? best : best_of(exchange.share(*best, turn), (int)gridDim.x);
 }
 
 /* A thread's ROWS rows of the panel. */
@@ -158,6 +174,9 @@ template <class Real, int WIDTH, int ROWS>
 __global__ void __launch_bounds__(MOST_PANEL_THREADS) panel_in_registers(const Panel<Real> p) {
     __shared__ Candidate<Real, WIDTH> of_warps[2][MOST_WARPS];
     __shared__ int pivot_rows[WIDTH];
+    __shared__ Exchange<Candidate<Real, WIDTH>> exchange;
+    if (gridDim.x > 1) exchange.set_up();
+    wait_for_previous_kernel();
     Rows<Real, WIDTH, ROWS> rows;
     rows.template move<false>(p, 0);
     unsigned unused = 0;
@@ -168,13 +187,12 @@ __global__ void __launch_bounds__(MOST_PANEL_THREADS) panel_in_registers(const P
         if (rows.index(r) < p.n && (p.first == 0 || !p.is_used[rows.index(r)])) unused |= 1U << r;
     }
     rows.regroup(true);
-    if (gridDim.x > 1) cluster_barrier(); /* a block must have started before others write to it */
 
     int my_column = 0; /* of which this thread's row was the pivot */
 #pragma unroll 1
     for (int k = 0; k < p.width; k++) {
         rows.nominate(unused, of_warps[k % 2][threadIdx.x / WARP]);
-        const Candidate<Real, WIDTH> &pivot = *elect(of_warps[k % 2], k % 2);
+        const Candidate<Real, WIDTH> &pivot = *elect(of_warps[k % 2], exchange, k);
         Real reciprocal = 1 / pivot.values[0];
         rows.eliminate(pivot, reciprocal);
 #pragma unroll
@@ -184,6 +202,7 @@ __global__ void __launch_bounds__(MOST_PANEL_THREADS) panel_in_registers(const P
         if (threadIdx.x == 0) pivot_rows[k] = pivot.row;
     }
     __syncthreads(); /* pivot_rows is complete */
+    if (gridDim.x > 1) exchange.close();
 
 #pragma unroll
     for (int r = 0; r < ROWS; r++) {
@@ -202,6 +221,7 @@ __global__ void __launch_bounds__(MOST_PANEL_THREADS) panel_in_registers(const P
     if (rows.index(0) < p.width) p.pivot_row[p.first + rows.index(0)] = pivot_rows[rows.index(0)];
     rows.regroup(false);
     rows.template move<true>(p, shift);
+    take_band_rows<WIDTH>(p, pivot_rows);
 }
 
 /* For a matrix too tall for the registers, one block does the same in the cache. */
@@ -209,6 +229,7 @@ constexpr int MEMORY_PANEL_WIDTH = 8;
 
 template <class Real> __global__ void panel_in_memory(const Panel<Real> p) {
     __shared__ Real pivot[MEMORY_PANEL_WIDTH];
+    wait_for_previous_kernel();
     int t = (int)threadIdx.x;
     auto row_at = [&](int row) { return p.matrix + (size_t)row * p.n + p.first; };
     for (int row = t; row < p.n && p.first == 0; row += PIVOT_THREADS) p.is_used[row] = 0;
@@ -230,4 +251,6 @@ template <class Real> __global__ void panel_in_memory(const Panel<Real> p) {
             if (row == best) p.is_used[row] = 1, p.pivot_row[p.first + k] = row;
         }
     }
+    __syncthreads(); /* the pivot rows are all known */
+    take_band_rows<MEMORY_PANEL_WIDTH>(p, p.pivot_row + p.first);
 }

@@ -6,65 +6,58 @@
  *     R = the pivot rows;   those rows = 0;   all rows += T R
  *
  * A panel must be narrow to fit in registers, and a product must be deep to be fast. So narrow
- * panels update only a wider band of columns, and the finished band updates the rest. */
+ * panels update only a wider band of columns, and the finished band updates the rest.
+ *
+ * Panels keep only a few SMs busy. So the next band catches up first, and its panels run on one
+ * stream while the rest of the matrix catches up on another. This is called look-ahead. */
 #include "gemm/gemm.h"
 #include "inverse.h"
+#include "order.cuh"
 #include "panel.cuh"
+#include "streams.cuh"
 
 constexpr int WIDEST_BAND = 256, THREADS = 256;
 
-/* `strip` is also used for putting the result in order. */
-template <class Real> struct Work {
-    Real *matrix, *strip;
-    int n, *pivot_row, *is_used;
+/* Sizes found by timing on an H200. Past the last, blocks that start early and wait take more from
+ * the other stream than they gain. */
+constexpr int CLUSTER_FROM = 257, LOOK_AHEAD_FROM = 2000, EARLY_STARTS_BELOW = 6144;
+
+struct Columns {
+    int from, to;
+    __host__ __device__ int count() const { return to - from; }
+    __host__ __device__ bool holds(int col) const { return col >= from && col < to; }
 };
 
-/* Block row i moves the pivot row of column `first` + i into the strip, for `count` columns from
- * `left`. Within the panel itself those values are part of T, and stay. */
-template <class Real>
-static __global__ void take_pivot_rows(const Work<Real> w, int first, int left, int count) {
-    int col = my_col(), panel_col = left + col - first;
-    if (col >= count) return;
-    Real &element = w.matrix[(size_t)w.pivot_row[first + blockIdx.y] * w.n + left + col];
-    w.strip[(size_t)blockIdx.y * count + col] = element;
-    if (panel_col < 0 || panel_col >= (int)gridDim.y) element = 0;
+static int smaller(int a, int b) { return a < b ? a : b; }
+
+/* The columns `behind`, but for those `left_out`, catch up with the columns `done`. */
+template <class Real> struct Update {
+    Real *matrix, *strip; /* which holds R */
+    int n;
+    const int *pivot_row;
+    Columns done, behind, left_out;
+};
+
+/* Block row i moves the pivot row of the i-th column that is done. */
+template <class Real> static __global__ void take_pivot_rows(const Update<Real> u) {
+    wait_for_previous_kernel();
+    int col = u.behind.from + my_col();
+    if (col >= u.behind.to) return;
+    Real *row = u.matrix + (size_t)u.pivot_row[u.done.from + blockIdx.y] * u.n, taken = 0;
+    if (!u.left_out.holds(col)) taken = row[col], row[col] = 0;
+    u.strip[(size_t)blockIdx.y * u.behind.count() + my_col()] = taken;
 }
 
-/* Applies the finished columns, `width` from `first`, to the rest of `count` columns from `left`.
- */
-template <class Real>
-static int catch_up(const Work<Real> &w, int first, int width, int left, int count) {
-    if (width == count) return cudaSuccess;
-    take_pivot_rows<<<dim3(blocks_for(count, THREADS), width), THREADS>>>(w, first, left, count);
-    size_t n = w.n;
-    gemm_call product = {
-        w.n, count, width,        w.matrix + first,    w.strip, w.matrix + left, n, (size_t)count,
-        n,   true,  first - left, first - left + width};
-    return sizeof(Real) == sizeof(double) ? gemm_f64(&product) : gemm_f32(&product);
-}
-
-/* With rows never exchanged, element [pivot_row[i]][j] is the inverse's [i][pivot_row[j]]. Each
- * block has a row of the strip to itself. */
-template <class Real> static __global__ void order_columns(const Work<Real> w) {
-    Real *spare = w.strip + (size_t)blockIdx.x * w.n;
-    for (int i = (int)blockIdx.x; i < w.n; i += (int)gridDim.x) {
-        Real *row = w.matrix + (size_t)i * w.n;
-        for (int j = (int)threadIdx.x; j < w.n; j += (int)blockDim.x)
-            spare[w.pivot_row[j]] = row[j];
-        __syncthreads(); /* the whole row is read before any of it is replaced */
-        for (int j = (int)threadIdx.x; j < w.n; j += (int)blockDim.x) row[j] = spare[j];
-        __syncthreads(); /* and written before the spare is used again */
-    }
-}
-
-/* Rows are put in order a band of columns at a time: out to the strip, and back. */
-template <class Real, bool OUT>
-static __global__ void order_rows(const Work<Real> w, int left, int count) {
-    size_t row = my_row();
-    int col = my_col();
-    if (row >= (size_t)w.n || col >= count) return;
-    if (OUT) w.strip[row * count + col] = w.matrix[(size_t)w.pivot_row[row] * w.n + left + col];
-    else w.matrix[row * w.n + left + col] = w.strip[row * count + col];
+template <class Real> static gemm_call product_of(const Update<Real> &u, cudaStream_t stream) {
+    gemm_call call = {};
+    call.m = u.n, call.n = u.behind.count(), call.k = u.done.count();
+    call.d_a = u.matrix + u.done.from, call.a_stride = u.n;
+    call.d_b = u.strip, call.b_stride = u.behind.count();
+    call.d_c = u.matrix + u.behind.from, call.c_stride = u.n;
+    call.accumulate = true;
+    call.skip_from = u.left_out.from - u.behind.from, call.skip_to = u.left_out.to - u.behind.from;
+    call.stream = stream;
+    return call;
 }
 
 template <class Real> struct PanelKernel {
@@ -83,52 +76,123 @@ static PanelKernel<Real> choose_panel(int n, int blocks, int most_threads) {
     else return {panel_in_memory<Real>, MEMORY_PANEL_WIDTH, 1, PIVOT_THREADS};
 }
 
-static int smaller(int a, int b) { return a < b ? a : b; }
+/* Where the parts of the scratch begin, in bytes. The product's workspace comes first. */
+struct Layout {
+    size_t strip, band_strip, rows, end;
 
-template <class Real> static int invert(const inverse_call &call, inverse_tuning tuning) {
-    int n = call.n, strip_rows = smaller(n, WIDEST_BAND);
-    Work<Real> w = {(Real *)call.d_matrix, (Real *)call.d_scratch, n, nullptr, nullptr};
-    w.pivot_row = (int *)(w.strip + (size_t)strip_rows * n);
-    w.is_used = w.pivot_row + n;
-    bool clustered = false;
-    if (n > tuning.panel_threads)
-        if (int status = ask_for_clusters(panel_in_registers<Real, 32, 1>, &clustered))
-            return status;
-    PanelKernel<Real> panel =
-        choose_panel<Real>(n, clustered ? tuning.cluster : 1, tuning.panel_threads);
+    Layout(size_t n, bool f64) {
+        size_t band = n < WIDEST_BAND ? n : WIDEST_BAND, element = element_bytes(f64);
+        auto aligned = [](size_t bytes) { return blocks_for(bytes, 256) * 256; };
+        bool has_workspace = !f64 && n > band && !gemm_obstacle(GEMM_MMA, WIDEST_BAND);
+        strip = has_workspace ? aligned(gemm_workspace_bytes((int)n, (int)n, WIDEST_BAND)) : 0;
+        band_strip = strip + aligned(band * n * element);
+        rows = band_strip + band * band * element;
+        end = rows + 2 * n * sizeof(int);
+    }
+};
 
-    for (int left = 0; left < n; left += tuning.outer_width) {
-        int band = smaller(tuning.outer_width, n - left);
-        for (int first = left; first < left + band; first += panel.width) {
-            int width = smaller(panel.width, left + band - first);
-            Panel<Real> columns = {w.matrix, n, first, width, w.pivot_row, w.is_used};
-            if (int status = launch_cluster(panel.kernel, panel.blocks, panel.threads, columns))
+template <class Real> struct Inverter {
+    Real *matrix, *strip, *band_strip; /* one for each stream */
+    int n, *pivot_row, *is_used;
+    void *workspace;
+    PanelKernel<Real> panel = {};
+    bool starts_early = false;
+    Streams streams;
+
+    explicit Inverter(const inverse_call &call) : matrix((Real *)call.d_matrix), n(call.n) {
+        Layout at(n, call.f64);
+        char *scratch = (char *)call.d_scratch;
+        workspace = at.strip ? scratch : nullptr;
+        strip = (Real *)(scratch + at.strip), band_strip = (Real *)(scratch + at.band_strip);
+        pivot_row = (int *)(scratch + at.rows), is_used = pivot_row + n;
+    }
+
+    int prepare(inverse_tuning tuning) {
+        bool is_hopper = false, looks_ahead = n >= tuning.look_ahead_from;
+        if (n > WARP)
+            if (int status = has_hopper_launches(panel_in_registers<Real, 32, 1>, &is_hopper))
                 return status;
-            if (int status = catch_up(w, first, width, left, band)) return status;
-        }
-        if (int status = catch_up(w, left, band, 0, n)) return status;
+        bool is_tall = n >= CLUSTER_FROM || n > tuning.panel_threads;
+        panel =
+            choose_panel<Real>(n, is_hopper && is_tall ? tuning.cluster : 1, tuning.panel_threads);
+        starts_early = is_hopper && n < EARLY_STARTS_BELOW;
+        return looks_ahead ? streams.open() : cudaSuccess;
     }
-    if (n <= panel.width) return cudaSuccess; /* a small matrix is that one launch */
 
-    order_columns<<<strip_rows, smaller(1024, blocks_for(n, WARP) * WARP)>>>(w);
-    for (int left = 0; left < n; left += WIDEST_BAND) {
-        int count = smaller(WIDEST_BAND, n - left);
-        order_rows<Real, true><<<grid_2d(n, count), block_2d()>>>(w, left, count);
-        order_rows<Real, false><<<grid_2d(n, count), block_2d()>>>(w, left, count);
+    /* Only the large updates have a workspace for the tensor cores. */
+    int multiply(const Update<Real> &u, cudaStream_t stream) const {
+        gemm_call call = product_of(u, stream);
+        call.starts_early = starts_early && stream == streams.urgent;
+        if (sizeof(Real) == sizeof(double)) return gemm_f64(&call);
+        bool is_large = workspace && u.strip == strip;
+        return gemm_f32_on(is_large ? gemm_fastest(call.m, call.n, call.k) : GEMM_FP32, &call,
+                           workspace);
     }
-    return LAUNCH_STATUS();
-}
+
+    int catch_up(const Update<Real> &u, cudaStream_t stream) const {
+        if (u.behind.count() == u.left_out.count()) return cudaSuccess;
+        dim3 grid(blocks_for(u.behind.count(), THREADS), u.done.count());
+        bool is_early = starts_early && !streams.urgent; /* and so follows a kernel, not an event */
+        if (int status = start(take_pivot_rows<Real>, {grid, THREADS, stream, is_early, false}, u))
+            return status;
+        return multiply(u, stream);
+    }
+
+    /* A panel takes its own pivot rows, which saves a launch. */
+    int eliminate(Columns band) const {
+        Launch how = {panel.blocks, panel.threads, streams.urgent, starts_early, panel.blocks > 1};
+        for (int first = band.from; first < band.to; first += panel.width) {
+            Columns done = {first, smaller(first + panel.width, band.to)};
+            Panel<Real> columns = {matrix,  n,          first,     done.count(), pivot_row,
+                                   is_used, band_strip, band.from, band.count()};
+            if (int status = start(panel.kernel, how, columns)) return status;
+            if (done.count() == band.count()) break;
+            if (int status =
+                    multiply({matrix, band_strip, n, pivot_row, done, band, done}, streams.urgent))
+                return status;
+        }
+        return cudaSuccess;
+    }
+
+    int update_others(Columns band, Columns next) const {
+        /* Each stream needs the other's last step: this band's T, and the next band's old update.
+         */
+        if (int status = streams.order(streams.urgent, streams.patient)) return status;
+        if (int status = streams.order(streams.patient, streams.urgent)) return status;
+        Columns none = {next.from, next.from};
+        if (int status =
+                catch_up({matrix, band_strip, n, pivot_row, band, next, none}, streams.urgent))
+            return status;
+        return catch_up({matrix, strip, n, pivot_row, band, {0, n}, {band.from, next.to}},
+                        streams.patient);
+    }
+
+    int run(inverse_tuning tuning) {
+        if (int status = prepare(tuning)) return status;
+        int ahead = streams.urgent ? tuning.outer_width : 0;
+        for (int left = 0; left < n; left += tuning.outer_width) {
+            Columns band = {left, smaller(left + tuning.outer_width, n)};
+            if (int status = eliminate(band)) return status;
+            if (int status = update_others(band, {band.to, smaller(band.to + ahead, n)}))
+                return status;
+        }
+        if (int status = streams.order(streams.patient, nullptr)) return status;
+        if (n <= panel.width) return cudaSuccess;            /* a small matrix is that one launch */
+        Real *spare = workspace ? (Real *)workspace : strip; /* both are free by now */
+        int spare_rows = (int)((band_strip - spare) / n);
+        return put_in_order<Real>({matrix, spare, n, smaller(n, spare_rows), pivot_row},
+                                  starts_early && !streams.urgent);
+    }
+};
 
 int tuned_inverse(const inverse_call *call, inverse_tuning tuning) {
-    return call->f64 ? invert<double>(*call, tuning) : invert<float>(*call, tuning);
+    return call->f64 ? Inverter<double>(*call).run(tuning) : Inverter<float>(*call).run(tuning);
 }
 
 static int run(const inverse_call *call) {
-    return tuned_inverse(call, {MOST_PANEL_THREADS, LARGEST_CLUSTER, WIDEST_BAND});
+    return tuned_inverse(call, {MOST_PANEL_THREADS, LARGEST_CLUSTER, WIDEST_BAND, LOOK_AHEAD_FROM});
 }
 
-static size_t scratch_bytes(size_t n, bool f64) {
-    return n * ((n < WIDEST_BAND ? n : WIDEST_BAND) * element_bytes(f64) + 2 * sizeof(int));
-}
+static size_t scratch_bytes(size_t n, bool f64) { return Layout(n, f64).end; }
 
 const inverse_kernel tuned_kernel = {scratch_bytes, run};

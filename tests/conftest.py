@@ -20,6 +20,11 @@ def pytest_collection_modifyitems(items):
     rest = [item for item in items if item not in slow]
     for place, item in enumerate(slow):
         rest.insert(2 * place, item)
+    # These take turns on the GPU, and side by side would leave the workers waiting.
+    graded = [item for item in rest if "labgrade" in item.nodeid and "gpu" in item.fixturenames]
+    rest = [item for item in rest if item not in graded]
+    for place, item in enumerate(graded):
+        rest.insert(2 * len(slow) + place * len(rest) * 3 // (4 * len(graded)), item)
     items[:] = rest
 
 

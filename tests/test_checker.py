@@ -299,7 +299,7 @@ SMALLER = {"2051x1001": "401x201", "131": "67"}
 LAB_COMMANDS = [
     command.replace("--backend gpu --repeat 1", "--backend emu")
     for command in COMMANDS
-    if command.startswith("bin/")
+    if command.startswith("bin/") and "mma" not in command
 ]
 
 

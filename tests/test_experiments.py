@@ -25,6 +25,8 @@ def test_lab4_tile_limit():
     assert (limits["largest_tile"], limits["tile_limited_by"]) == (32, "threads")
     assert limits["launch"] == "cudaSuccess" != limits["next_launch"]
     assert "1089 threads" in refusal("lab4_tiled", "--tile", 33)
+    if width := limits.get("largest_tensor_size"):
+        assert 8 * width**2 <= limits["workspace_bytes"] <= 8 * (width + 128) ** 2
 
 
 @pytest.mark.parametrize("expression, buffers", [("2A", 1), ("AB", 3), ("(AB - BA)^2", 4)])

@@ -147,7 +147,7 @@ def test_a_generated_matrix_is_inverted_with_a_warning():
 def test_memory():
     assert "are free" in refusal(LAB, "--size", "2^20", expect=3)
     assert "are free" in refusal(LAB, "--size", "2^40", expect=3)
-    small = {"env": {"CUEMU_MEMORY": str(4 * 400 * (400 + 260) + 70000)}}
+    small = {"env": {"CUEMU_MEMORY": str(4 * 400 * (400 + 260) + 4 * 256**2 + 70000)}}
     flags = ["--backend", "emu", "--size", 400, "--kernel", "textbook,tuned"]
     textbook, tuned = record(LAB, *flags, **small)["runs"]
     assert "are free" in textbook["skipped"] and tuned["passed"]

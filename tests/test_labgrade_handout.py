@@ -51,7 +51,9 @@ def test_handouts_stand_alone(kit):
             Path("my lab/solution.cu").write_text(
                 own.read_text() if own.exists() else matrix_solution()
             )
-            assert make(kit, "check").endswith("PASSED\n")
+            assert make(kit, "check", "BACKEND=auto" if lab == LAB else "BACKEND=emu").endswith(
+                "PASSED\n"
+            )
         if lab == "point_packing":
             continue
         make(kit, "inputs")

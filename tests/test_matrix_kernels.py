@@ -7,7 +7,8 @@ import scipy.io
 from harness import LABS, need_blank_starter, public_matrix, record, records, run
 
 LAB3 = ["textbook", "shared", "fused"]
-LAB4 = ["global", "textbook", "strips", "registers", "vectors", "tuned"]
+LAB4 = ["global", "textbook", "strips", "registers", "vectors", "pipelined", "tuned"]
+TENSOR = ["mma", "wgmma"]
 RUNGS = [("lab3_matmul", rung) for rung in LAB3] + [("lab4_tiled", rung) for rung in LAB4]
 
 
@@ -51,8 +52,8 @@ def test_shuffled_schedules_on_the_emulator(lab, width):
 def test_defaults(lab, rungs):
     result = record(lab)
     assert result["problem"]["size"] == (32 if lab == "lab3_matmul" else 500)
-    assert [each["kernel"] for each in result["runs"]] == rungs
-    for each in result["runs"]:
+    assert [each["kernel"] for each in result["runs"] if each["kernel"] not in TENSOR] == rungs
+    for each in (each for each in result["runs"] if "skipped" not in each):
         assert 0 < each["error"] <= each["tolerance"]
         assert 0 < each["kernel_ms"] <= each["total_ms"]
         assert ("speedup" in each) == (result["backend"] == "gpu")
@@ -109,7 +110,7 @@ def test_public_matrix():
 @pytest.mark.parametrize("width", [1024, 2051])
 def test_large_tiles_on_a_gpu(gpu, width):
     result = record("lab4_tiled", "--variant", 6, "--size", width, "--output", "d.npy")
-    assert set(result["result"]["gain"]) == set(LAB4[1:])
+    assert set(result["result"]["gain"]) - {"wgmma"} == {*LAB4[1:], "mma"}
     oracle.assert_close(np.load("d.npy"), oracle.variant_result(6, width))
 
 

@@ -30,7 +30,20 @@ COMMANDS = [
     f"bin/point_packing {ONCE} --points 36 --configs 2 --steps 3",
     "build/tests/inverse_shapes.gpu",
     "build/tests/gemm_shapes.gpu",
+    f"bin/lab4_tiled {ONCE} --expr AB --size 259 --kernel mma,wgmma",
 ]
+
+
+def assert_clean(tools, commands):
+    if not shutil.which("compute-sanitizer"):
+        pytest.skip("compute-sanitizer is not on the PATH")
+    for tool, command in itertools.product(tools, commands):
+        program, *flags = command.split()
+        done = execute(
+            ["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags]
+        )
+        assert done.returncode == 0, f"{tool} {command}\n{done.stdout[-3000:]}{done.stderr}"
+        assert "SUMMARY: 0 " in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -38,12 +51,11 @@ COMMANDS = [
     ["lab1", "lab2", "lab3", "lab4", "lab5", "lab6", "packing", "matinv", "inverse", "gemm"],
 )
 def test_clean_under_compute_sanitizer(gpu, folder):
-    if not shutil.which("compute-sanitizer"):
-        pytest.skip("compute-sanitizer is not on the PATH")
-    for tool, command in itertools.product(TOOLS, (c for c in COMMANDS if folder in c)):
-        program, *flags = command.split()
-        done = execute(
-            ["compute-sanitizer", "--tool", tool, "--error-exitcode", 9, ROOT / program, *flags]
-        )
-        assert done.returncode == 0, f"{tool} {command}\n{done.stdout[-3000:]}{done.stderr}"
-        assert "SUMMARY: 0 " in done.stdout
+    assert_clean(TOOLS, [command for command in COMMANDS if folder in command])
+
+
+@pytest.mark.parametrize(
+    "command", ["build/tests/gemm_tensor.gpu", f"bin/matinv_gj {ONCE} --size 2311 --kernel tuned"]
+)
+def test_large_runs_under_compute_sanitizer(gpu, command):
+    assert_clean([tool for tool in TOOLS if tool != "racecheck"], [command])  # it takes minutes

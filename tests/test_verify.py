@@ -126,7 +126,11 @@ def test_the_worst_case_model_of_a_users_data(method):
     flags = ["--variant", 2, "--input-a", "a.npy", "--input-b", "b.npy", "--reference", method]
     np.save("d.npy", d)
     result = record("lab4_tiled", *flags, "--verify", "d.npy")
-    assert result["result"] == {"reference": method, "error_model": "worst-case"}
+    assert (result["result"]["reference"], result["result"]["error_model"]) == (
+        method,
+        "worst-case",
+    )
+    assert "warning" not in result["result"]
     np.save("d.npy", FAULTS["one percent"][0](d))
     run("lab4_tiled", *flags, "--verify", "d.npy", expect=1)
 

@@ -10,8 +10,8 @@
 #include <stdint.h>
 
 #include "async_copy.cuh"
-#include "cuda_try.h"
 #include "gemm.h"
+#include "launch.cuh"
 
 namespace gemm {
 
@@ -138,6 +138,8 @@ __global__ void __launch_bounds__(S::threads, S::resident) product_kernel(const 
     __shared__ __align__(16) Tiles<S> tiles[2];
     int top = (int)blockIdx.y * S::rows, left = (int)blockIdx.x * S::cols;
     if (left >= p.skip_from && left + S::cols <= p.skip_to) return;
+    wait_for_previous_kernel();
+    if (p.d_only_if && !*p.d_only_if) return;
     if (!TINY) top = min(top, p.m - S::rows), left = min(left, p.n - S::cols);
     int warp = (int)threadIdx.x / 32, lane = (int)threadIdx.x % 32;
     int row = warp / S::warps_across * S::lanes_down * S::patch + lane / S::lanes_across * S::group;
@@ -172,8 +174,8 @@ __global__ void __launch_bounds__(S::threads, S::resident) product_kernel(const 
 
 template <class S, int WIDE, bool TINY = false> int launch(const gemm_call &p) {
     dim3 grid(blocks_for(p.n, S::cols), blocks_for(p.m, S::rows));
-    product_kernel<S, WIDE, TINY><<<grid, S::threads>>>(p);
-    return LAUNCH_STATUS();
+    return start(product_kernel<S, WIDE, TINY>,
+                 {grid, S::threads, (cudaStream_t)p.stream, p.starts_early, false}, p);
 }
 
 /* Small is for products that could not give most SMs a Large tile. */

@@ -181,6 +181,11 @@ void lab_save_input(const lab_session *lab, int variant, const char *name, const
 void lab_save_result(const lab_session *lab, lab_record *record, const char *name,
                      const lab_array *result) {
     if (flag_text(&lab->flags, "sweep")) return;
+    if (lab->verifying) {
+        sketch of_file = array_sketch(result);
+        fact *sums = fact_list(&record->result, "sketch", NULL);
+        for (int i = 0; i < SKETCH_VALUES; i++) fact_number(sums, NULL, NULL, of_file.sums[i]);
+    }
     if (lab->info->draws_result && flag_text(&lab->flags, "report")) {
         FILE *png = text_open(&record->picture, &record->picture_bytes);
         record->caption = picture_heat_map(png, result, name);

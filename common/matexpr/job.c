@@ -74,8 +74,36 @@ static int home_of(const mat_job *job, const lab_rung *rung, int input) {
     return job->problem->plan.input[input];
 }
 
+static bool can_run_tensor(const lab_rung *rung, const mat_problem *problem) {
+    const mat_tensor_product *tensor = kernels_of(rung)->tensor;
+    return tensor && problem->plan.products && !tensor->obstacle((int)problem->width);
+}
+
+size_t mat_workspace_bytes(const lab_rung *rung, const mat_problem *problem) {
+    if (!can_run_tensor(rung, problem)) return 0;
+    return kernels_of(rung)->tensor->workspace_bytes((int)problem->width);
+}
+
+/* A rung that can do without its workspace asks for none that does not fit. */
+static size_t scratch_bytes(void *context, const lab_rung *rung) {
+    const mat_job *job = context;
+    size_t bytes = mat_workspace_bytes(rung, job->problem);
+    lab_error error;
+    bool can_do_without = bytes && kernels_of(rung)->product;
+    return can_do_without && !lab_has_room(job->lab, 0, (double)bytes, "", &error) ? 0 : bytes;
+}
+
+static void take_scratch(void *context, void *d_scratch, size_t bytes) {
+    if (bytes) device_poison(d_scratch, bytes);
+    ((mat_job *)context)->d_workspace = d_scratch;
+}
+
 static char *obstacle(void *context, const lab_rung *rung) {
     const mat_job *job = context;
+    if (kernels_of(rung)->tensor && !kernels_of(rung)->product) {
+        const char *reason = kernels_of(rung)->tensor->obstacle((int)job->problem->width);
+        return reason ? text_format("%s", reason) : NULL;
+    }
     const device_facts *device = &job->lab->device;
     size_t shared = (size_t)job->problem->plan.buffers * matrix_bytes(job);
     if (kernels_of(rung)->whole && shared > device->shared_per_block)
@@ -124,9 +152,11 @@ static int launch(void *context, const lab_rung *rung) {
               *d_to = buffer(job, step->to);
         /* A reused buffer still holds numbers. The timed repeats leave this cost out. */
         if (job->is_first_run && d_to != d_x && d_to != d_y) device_poison(d_to, matrix_bytes(job));
-        status = step->is_product
-                     ? kernels->product(d_x, d_y, d_to, width, job->tile)
-                     : kernels->sum((float)step->alpha, d_x, (float)step->beta, d_y, d_to, width);
+        if (!step->is_product)
+            status = kernels->sum((float)step->alpha, d_x, (float)step->beta, d_y, d_to, width);
+        else if (job->d_workspace)
+            status = kernels->tensor->product(d_x, d_y, d_to, width, job->d_workspace);
+        else status = kernels->product(d_x, d_y, d_to, width, job->tile);
     }
     return status;
 }
@@ -153,7 +183,9 @@ lab_job mat_job_for_ladder(mat_job *job) {
                      .download = download,
                      .check = check,
                      .overwrites_inputs = true,
-                     .work = 2e-6 * mat_work(job->problem)};
+                     .work = 2e-6 * mat_work(job->problem),
+                     .scratch_bytes = scratch_bytes,
+                     .take_scratch = take_scratch};
 }
 
 int mat_try_launch(const lab_rung *rung, int width, int tile) {

@@ -11,8 +11,9 @@ typedef struct {
     const mat_reference *reference; /* NULL for runs that are only timed */
     int tile;
     float *d_buffers;
-    size_t stride; /* floats from one buffer to the next */
-    float *result; /* D, from the last rung that ran */
+    void *d_workspace; /* of the rung that is running, if it uses its tensor product */
+    size_t stride;     /* floats from one buffer to the next */
+    float *result;     /* D, from the last rung that ran */
     bool is_first_run;
     const lab_rung *last_rung;
 } mat_job;
@@ -22,6 +23,9 @@ void mat_prepare_for_rungs(const lab_session *lab, mat_problem *problem);
 
 /* Whether the inputs not yet made, the reference, the result and the device's buffers all fit. */
 bool mat_fits(const lab_session *lab, const mat_problem *problem, lab_error *error);
+
+/* What the rung's tensor product needs beside the buffers, or 0 if that product would not run. */
+size_t mat_workspace_bytes(const lab_rung *rung, const mat_problem *problem);
 
 /* The multiply-adds of the plan's products, and one for each element of each sum. */
 double mat_work(const mat_problem *problem);

@@ -23,13 +23,22 @@ typedef int mat_whole(const mat_plan *plan, float *d_buffers, size_t stride, int
 /* A student's whole function of A and B. */
 typedef int mat_solution(const float *d_a, const float *d_b, float *d_d, int width);
 
-/* A rung has `product` and `sum`, or `whole`, or is the student's. */
+/* A product that needs a workspace, and that not every card can run. */
+typedef struct {
+    const char *(*obstacle)(int width); /* why it cannot run, or NULL */
+    size_t (*workspace_bytes)(int width);
+    int (*product)(const float *d_a, const float *d_b, float *d_c, int width, void *d_workspace);
+} mat_tensor_product;
+
+/* A rung has `sum` and a product, or `whole`, or is the student's. If it has both products,
+ * `tensor` runs where it can. */
 typedef struct {
     mat_product *product;
     mat_sum *sum;
     mat_whole *whole;
     bool is_starter;
     bool uses_tile; /* it launches blocks of tile x tile threads */
+    const mat_tensor_product *tensor;
 } mat_kernels;
 
 #ifdef __cplusplus

@@ -72,6 +72,17 @@ int read_rung_times(lab_answer answer, rung_time *times) {
     return count;
 }
 
+sketch read_sketch(lab_answer answer) {
+    const char *at = find_member(answer.json, "sketch");
+    sketch found = {.is_known = at != NULL};
+    for (int i = 0; at && i < SKETCH_VALUES; i++) {
+        char *end;
+        found.sums[i] = strtod(at + 1, &end); /* after the bracket or a comma */
+        at = end;
+    }
+    return found;
+}
+
 /* --verify makes a lab set up its problem without running a kernel. */
 static void verify_nothing(const lab_task *task, const char *scratch, const char *const *flags) {
     const char *path = textf("%s/nothing.txt", scratch);

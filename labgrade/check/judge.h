@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../labs.h"
+#include "array.h"
 #include "process.h"
 
 enum { MOST_TIMED_RUNGS = 16 };
@@ -29,6 +30,8 @@ void require_verdict(lab_answer answer);
 
 /* The times of the rungs that passed. Returns how many. */
 int read_rung_times(lab_answer answer, rung_time *times);
+
+sketch read_sketch(lab_answer answer);
 
 /* Dies if the lab refuses the instructor's flags, which would otherwise fail every student. */
 void check_task_flags(const lab_task *task, const char *scratch);

@@ -22,7 +22,7 @@ outcome check_result_file(const lab_task *task, const char *path, const char *na
     if (answer.status == EXIT_WRONG && lab->exact_verify)
         answer = verify(task, path, lab->exact_verify);
 
-    outcome result = {0};
+    outcome result = {.sketch = read_sketch(answer)};
     stage *results = &result.stages[STAGE_RESULTS];
     const char *mention = strstr(answer.message, printable(path));
     if (answer.status == EXIT_BAD_INPUT && mention) {

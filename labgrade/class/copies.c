@@ -24,11 +24,8 @@ sketch sketch_file(const char *path) {
     lab_error error;
     if (!array_read(path, (array_request){ARRAY_F64, WANT_LAYERS, false}, &array, &error))
         return sums;
-    size_t count = array_count(&array);
-    for (size_t i = 0; i < count; i++)
-        sums.sums[i * SKETCH_VALUES / count] += fmin(fabs(array_get(&array, i)), 1e290);
+    sums = array_sketch(&array);
     free(array.data);
-    sums.is_known = true;
     return sums;
 }
 

@@ -6,14 +6,6 @@
 #include "rubric.h"
 #include "worksheet.h"
 
-enum { SKETCH_VALUES = 16 };
-
-/* A few sums that tell one result from another. */
-typedef struct {
-    bool is_known;
-    double sums[SKETCH_VALUES];
-} sketch;
-
 typedef enum {
     STATUS_PASSED,
     STATUS_FAILED,

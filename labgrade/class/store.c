@@ -40,7 +40,7 @@ void grade_into_store(const grading_job *job, check_setup setup) {
     bool has_source = is_source(job->path);
     outcome result = has_source ? check_source(&job->task, &setup, job->path, job->name)
                                 : check_result_file(&job->task, job->path, job->name);
-    sketch sums = has_source ? (sketch){0} : sketch_file(job->path);
+    sketch sums = has_source || result.sketch.is_known ? result.sketch : sketch_file(job->path);
     stop_if_interrupted(); /* a signal to the whole group could have passed for a crash */
     make_folders(textf("%.*s", (int)(base_name(job->store) - job->store), job->store));
     FILE *out = outfile_open(job->store);

@@ -20,8 +20,9 @@ template <class Real> static void test_shape(size_t m, size_t n, size_t k, size_
     std::vector<Real> a = matrix<Real>(m, k, pad, 0), b = matrix<Real>(k, n, pad, 1);
     DeviceArray<Real> d_a(a), d_b(b), d_c(std::vector<Real>(m * (n + pad), 0.5));
     size_t skip_from = pad, skip_to = pad ? n / 8 * 4 : 0;
-    gemm_call call = {(int)m,  (int)n,  (int)k,  d_a.data + pad, d_b.data + pad, d_c.data,
-                      k + pad, n + pad, n + pad, pad > 0,        (int)skip_from, (int)skip_to};
+    gemm_call call = {(int)m,         (int)n,       (int)k,  d_a.data + pad, d_b.data + pad,
+                      d_c.data,       k + pad,      n + pad, n + pad,        pad > 0,
+                      (int)skip_from, (int)skip_to, nullptr, nullptr,        false};
     EXPECT((sizeof(Real) == sizeof(float) ? gemm_f32(&call) : gemm_f64(&call)) == 0);
     std::vector<Real> c = d_c.read();
     for (size_t i = 0; i < m; i++) {

@@ -33,19 +33,22 @@ template <class Real> static void test_shape(size_t n, inverse_tuning tuning) {
 }
 
 int main() {
+    constexpr int NEVER = 1 << 30; /* to look ahead */
     /* With 32 threads, these need 1 to 16 rows a thread, or half as many in a cluster of 2. */
     for (size_t n : {1, 32, 33, 65, 129, 257}) {
         for (int cluster : {1, 2}) {
 #ifdef __CUEMU__
             if (cluster > 1) continue;
 #endif
-            test_shape<float>(n, {32, cluster, 64});
-            test_shape<double>(n, {32, cluster, 96});
+            test_shape<float>(n, {32, cluster, 64, 0});
+            test_shape<double>(n, {32, cluster, 96, NEVER});
         }
     }
-    test_shape<float>(131, {64, 8, 32});
-    test_shape<double>(131, {64, 8, 256});
+    test_shape<float>(131, {64, 8, 32, NEVER});
+    test_shape<double>(131, {64, 8, 256, 0});
+    test_shape<double>(131, {64, 8, 32, 0});
+
     /* With no threads allowed, only the panel in memory is left. */
-    test_shape<float>(75, {0, 1, 32});
-    test_shape<double>(75, {0, 1, 64});
+    test_shape<float>(75, {0, 1, 32, NEVER});
+    test_shape<double>(75, {0, 1, 64, 0});
 }
