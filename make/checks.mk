@@ -50,7 +50,8 @@ bench: all
 	@"$$(scripts/find-python)" tests/bench_grading.py
 else ifneq ($(NVCC),)
 bench: all $(BUILD)/bench
-	@$(BUILD)/bench $(BENCH)
+	@mkdir -p build/figures && bash -o pipefail -c '$(BUILD)/bench $(BENCH) | tee build/figures/last.txt'
+	@$(if $(BENCH),,mv build/figures/last.txt build/figures/all.txt)
 else
 bench:
 	@echo "bench: no ratios, because there is no nvcc on the PATH. The benchmark needs it and a GPU."

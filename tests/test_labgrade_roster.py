@@ -113,6 +113,7 @@ def test_rosters_as_people_make_them(text, flags, names):
         ("Name,Email\nDoe, Jane,jd@example.edu\n", "roster:2: this row has more cells"),
         ("No,Pupil,Year\n1,Jane Doe,2\n", "--column name="),
         ("PK\3\4", "Export it as CSV"),
+        ("Ann Lee\0\nBo Eke\n", "is not text"),
     ],
 )
 def test_a_bad_roster_changes_nothing(text, cause):
