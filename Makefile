@@ -1,18 +1,20 @@
-# make         build every lab into bin/
-# make setup   install the missing packages
-# make run     run every lab, CPU against GPU
-# make test    run every test; REQUIRE_GPU=1 makes a missing GPU a failure
-# make bench   time the tuned kernels beside NVIDIA's libraries
-# make lint    check the format and run the linters
-# make format  reformat the sources
-# make clean   remove what was built
+# make            build every lab into bin/
+# make setup      install the missing packages
+# make run        run every lab, CPU against GPU
+# make test       run every test; REQUIRE_GPU=1 makes a missing GPU a failure
+# make bench      time the tuned kernels beside NVIDIA's libraries
+# make install    install under PREFIX; make uninstall undoes it
+# make dist       pack the sources
+# make lint       check the format and run the linters
+# make format     reformat the sources
+# make clean      remove what was built
 #
 # docs/building.md lists the settings, such as ARCH and NVCC.
 
 LABS := lab1_reduce lab2_device lab3_matmul lab4_tiled lab5_fractal lab6_life matinv_gj point_packing
 LABS_WITH_BLAS := lab3_matmul lab4_tiled matinv_gj
 
-COMMANDS := setup clean run test bench lint format
+COMMANDS := setup clean run test bench lint format install uninstall dist
 .PHONY: all $(COMMANDS)
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -32,7 +34,7 @@ in-order:
 
 else
 
-include make/config.mk make/build.mk make/labgrade.mk make/checks.mk
+include make/config.mk make/build.mk make/labgrade.mk make/packaging.mk make/checks.mk make/fuzz.mk
 
 all: $(PROGRAMS)
 	@$(foreach note,$(NOTES),echo "make: $(NOTE_$(note))" >&2;) test -n "$(BUILT_LABS)"
@@ -41,7 +43,7 @@ setup:
 	@scripts/setup
 
 run: all
-	@scripts/run-labs $(LABS)
+	@$(BIN)/cuda-labs
 
 clean:
 	rm -rf $(BUILD) $(BIN) $(LIBEXEC)

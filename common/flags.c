@@ -84,6 +84,7 @@ void flags_free(lab_flags *flags) { free(flags->given); }
 void flags_print_help(FILE *out, const flag_spec *table) {
     for (const flag_spec *flag = table; flag->name; flag++) {
         int column = fprintf(out, "  --%s %s", flag->name, flag->value ? flag->value : "");
+        if (column >= HELP_COLUMN) fputc('\n', out), column = 0;
         for (const char *word = flag->help; *word; word += strspn(word, " ")) {
             int length = (int)strcspn(word, " ");
             if (column + 1 + length > HELP_WIDTH) fputc('\n', out), column = 0;

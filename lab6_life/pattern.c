@@ -157,7 +157,8 @@ static bool place_array(const life_pattern *pattern, life_size size, int states,
 /* Cells that fall outside the field are left out. */
 static void lay_runs(const cell_runs *runs, int64_t dx, int64_t dy, life_size size,
                      uint8_t *cells) {
-    for (const cell_run *run = runs->runs; run < runs->runs + runs->count; run++) {
+    for (size_t i = 0; i < runs->count; i++) {
+        const cell_run *run = &runs->runs[i];
         int64_t y = run->y + dy, from = run->x + dx, to = from + run->length;
         if (from < 0) from = 0;
         if (to > size.width) to = size.width;

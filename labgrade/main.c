@@ -59,8 +59,8 @@ static int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     set_program_name("labgrade");
-    setlocale(LC_CTYPE,
-              "C.UTF-8"); /* for names in archives, and their case; never the user's own */
+    /* For names in archives, and their case; never the user's own. */
+    setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) die(EXIT_BAD_INPUT, "name a command. See labgrade --help.");

@@ -29,7 +29,7 @@ $(BUILD)/tests/inverse_shapes.gpu: $(BUILD)/gpu/matinv_gj/tuned.cu.o
 test-programs: all $(TEST_PROGRAMS)
 
 test: test-programs
-	@REQUIRE_GPU='$(REQUIRE_GPU)' scripts/test $(TESTS)
+	@REQUIRE_GPU='$(REQUIRE_GPU)' scripts/test --junitxml=build/junit.xml $(TESTS)
 
 BENCH_KERNELS := $(filter-out %/starter.cu,$(wildcard bench/*.cu lab4_tiled/*.cu)) \
     $(wildcard lab1_reduce/tuned*.cu) matinv_gj/tuned.cu \

@@ -71,7 +71,7 @@ endif
 
 # Each stamp holds a command line and is rewritten when that changes, which rebuilds its objects.
 stamp = $(shell mkdir -p $(BUILD); echo '$(2)' | cmp -s - $(BUILD)/$(1) || echo '$(2)' >$(BUILD)/$(1))
-ifeq ($(filter setup clean,$(MAKECMDGOALS)),)
+ifeq ($(filter setup clean uninstall dist $(if $(SUDO_USER),install),$(MAKECMDGOALS)),)
 $(call stamp,c.flags,$(C_COMPILE) $(LIBS))
 $(call stamp,emu.flags,$(CXX) $(EMU_FLAGS))
 $(call stamp,class.flags,$(HAS_CLASS_LIBS))

@@ -7,7 +7,7 @@ from harness import ROOT, execute
 
 
 def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
-    for name in ["common", "cuemu", "lab2_device", "make", "scripts"]:
+    for name in ["common", "cuemu", "lab2_device", "make", "packaging", "scripts"]:
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "Makefile", ".")
     make = ["make", "NVCC=", "LABS=lab2_device", "CFLAGS=-O0", "CXXFLAGS=-O0"]

@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import resource
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -158,7 +159,12 @@ def test_long_work_shows_progress():
 
 
 def test_make_run_prints_one_table_and_fails_with_a_lab():
-    done = execute([ROOT / "scripts/run-labs", *LABS])
+    done = execute([ROOT / "bin/cuda-labs"])
     assert done.returncode == 0
     assert [line.split()[0] for line in done.stdout.splitlines()[1:]] == ["lab", *LABS]
-    assert execute([ROOT / "scripts/run-labs", "absent", LABS[0]]).returncode != 0
+    assert execute([ROOT / "bin/cuda-labs", "--seed=x"]).returncode == 2
+    shutil.copy(ROOT / "bin/cuda-labs", ".")
+    alone = execute(["./cuda-labs"])
+    assert alone.returncode == 3 and "lab1_reduce was not built" in alone.stderr
+    Path("lab3_matmul").symlink_to("/bin/false")
+    assert execute(["./cuda-labs"]).returncode == 1

@@ -114,6 +114,7 @@ def test_rosters_as_people_make_them(text, flags, names):
         ("No,Pupil,Year\n1,Jane Doe,2\n", "--column name="),
         ("PK\3\4", "Export it as CSV"),
         ("Ann Lee\0\nBo Eke\n", "is not text"),
+        ("Ann Lee\n-----\n", "roster:2: '-----' is not a name"),
     ],
 )
 def test_a_bad_roster_changes_nothing(text, cause):

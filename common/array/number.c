@@ -70,7 +70,7 @@ bool is_whole(const char *word, double *value) {
 }
 
 const char *reader_objection(const reader *r, double value) {
-    if (r->request.allow_non_finite) return NULL;
+    if (r->request.allow_non_finite && r->array->type != ARRAY_U8) return NULL;
     if (!isfinite(value)) return "is not finite";
     if (r->array->type == ARRAY_U8 && (value < 0 || value > UINT8_MAX || value != floor(value)))
         return "is not a whole number from 0 to 255";

@@ -105,6 +105,10 @@ course read_roster(const char *path, const lab_flags *flags) {
         else add_line(&from, row, &roster);
     }
     if (roster.count == 0) die(EXIT_BAD_INPUT, "%s lists no student.", from.path);
+    for (const student *who = roster.students; who < roster.students + roster.count; who++)
+        if (!*who->key)
+            die(EXIT_BAD_INPUT, "%s:%ld: '%s' is not a name: it has no letter.", from.path,
+                who->line, format_excerpt(who->field[FIELD_NAME]).text);
     refuse_twins(&from, &roster);
     return roster;
 }

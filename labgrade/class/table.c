@@ -36,7 +36,8 @@ static const char *guess_encoding(char *bytes, size_t size) {
     }
     if (size >= 2 && b[0] + b[1] == 0xFF + 0xFE) return "UTF-16";
     /* Every separator has a zero byte in UTF-16. A stray one is a fault of some other encoding. */
-    if (zeros[0] != zeros[1] && zeros[0] + zeros[1] > 1 + size / 50) return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
+    if (zeros[0] != zeros[1] && zeros[0] + zeros[1] > 1 + size / 50)
+        return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
     if (convert(bytes, size, "UTF-8")) return "UTF-8";
     return 2 * in_runs > high ? "WINDOWS-1251" : "WINDOWS-1252";
 }

@@ -1,0 +1,39 @@
+/* Any bytes as a course's file, its rubric or a roster. A course must be written as it was read. */
+#include <locale.h>
+
+#include "../../labgrade/class/rubric.h"
+#include "fuzz.h"
+
+static char *text_of(const course *which, size_t *size) {
+    char *text;
+    FILE *out = text_open(&text, size);
+    put_course(out, which);
+    text_close(out);
+    return lasting(text);
+}
+
+static void try_course(const char *text, size_t size) {
+    as_file("course.json", text, size);
+    course first = load_course(".");
+    expect_no_refusal();
+    const char *written = text_of(&first, &size);
+    as_file("course.json", written, size);
+    course second = load_course(".");
+    REQUIRE(strcmp(text_of(&second, &size), written) == 0);
+}
+
+void try_input(char *text, size_t size) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+    if (*text == '{') {
+        try_course(text, size);
+    } else if (*text == '#') {
+        as_file("rubric.txt", text, size);
+        rubric rules = read_rubric(".", &graded_labs[size % GRADED_LABS]);
+        REQUIRE(full_points(&rules) >= 0 && rules.seconds > 0);
+    } else {
+        course roster = read_roster(as_file("roster", text, size), &(lab_flags){0});
+        REQUIRE(roster.count > 0);
+        for (size_t i = 0; i < roster.count; i++)
+            REQUIRE(match_name(&roster, roster.students[i].field[FIELD_NAME]).count > 0);
+    }
+}

@@ -1,0 +1,19 @@
+/* Any text as a Life rule. Its own notation must read back as the same rule. */
+#include "../../lab6_life/rule.h"
+#include "fuzz.h"
+
+void try_input(char *text, size_t size) {
+    (void)size;
+    life_rule rule, again;
+    life_grid grid;
+    lab_error error;
+    (void)grid_parse(text, &grid, &error);
+    if (!rule_parse(text, &rule, &error)) return;
+    char *written = rule_text(&rule);
+    REQUIRE(rule_parse(written, &again, &error));
+    REQUIRE(again.radius == rule.radius && again.diamond == rule.diamond &&
+            again.solid == rule.solid && again.states == rule.states);
+    REQUIRE(memcmp(&again.born, &rule.born, sizeof rule.born) == 0 &&
+            memcmp(&again.survives, &rule.survives, sizeof rule.survives) == 0);
+    free(written);
+}
