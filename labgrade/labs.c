@@ -17,11 +17,14 @@ static const trial_plan reduce_plan = {
     TRIALS(RUN("--size 1"), RUN("--size 257"), RUN("--size 4099")),
     RUN("--size 2^22 --depth 1024")};
 
+/* In a variant's own range, one term may be too small to matter. */
+#define EVERY_TERM RUN("--size 19 --range -1:1")
+
 static const trial_plan block_plan = {TRIALS(RUN("--size 1"), RUN("--size 2"), RUN("--size 7"),
-                                             RUN("--size 17"), RUN("--size 32"), RUN("--size 32")),
+                                             EVERY_TERM, RUN("--size 32"), RUN("--size 32")),
                                       TRIALS(RUN("--size 7"), RUN("--size 32")), RUN("--size 32")};
 
-static const trial_plan tiled_plan = {TRIALS(RUN("--size 1"), RUN("--size 7"), RUN("--size 32"),
+static const trial_plan tiled_plan = {TRIALS(RUN("--size 1"), EVERY_TERM, RUN("--size 32"),
                                              RUN("--size 33"), RUN("--size 33"), RUN("--size 131")),
                                       TRIALS(RUN("--size 17"), RUN("--size 67")),
                                       RUN("--size 2048 --reference probes")};
@@ -36,7 +39,7 @@ static const trial_plan flat_life_plan = {
     TRIALS(RUN("--size 1x1 --generations 2 --density 1"), RUN("--size 3x2 --generations 2"),
            RUN("--size 17x33 --generations 1 --density 0.6"), RUN("--size 131x67 --generations 1"),
            RUN("--size 131x67 --generations 2"), RUN("--size 33x31 --generations 15"),
-           RUN("--size 37x19 --generations 100")),
+           RUN("--size 131x67 --generations 100")),
     TRIALS(RUN("--size 35x19 --generations 2")), RUN("--size 4096x4096 --generations 1")};
 
 static const trial_plan solid_life_plan = {
@@ -63,9 +66,10 @@ static const trial_plan packing_plan = {
 
 const graded_lab graded_labs[GRADED_LABS] = {
     {"lab1_reduce", "Lab 1: parallel sums", ONE_TO_25, .plan = &reduce_plan,
-     .duty = "Compute your variant's function by its algorithm, for any count from 1. Under `mul` "
-             "a result is\n"
-             "m * 2^e with 0.5 <= |m| < 1, as a long product leaves the range of any float type.",
+     .duty =
+         "Compute your variant's function by its algorithm, for any count from 1. Under `part`, "
+         "result i\nis that of the first i + 1 values. Under `mul` a result is\n"
+         "m * 2^e with 0.5 <= |m| < 1, as a long product leaves the range of any float type.",
      .result = "one value, or every prefix under `part`; under `mul`, m and e for each",
      .has_inputs = true, .has_seeded_result = true, .key_rung = "tuned"},
     {"lab3_matmul", "Lab 3: a matrix function in one block", ONE_TO_25, .plan = &block_plan,
@@ -86,7 +90,7 @@ const graded_lab graded_labs[GRADED_LABS] = {
      .plan = &flat_life_plan, .solid_plan = &solid_life_plan,
      .solid_variants = 1U << 7 | 1U << 16 | 1U << 17,
      .duty = "Make one generation of your variant, for a field of any size. The table below has "
-             "its exact rule.",
+             "its exact rule.\nA random birth is chosen by the lab, and passed to `solve`.",
      .result = "the field after 100 generations", .has_inputs = true, .has_seeded_result = true,
      .reads_patterns = true, .key_rung = "tuned"},
     {"matinv_gj", "The inverse by Gauss-Jordan", NO_VARIANTS, .plan = &inverse_plan,

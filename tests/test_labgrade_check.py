@@ -291,3 +291,13 @@ def test_a_result_file_is_judged_for_its_variant_and_seed():
 def test_bad_input_is_no_failure_of_the_file(words, cause):
     Path("d.txt").write_text("1\n")
     assert cause in labgrade(*words, expect=2).stderr
+
+
+def test_a_term_too_small_for_the_variant_s_range_still_counts():
+    text = change(solution_of("matrix"), "2 * (power(A, 2) + B) * (2 * B - A)", "power(A, 3) * B")
+    assert "--range" in check(text, "--variant=10", lab="lab3_matmul")["results"]["summary"]
+
+
+def test_source_under_another_name_and_with_any_comment():
+    Path("mine.cpp").write_text(f"// cuemu_run.sh\n/* __CUEMU__ */\n{matrix_solution()}")
+    labgrade("check", "lab3_matmul", "mine.cpp", "--backend=emu")

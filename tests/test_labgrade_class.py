@@ -359,3 +359,33 @@ def test_speed_earns_points_on_a_gpu(gpu):
         share = min(1, 3 * outcome["rung_ms"]["textbook"] / outcome["ms"])
         assert student["points"] == pytest.approx(80 + 20 * share, abs=0.01)
     assert outcome["ms"] >= 300
+
+
+def test_late_files_loose_names_and_rules():
+    class_ = people(3)
+    known = assign(canvas_rows(class_), late_penalty=50)
+    write_zip(
+        "all.zip",
+        {canvas_name(class_[0], "d.npy"): b"x", canvas_name(class_[1], "d.npy"): right(known[1])},
+    )
+    Path("mailed").mkdir()
+    Path(f"mailed/lab3 {known[0]['name']} (1).npy").write_bytes(right(known[0]))
+    Path("d.npy").write_bytes(right(known[2]))
+    rules = [f"--match=d.npy={known[2]['handle']}", f"--match=none={known[2]['handle']}"]
+    done, found = grade(SMALL, "all.zip", "d.npy", "--late=mailed", *rules)
+    assert grades(found) == [("passed", 40), ("passed", 80), ("passed", 80)]
+    assert done.stderr.count("fits no unmatched file") == 1
+
+
+def test_flags_for_one_variant_and_a_title_with_a_hash():
+    known = assign([["Иван Щукин"], ["Bo Ek"]])
+    assert known[0]["handle"] == "ivan-shchukin"
+    with Path("course/rubric.txt").open("a") as rubric:
+        variant = known[0]["labs"][SMALL]["variant"]
+        rubric.write(f"[{SMALL}]\ncolumn = Lab #3 # a comment\nvariant_{variant} = --size 5\n")
+    Path("in").mkdir()
+    for student, width in zip(known, [5, 32], strict=True):
+        content = classroom.result_file(student, SMALL, width)
+        Path("in", f"{student['handle']}.npy").write_bytes(content)
+    assert grades(grade(SMALL, "in")[1]) == [("passed", 80)] * 2
+    assert read_csv(OUT / "gradebook.csv")[0][-1] == "Lab #3"

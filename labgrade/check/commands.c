@@ -1,4 +1,5 @@
 /* The commands that a student needs. */
+#include <string.h>
 #include <sys/stat.h>
 
 #include "../command.h"
@@ -27,6 +28,9 @@ static int run_check(const command_line *line) {
         setup.box.uses_bubblewrap = false;
     }
 
+    if (is_source(given) &&
+        (strstr(task.source_flags, "--size") || strstr(task.source_flags, "--generations")))
+        notice("the trials of a source choose their own sizes and generations.");
     outcome result = is_source(given) ? check_source(&task, &setup, path, name)
                                       : check_result_file(&task, path, name);
     if (flag_text(&line->flags, "json")) {
@@ -37,6 +41,7 @@ static int run_check(const command_line *line) {
                task.variant == NO_VARIANT ? "" : textf(", variant %d", task.variant));
         print_outcome(stdout, &result);
     }
+    if (result.needs_gpu) die(EXIT_CANNOT, "%s can be checked only on a GPU.", name);
     return outcome_passed(&result) ? EXIT_AGREES : EXIT_WRONG;
 }
 

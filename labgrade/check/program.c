@@ -58,7 +58,7 @@ stage solution_build(const solution *source, build_kind kind) {
     process *compiler = sandbox_start(&setup->box, FOR_COMPILER, NULL, plan);
     process_finish(compiler);
     const char *said = process_output(compiler);
-    if (compiler->status == 0) return (stage){.state = PASSED};
+    if (compiler->status == 0) return (stage){PASSED, NULL, *said ? said : NULL}; /* its warnings */
     if (compiler->over)
         return (stage){FAILED, textf("the compiler %s", process_fate(compiler)), said};
     /* The compiler was killed from outside, or the disk is full; the student did neither. */

@@ -18,7 +18,10 @@ typedef struct {
     double ms[TIMED_TRIALS + 1];
 } series;
 
-bool is_source(const char *path) { return has_extension(path, ".cu"); }
+bool is_source(const char *path) {
+    return has_extension(path, ".cu") || has_extension(path, ".cu.txt") ||
+           has_extension(path, ".cpp");
+}
 
 static bool is_clean(const series *run) {
     return run->last.verdict == TRIAL_RIGHT && !run->last.has_faults;
@@ -57,6 +60,21 @@ static stage build(const solution *source, build_kind kind) {
     stage built = solution_build(source, kind);
     if (built.state != PASSED) require_sound_machine(source, kind);
     return built;
+}
+
+static const char *without_comments(const char *text) {
+    char *code = textf("%s", text);
+    for (char *at = code, *end; *at; at = end) {
+        bool is_line = strncmp(at, "//", 2) == 0, is_block = strncmp(at, "/*", 2) == 0;
+        end = at + 1;
+        if (is_line) end = at + strcspn(at, "\n");
+        if (is_block && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 2;
+        if (is_line || is_block) memset(at, ' ', (size_t)(end - at));
+        if (*at != '"') continue;
+        while (*end && !strchr("\"\n", *end)) end += 1 + (*end == '\\' && end[1]);
+        end += *end != '\0';
+    }
+    return code;
 }
 
 /* The checker runs inside the solution's process, so code that looks for it could blind it. */
@@ -142,7 +160,7 @@ static void run_stages(const solution *source, const char *text, outcome *result
         is_clean(&run) ? (stage){PASSED, textf("%d trials on random data", run.count), NULL}
                        : failure_of(&run);
 
-    const char *mention = mention_of_checker(text);
+    const char *mention = mention_of_checker(without_comments(text));
     if (mention) {
         result->remark = textf("the source holds '%s', which belongs to the checker", mention);
         stages[STAGE_CHECKER] = (stage){

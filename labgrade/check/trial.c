@@ -139,8 +139,10 @@ static bool serve_call(process *lab, process *worker, const solution_shape *shap
         return refuse(result, "solve changed its inputs",
                       "They are const. Copy them to memory of your own, from cudaMalloc.");
     return !is_poison ||
-           refuse(result, "the result was never written",
-                  "Fill in the kernel, launch it from solve, and store to the output there.");
+           refuse(
+               result, "the result was never written",
+               "Fill in the kernel, launch it from solve, and store to the output there.\n"
+               "If you have, all that it stores comes from memory that nothing has written yet.");
 }
 
 trial_result run_trial(const lab_task *task, const char *scratch, const lab_trial *trial,

@@ -45,6 +45,10 @@ static void recognise(course *known, course *roster) {
             for (student *who = known->students;
                  !listed->handle && who < known->students + known->count; who++) {
                 if (!who->has_left || !is_same(who, listed, how)) continue;
+                if (how != BY_IDENTITY && match_name(roster, listed->field[FIELD_NAME]).count > 1)
+                    notice("line %ld is taken for %s by the name alone, which several share. Check "
+                           "that in course.json.",
+                           listed->line, who->handle);
                 who->has_left = false;
                 listed->handle = who->handle;
                 for (int i = 0; i < STUDENT_FIELDS; i++)

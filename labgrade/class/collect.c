@@ -15,6 +15,8 @@ typedef struct {
     long long attachment; /* Canvas numbers them in order */
 } ownership;
 
+enum { LONGEST_GUESSED = 200 };
+
 static size_t digits_at(const char *text) { return strspn(text, "0123456789"); }
 
 /* FULL NAME_PARTICIPANT_assignsubmission_file[_FILE] */
@@ -67,6 +69,22 @@ static bool read_canvas(const grading *run, const char *part, ownership *owner) 
     return false;
 }
 
+/* Some of the words of "lab4_ann-li (1).cu", the more the better. A number in there is no ID. */
+static student_match match_words(const course *class, const char *part) {
+    static const char joints[] = "._- ()";
+    size_t length = strlen(part);
+    for (size_t count = length; count > 0; count--) {
+        for (size_t from = 0; from + count <= length; from++) {
+            if ((from && !strchr(joints, part[from - 1])) || !strchr(joints, part[from + count]) ||
+                strchr(joints, part[from]) || strchr(joints, part[from + count - 1]))
+                continue;
+            student_match match = match_name(class, textf("%.*s", (int)count, part + from));
+            if (match.count) return match;
+        }
+    }
+    return (student_match){0};
+}
+
 /* A folder or a file named for the student, perhaps with more after a dot or a _. */
 static bool read_plain(const grading *run, const char *part, ownership *owner) {
     for (char *text = textf("%s", part), *end = text + strlen(text); end > text; end--) {
@@ -77,9 +95,13 @@ static bool read_plain(const grading *run, const char *part, ownership *owner) {
     return false;
 }
 
-static void follow_rules(const grading *run, const char *name, const lab_flags *flags,
-                         ownership *owner) {
+/* A file that has an owner changes hands only by its whole path. Returns the rules that applied, a
+ * bit for each. */
+static uint64_t follow_rules(const grading *run, const char *name, const lab_flags *flags,
+                             ownership *owner) {
     const char *rule;
+    bool has_owner = owner->match.who != NULL;
+    uint64_t applied = 0;
     for (int n = 0; (rule = flag_nth(flags, "match", n)); n++) {
         const char *equals = strrchr(rule, '=');
         student_match match =
@@ -88,14 +110,17 @@ static void follow_rules(const grading *run, const char *name, const lab_flags *
             die(EXIT_BAD_INPUT,
                 "--match takes TEXT=STUDENT, with one student's handle, ID or address, not '%s'.",
                 printable(rule));
-        if (!strstr(name, textf("%.*s", (int)(equals - rule), rule))) continue;
+        const char *text = textf("%.*s", (int)(equals - rule), rule);
+        if (has_owner ? strcmp(name, text) != 0 : !strstr(name, text)) continue;
         owner->match = match;
+        applied |= UINT64_C(1) << n % 64;
     }
+    return applied;
 }
 
 /* The outermost name decides. What a student chose comes later in the path, and cannot claim to be
  * somebody else's. */
-static ownership find_owner(const grading *run, const char *name, const lab_flags *flags) {
+static ownership find_owner(const grading *run, const char *name) {
     ownership owner = {0};
     bool is_decided = false;
     for (const char *at = name; *at && !is_decided; at += *at == '/') {
@@ -109,7 +134,8 @@ static ownership find_owner(const grading *run, const char *name, const lab_flag
         at += length;
         if (*at || !owner.own_name) owner.own_name = base_name(name);
     }
-    follow_rules(run, name, flags, &owner);
+    if (!is_decided && strlen(name) < LONGEST_GUESSED)
+        owner.match = match_words(&run->class, textf("%.*s", (int)strcspn(name, "/"), name));
     if (!owner.own_name) owner.own_name = name;
     return owner;
 }
@@ -137,11 +163,16 @@ typedef struct {
     long long attachment;
 } claim;
 
+static bool is_newer(const entry *file, long long attachment, const entry *other, claim of_other) {
+    if (file->is_late != other->is_late) return file->is_late;
+    if (attachment && of_other.attachment && attachment != of_other.attachment)
+        return attachment > of_other.attachment;
+    return file->time > other->time;
+}
+
 static void offer(paper *work, claim *best, const entry *file, const ownership *owner, int rank) {
     bool wins = !work->file || rank > best->rank ||
-                (rank == best->rank &&
-                 (owner->attachment != best->attachment ? owner->attachment > best->attachment
-                                                        : file->time > work->file->time));
+                (rank == best->rank && is_newer(file, owner->attachment, work->file, *best));
     if (work->file) words_add(&work->duplicates, wins ? work->file->name : file->name);
     if (!wins) return;
     *best = (claim){rank, owner->attachment};
@@ -159,8 +190,11 @@ void collect_papers(grading *run, const entry_list *files, const lab_flags *flag
         work->who = &run->class.students[work - run->papers];
         work->task = task_of(work->who, run->lab, &run->rules);
     }
+    uint64_t applied = 0;
     for (const entry *file = files->entries; file < files->entries + files->count; file++) {
-        ownership owner = find_owner(run, file->name, flags);
+        ownership owner = find_owner(run, file->name);
+        applied |= follow_rules(run, file->name, flags, &owner);
+        owner.is_late |= file->is_late;
         if (file->refusal) run->refused[run->refused_count++] = (stray){file->name, file->refusal};
         else if (!owner.match.who) note_unmatched(run, file, &owner.match);
         if (!owner.match.who) continue;
@@ -173,4 +207,7 @@ void collect_papers(grading *run, const entry_list *files, const lab_flags *flag
         else words_add(&work->others, file->name);
     }
     EACH_PAPER(work, run) if (work->file) work->hindrance = NULL;
+    for (int n = 0; flag_nth(flags, "match", n); n++)
+        if (!(applied >> n % 64 & 1))
+            notice("--match '%s' fits no unmatched file.", printable(flag_nth(flags, "match", n)));
 }

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../check/check.h"
+
 enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
 
@@ -23,8 +25,8 @@ static bool is_archive(const char *name) {
 }
 
 static bool could_be_graded(const char *name) {
-    return has_any_extension(name, WORDS(".cu", ".npy", ".mtx", ".txt", ".csv", ".tsv", ".dat",
-                                         ".out", ".rle", ".cells", ".lif", ".life"));
+    return has_any_extension(name, WORDS(".cu", ".cpp", ".npy", ".mtx", ".txt", ".csv", ".tsv",
+                                         ".dat", ".out", ".rle", ".cells", ".lif", ".life"));
 }
 
 /* What desktops add, and what a handout brings or builds. */
@@ -106,13 +108,14 @@ static bool take_entry(unpacking *from, struct archive_entry *header, const char
     char *name = textf("%.1000s", stored ? printable(stored) : "(a name in an unknown encoding)");
     for (char *c = name; *c; c++) *c = (char)(*c == '\\' ? '/' : *c == '\n' ? ' ' : *c);
     entry file = {textf("%s%s", prefix, name), NULL, objection_to(header, name),
-                  archive_entry_mtime(header)};
+                  archive_entry_mtime(header), false};
     bool is_skipped =
         archive_entry_filetype(header) == AE_IFDIR || (!file.refusal && is_clutter(name));
     bool is_wanted = !is_skipped && !file.refusal &&
                      (could_be_graded(name) || (is_archive(name) && !from->is_nested));
     if (is_wanted) {
-        file.path = textf("%s/%zu%s", list->scratch, extracted++, strrchr(name, '.'));
+        file.path = textf("%s/%zu%s", list->scratch, extracted++,
+                          is_source(name) ? ".cu" : strrchr(name, '.'));
         if ((file.refusal = extract(from, file.path))) file.path = NULL;
     }
     if (!is_skipped) add_file(list, file, !from->is_nested);
@@ -194,7 +197,7 @@ void list_entries(const char *path, entry_list *list) {
     struct stat about;
     if (stat(full, &about) == 0 && S_ISDIR(about.st_mode)) walk(full, list);
     else if (could_be_graded(path))
-        add_entry(list, (entry){printable(base_name(path)), full, NULL, about.st_mtime});
+        add_entry(list, (entry){printable(base_name(path)), full, NULL, about.st_mtime, false});
     else refusal = unpack(full, "", list);
     if (refusal) die(EXIT_BAD_INPUT, "%s: %s.", printable(path), refusal);
 }

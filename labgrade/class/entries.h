@@ -8,6 +8,7 @@ typedef struct {
     const char *path; /* of its bytes, if it could be source or a result; or NULL */
     const char *refusal; /* why it was not read, or NULL */
     int64_t time;
+    bool is_late; /* by the instructor's word */
 } entry;
 
 typedef struct {

@@ -145,6 +145,8 @@ static size_t print_summary(const grading *run, const char *output, size_t fresh
     print_line(counts.flagged, "student is flagged", "students are flagged");
     print_line(counts.duplicate, "student has several files", "students have several files");
     print_line(counts.late, "is late", "are late");
+    if (!run->sheet && exists(textf("%s/worksheet.csv", output)))
+        notice("%s/worksheet.csv is from an earlier run. Give --worksheet to renew it.", output);
     printf("Read %s/index.html, then import %s/%s.csv.\n", output, output,
            run->sheet ? "worksheet" : "gradebook");
     return faults;
@@ -158,6 +160,9 @@ static int run_grade(const command_line *line) {
     words_add(hidden, full_path(run.class.folder, EXIT_BAD_INPUT));
     for (size_t i = 1; line->operands[i]; i++)
         words_add(hidden, full_path(line->operands[i], EXIT_BAD_INPUT));
+    const char *late;
+    for (int n = 0; (late = flag_nth(&line->flags, "late", n)); n++)
+        words_add(hidden, full_path(late, EXIT_BAD_INPUT));
     const char *output = choose_output(&run, &line->flags);
     words_add(hidden, run.output = full_path(output, EXIT_CANNOT));
     run.setup.scratch = claim_output(run.output);
@@ -165,6 +170,9 @@ static int run_grade(const command_line *line) {
 
     files = (entry_list){.scratch = run.setup.scratch, .apart = hidden};
     for (size_t i = 1; line->operands[i]; i++) list_entries(line->operands[i], &files);
+    size_t on_time = files.count;
+    for (int n = 0; (late = flag_nth(&line->flags, "late", n)); n++) list_entries(late, &files);
+    for (size_t i = on_time; i < files.count; i++) files.entries[i].is_late = true;
     if (files.count == 0)
         die(EXIT_BAD_INPUT, "there is no file in %s.", printable(line->operands[1]));
     collect_papers(&run, &files, &line->flags);
@@ -192,8 +200,10 @@ static const flag_spec grade_flags[] = {
     {"worksheet", "FILE",
      "Moodle's offline grading worksheet, to fill in. It also tells namesakes apart, and who was "
      "late"},
+    {"late", "PATH", "More submissions, which count as late and as the newest. May be repeated"},
     {"match", "TEXT=STUDENT",
-     "Give files whose path holds TEXT to this handle, ID or address. May be repeated"},
+     "Give unmatched files whose path holds TEXT, or the file whose path is TEXT, to this handle, "
+     "ID or address. May be repeated"},
     {"jobs", "N", "How many at once (default: one a core; under --slurm, 20 parts)"},
     {"regrade", NULL, "Also check the files that have not changed"},
     {"slurm", NULL, "Grade as a Slurm job array, on the emulator unless --backend is gpu"},
@@ -210,6 +220,6 @@ const command grade_command = {
     {grade_flags, machine_flags, table_flags},
     "  labgrade grade lab4_tiled submissions.zip\n"
     "  labgrade grade lab4_tiled moodle.zip --worksheet Grades.csv\n"
-    "  labgrade grade lab4_tiled submissions.zip late/ --match 'my lab.cu=doe-jane'\n"
+    "  labgrade grade lab4_tiled submissions.zip --late mailed/ --match 'my lab.cu=doe-jane'\n"
     "  labgrade grade lab4_tiled submissions.zip --slurm --backend gpu --sbatch=--time=30\n",
     run_grade};

@@ -69,8 +69,10 @@ static void put_worksheet(FILE *out, const grading *run) {
         words_add_all(&cells, row->cells.words);
         while (cells.count <= column) words_add(&cells, "");
         const student *who = sheet->owners[i];
-        double points = who ? run->papers[who - run->class.students].points : NAN;
-        if (!isnan(points)) cells.words[column] = worksheet_grade(run, row, points);
+        const paper *work = who ? &run->papers[who - run->class.students] : NULL;
+        /* A grade without a file was given by hand. */
+        if (work && !isnan(work->points) && (work->file || !*cell_at(row, (int)column)))
+            cells.words[column] = worksheet_grade(run, row, work->points);
         if (i > 0 && !who)
             notice("%s:%ld: %s is not one student of the course, so that grade is left as it was.",
                    sheet->rows.path, row->line, cell_at(row, sheet->columns.of[FIELD_NAME]));

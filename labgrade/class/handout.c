@@ -75,7 +75,7 @@ static bool write_handout(const char *folder, const lab_task *task, const rubric
                             {.name = "solution.cu"},
                             {.name = "kit.tar.gz"}};
     FILE *out = text_open(&files[0].bytes, &files[0].size);
-    put_task_sheet(out, task, name);
+    put_task_sheet(out, task, name, rules->result_file > 0);
     text_close(out);
     put_makefile(out = text_open(&files[1].bytes, &files[1].size), task, rules);
     text_close(out);

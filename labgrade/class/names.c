@@ -60,8 +60,27 @@ const char *without_accents(const char *name) {
     return is_whole && !strchr(plain, '?') ? plain : name;
 }
 
+/* The C library has no Latin form for Cyrillic. */
+static const char *in_latin(const char *name) {
+    static const char *const letters[] = {"a", "b", "v", "g",  "d",  "e",  "zh", "z",    "i",
+                                          "y", "k", "l", "m",  "n",  "o",  "p",  "r",    "s",
+                                          "t", "u", "f", "kh", "ts", "ch", "sh", "shch", "",
+                                          "y", "",  "e", "yu", "ya", "e",  "e"};
+    const char *latin = "";
+    mbstate_t reading = {0};
+    for (size_t length; *name; name += length) {
+        wchar_t c;
+        if ((length = mbrtowc(&c, name, strlen(name), &reading)) > MB_LEN_MAX) break;
+        size_t place = towlower((wint_t)c) - 0x430;
+        latin = place < sizeof letters / sizeof *letters
+                    ? textf("%s%s", latin, letters[place])
+                    : textf("%s%.*s", latin, (int)length, name);
+    }
+    return latin;
+}
+
 const char *slug(const char *name) {
-    char *text = textf("%s", without_accents(name));
+    char *text = textf("%s", without_accents(in_latin(textf("%.*s", 4 * LONGEST_SLUG, name))));
     for (char *c = text; *c; c++)
         if ((unsigned char)*c >= 0x80) *c = ' ';
     return textf("%.*s", LONGEST_SLUG, join(split_words(text), "-"));

@@ -152,8 +152,13 @@ static void put_lists(FILE *out, const grading *run, class_counts counts) {
         if (!count) continue;
         fprintf(out, "<h2>%s: %zu</h2>\n<p>", late ? "Late" : "Missing", count);
         EACH_PAPER(work, run)
-        if (is_shown(work) && (late ? work->is_late : work->status == STATUS_MISSING))
-            fputs(written++ ? " &middot; " : "", out), put_name(out, work);
+        if (is_shown(work) && (late ? work->is_late : work->status == STATUS_MISSING)) {
+            fputs(written++ ? " &middot; " : "", out);
+            put_name(out, work);
+            put_markup(out, " (%s%s)", work->who->handle,
+                       !late && work->others.count ? textf(", who sent %s", work->others.words[0])
+                                                   : "");
+        }
         fputs("</p>\n", out);
     }
 }

@@ -29,13 +29,17 @@ static int rank_source(const graded_lab *lab, const entry *file, const char *own
     char *text = read_whole(file->path, &size);
     bool is_solution = strstr(text, "solve") && !strstr(text, starter_body(lab));
     free(text);
-    return !is_solution                                ? OTHER_SOURCE
-           : strncasecmp(own_name, "solution", 8) == 0 ? NAMED_SOLUTION
-                                                       : HAS_SOLVE;
+    if (!is_solution) return OTHER_SOURCE;
+    /* A file of its own, named for the student, is meant as the solution too. */
+    bool stands_alone = !strchr(file->name, '/') && strcmp(own_name, file->name) == 0;
+    return stands_alone || strncasecmp(own_name, "solution", 8) == 0 ? NAMED_SOLUTION : HAS_SOLVE;
 }
 
 int rank_file(const graded_lab *lab, const entry *file, const char *own_name) {
-    if (is_source(file->name)) return rank_source(lab, file, own_name);
+    if (is_source(file->name)) {
+        int rank = rank_source(lab, file, own_name);
+        return rank == OTHER_SOURCE && !has_extension(file->name, ".cu") ? NO_SUBMISSION : rank;
+    }
     const char *stem = textf(" %.*s ", (int)strcspn(own_name, "."), own_name);
     bool is_input = strstr(textf("/%s", file->name), "/inputs/") ||
                     strcasestr(" a b activity readme report cmakelists ", stem);

@@ -1,5 +1,6 @@
 #include "rubric.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -17,14 +18,15 @@ const char usual_rubric[] =
     "speed_slack = 2         # this many times that rung's, and fewer in proportion\n"
     "result_file = 60        # for a right result file in place of source\n"
     "late_penalty = 0        # percent of the points earned\n"
-    "missing = 0             # or blank, for an empty cell\n"
+    "missing = 0             # or the word blank, for an empty cell\n"
     "seconds = 10            # for each trial\n"
     "memory = 512            # MiB on the host\n"
     "\n"
     "# A lab's section overrides [all]. It may also set:\n"
     "#   column = Lab 4 (12345)          its title in the gradebook\n"
-    "#   source_flags = --param old=11   flags for the lab when it tries a solution,\n"
+    "#   source_flags = --boundary dead  flags for the lab when it tries a solution,\n"
     "#   result_flags = --size 100       and when it judges a result file\n"
+    "#   variant_21 = --param old=11     flags for both, in that variant alone\n"
     "\n"
     "[lab3_matmul]           # one block is too little work to time\n"
     "correct = 80\n"
@@ -65,6 +67,11 @@ static char *trimmed(const char *text, size_t length) {
 }
 
 static void apply(const char *place, const char *key, char *value, rubric *rules) {
+    for (int variant = 1; variant <= COURSE_VARIANTS; variant++) {
+        if (strcmp(key, format_short("variant_%d", variant).text) != 0) continue;
+        rules->variant_flags[variant] = value;
+        return;
+    }
     const struct setting *setting = settings;
     while (setting->key && strcmp(setting->key, key) != 0) setting++;
     if (!setting->key)
@@ -80,9 +87,17 @@ static void apply(const char *place, const char *key, char *value, rubric *rules
     bool is_blank = to == &rules->missing && strcmp(value, "blank") == 0;
     if (!is_blank &&
         (end == value || *end || !(number >= setting->least && number <= setting->most)))
-        die(EXIT_BAD_INPUT, "%s: %s must be a number from %g to %g, not '%s'.", place, key,
-            setting->least, setting->most, format_excerpt(value).text);
+        die(EXIT_BAD_INPUT, "%s: %s must be a number from %g to %g%s, not '%s'.", place, key,
+            setting->least, setting->most, to == &rules->missing ? ", or the word blank" : "",
+            format_excerpt(value).text);
     *(double *)to = is_blank ? NAN : number;
+}
+
+/* The # of "Lab #4" does not. */
+static bool starts_comment(const char *line, size_t at) {
+    if (line[at] != '#') return false;
+    return at == strspn(line, " \t") ||
+           (strchr(" \t", line[at - 1]) && !isdigit((unsigned char)line[at + 1]));
 }
 
 /* Applies one section, and checks every line. */
@@ -91,9 +106,7 @@ static void read_section(const char *path, const char *text, const char *wanted,
     rubric ignored;
     for (long number = 1; *text; number++) {
         size_t length = strcspn(text, "\n"), used = 0;
-        while (used < length &&
-               !(text[used] == '#' && (used == 0 || strchr(" \t", text[used - 1]))))
-            used++;
+        while (used < length && !starts_comment(text, used)) used++;
         const char *line = trimmed(text, used), *place = textf("%s:%ld", path, number),
                    *equals = strchr(line, '=');
         text += length + (text[length] == '\n');
@@ -136,11 +149,17 @@ rubric read_rubric(const char *folder, const graded_lab *lab) {
                *text = rubric_text(folder);
     read_section(path, text, "all", &rules);
     read_section(path, text, lab->name, &rules);
-    if (rules.result_file > full_points(&rules))
+    double most = fmax(rules.result_file, rules.missing);
+    if (most > full_points(&rules))
         die(EXIT_BAD_INPUT,
-            "%s: for %s, result_file is %g, but correct, checker and speed add up to only %g.",
-            path, lab->name, rules.result_file, full_points(&rules));
+            "%s: for %s, %s is %g, but correct, checker and speed add up to only %g.", path,
+            lab->name, most == rules.missing ? "missing" : "result_file", most,
+            full_points(&rules));
     return rules;
+}
+
+static const char *joined(const char *flags, const char *more) {
+    return more ? textf("%s%s%s", flags, *flags ? " " : "", more) : flags;
 }
 
 lab_task task_of(const student *who, const graded_lab *lab, const rubric *rules) {
@@ -148,5 +167,7 @@ lab_task task_of(const student *who, const graded_lab *lab, const rubric *rules)
     if (!who->seed[i])
         die(EXIT_BAD_INPUT, "%s has no task for %s. Run labgrade assign again.", who->handle,
             lab->name);
-    return (lab_task){lab, who->variant[i], who->seed[i], rules->source_flags, rules->result_flags};
+    const char *own = who->variant[i] > 0 ? rules->variant_flags[who->variant[i]] : NULL;
+    return (lab_task){lab, who->variant[i], who->seed[i], joined(rules->source_flags, own),
+                      joined(rules->result_flags, own)};
 }

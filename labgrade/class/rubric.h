@@ -10,6 +10,7 @@ typedef struct {
     double missing; /* NaN leaves the cell empty */
     double seconds, memory;
     const char *column, *source_flags, *result_flags;
+    const char *variant_flags[COURSE_VARIANTS + 1]; /* or NULL */
 } rubric;
 
 extern const char usual_rubric[];

@@ -56,7 +56,21 @@ static void put_plain(FILE *out, const char *text) {
                 *text);
 }
 
-void put_task_sheet(FILE *out, const lab_task *task, const char *name) {
+static void put_result_file(FILE *out, const lab_task *task) {
+    fprintf(out,
+            "\nYou may hand in a result file instead, as `.npy` or as text printed with `%%.9g`. "
+            "It holds\n%s%s.\n\n"
+            "```sh\n%smake check FILE=result.txt\n```\n",
+            task->lab->result,
+            *task->result_flags
+                ? textf(", unless your course's flags say otherwise: `%s`", task->result_flags)
+                : "",
+            task->lab->has_inputs
+                ? "make inputs                  # writes your own inputs into inputs/\n"
+                : "");
+}
+
+void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool takes_results) {
     const graded_lab *lab = task->lab;
     fprintf(out, "# %s\n\n", lab->title);
     if (name) fputs("For ", out), put_plain(out, name), fputs(". ", out);
@@ -72,15 +86,13 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name) {
         "otherwise a\n"
         "CPU emulator. The first run builds the check itself from `kit.tar.gz`. That needs Linux "
         "or WSL2 with:\n\n"
-        "```sh\nsudo apt install make g++ libpng-dev libopenblas-dev\n```\n\n"
-        "If your instructor takes a result file instead, it holds %s, as `.npy` or as "
-        "text\nprinted with `%%.9g`.%s\n\n"
-        "```sh\n%smake check FILE=result.txt\n```\n",
-        lab->duty, *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "",
-        lab->result,
-        *task->result_flags ? textf(" It is judged with `%s`.", task->result_flags) : "",
-        lab->has_inputs ? "make inputs                  # writes your own inputs into inputs/\n"
-                        : "");
+        "```sh\nsudo apt install make g++ libpng-dev libopenblas-dev\n```\n",
+        lab->duty, *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "");
+    if (takes_results) put_result_file(out, task);
+    fputs("\nThe rest is from the lab's sheet. Its flags and files belong to the lab's own "
+          "program, which\n"
+          "you do not need.\n",
+          out);
 
     size_t size;
     char *sheet = read_whole(suite_file(textf("libexec/labgrade/%s.md", lab->name)), &size);

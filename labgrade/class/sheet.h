@@ -4,4 +4,4 @@
 
 /* A handout's README.md: the variant, what to do, and the lab sheet's opening. `name` may be NULL.
  */
-void put_task_sheet(FILE *out, const lab_task *task, const char *name);
+void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool takes_results);
