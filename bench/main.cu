@@ -68,12 +68,18 @@ double compare(const Contest &contest) {
 static const struct {
     const char *name;
     void (*run)();
-} benchmarks[] = {{"sum", bench_sum},           {"scan", bench_scan},
-                  {"product", bench_product},   {"rungs", bench_rungs},
-                  {"inverse", bench_inverse},   {"fractal", bench_fractal},
-                  {"life", bench_life},         {"life-variants", bench_life_variants},
-                  {"accuracy", bench_accuracy}, {"packing", bench_packing},
-                  {"ladders", bench_ladders}};
+    bool is_in_table; /* of contests, and not in a layout of its own */
+} benchmarks[] = {{"sum", bench_sum, true},
+                  {"scan", bench_scan, true},
+                  {"product", bench_product, true},
+                  {"rungs", bench_rungs, true},
+                  {"inverse", bench_inverse, true},
+                  {"accuracy", bench_accuracy, false},
+                  {"ladders", bench_ladders, false},
+                  {"packing", bench_packing, false},
+                  {"fractal", bench_fractal, true},
+                  {"life", bench_life, true},
+                  {"life-variants", bench_life_variants, true}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");
@@ -93,11 +99,16 @@ int main(int argc, char **argv) {
            device_describe(0).name, probe.runtime_version / 1000,
            probe.runtime_version % 1000 / 10);
 
-    printf("%-11s %6s %9s %7s %-8s %-9s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms", "rate",
-           "", "peer", "peer ms", "rate", "ratio", "ceiling", "target");
-    for (auto benchmark : benchmarks)
-        if (argc == 1 || std::any_of(argv + 1, argv + argc,
+    bool has_heading = false;
+    for (auto benchmark : benchmarks) {
+        if (argc > 1 && std::none_of(argv + 1, argv + argc,
                                      [&](char *name) { return strcmp(name, benchmark.name) == 0; }))
-            benchmark.run();
+            continue;
+        if (benchmark.is_in_table && !has_heading)
+            printf("\n%-11s %6s %9s %7s %-8s %-9s %9s %7s %6s %8s  %s\n", "job", "size", "tuned ms",
+                   "rate", "", "peer", "peer ms", "rate", "ratio", "ceiling", "target");
+        has_heading = benchmark.is_in_table;
+        benchmark.run();
+    }
     return EXIT_AGREES;
 }

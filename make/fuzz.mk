@@ -11,4 +11,4 @@ $(BUILD)/libparsers.a: $(call objects,c,$(filter-out %/main.c %/ladder.c, \
 # Lab 6's table of flags names its ladder, which no parser touches.
 $(BUILD)/fuzz-%: $(call objects,c,tests/fuzz/%.c tests/fuzz/fuzz.c) $(BUILD)/libparsers.a $(COMMON)
 	$(call step,link,$@)
-	$(Q)$(CC) $(CFLAGS) -fsanitize=fuzzer -fopenmp -Wl,--wrap=die,--defsym=life_ladder=0 $^ $(LIBS) $(CLASS_LIBS) -o $@
+	$(Q)$(CC) $(CFLAGS) -fsanitize=fuzzer -fopenmp -Wl,--wrap=die,--wrap=host_has_room,--defsym=life_ladder=0 $^ $(LIBS) $(CLASS_LIBS) -o $@

@@ -15,6 +15,11 @@ void __wrap_die(int status, const char *format, ...) {
     longjmp(refused, 1);
 }
 
+/* A sparse file may rightly ask for all the memory there is, so this machine has little. */
+bool __wrap_host_has_room(double bytes, const char *what, lab_error *error) {
+    return bytes < 0x1p24 || fail(error, EXIT_CANNOT, "%s needs too much memory.", what);
+}
+
 void expect_no_refusal(void) { may_refuse = false; }
 
 const char *as_file(const char *name, const char *bytes, size_t size) {
