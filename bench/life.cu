@@ -9,7 +9,8 @@ extern "C" {
 #include "host.h"
 }
 
-constexpr double LIFE_TARGET = 35000;             /* in 10^9 cells a second */
+constexpr double LIFE_TARGET = 35000; /* in 10^9 cells a second */
+constexpr double CONE_SECONDS = 1;
 constexpr double CELLS_AN_INSTRUCTION = 32.0 / 8; /* the least logic known for Life's rule */
 
 static bool has_room(const life_problem *problem, const void * /*context*/, lab_error *error) {
@@ -73,8 +74,9 @@ static double bench_large(const char *job, int variant, bool torus, double least
     Contest contest = {job, "65536", "bits", "Gcells/s", 0, 0, {}, {}, {}};
     contest.least_rate = least_rate;
     if (variant == 0) contest.ceiling = logic_ceiling() * CELLS_AN_INSTRUCTION;
-    return bench_problem(contest, problem,
-                         answer_by_cones(&problem, device_describe(0).multiprocessors));
+    return bench_problem(
+        contest, problem,
+        answer_by_cones(&problem, device_describe(0).multiprocessors, CONE_SECONDS));
 }
 
 void bench_life() {

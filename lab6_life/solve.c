@@ -15,9 +15,10 @@
 #include "rungs.h"
 
 enum { CHECK_AUTO, CHECK_WHOLE, CHECK_CONES };
-enum { ONE_THREAD_SECONDS = 4, ALL_THREADS_SECONDS = 15 };
+enum { ONE_THREAD_SECONDS = 4, ALL_THREADS_SECONDS = 15, CONE_SECONDS = 10 };
 
 /* About ten seconds of `textbook` on an H100, in neighbours counted. */
+
 static const double PATIENCE_WITH_BYTES = 8e12;
 
 typedef struct {
@@ -148,7 +149,7 @@ static life_answer make_answer(const lab_session *lab, const life_problem *probl
     if (check == CHECK_AUTO && seconds > ONE_THREAD_SECONDS && watches_for_stops(problem))
         seconds = cpu_seconds(problem, generations_on_device(problem, lab->device.multiprocessors));
     if (check == CHECK_CONES || (check == CHECK_AUTO && seconds > ALL_THREADS_SECONDS * threads))
-        return answer_by_cones(problem, lab->device.multiprocessors);
+        return answer_by_cones(problem, lab->device.multiprocessors, CONE_SECONDS);
     if (seconds < ONE_THREAD_SECONDS) threads = 1;
     if (seconds > 60.0 * threads && !watches_for_stops(problem))
         notice("the CPU will take about %s.", format_seconds(seconds / threads).text);

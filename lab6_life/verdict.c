@@ -10,7 +10,7 @@
 #include "reference.h"
 #include "rungs.h"
 
-enum { CONE_SECONDS = 10, HINT_SECONDS = 1, POISON = 0xFF };
+enum { HINT_SECONDS = 1, POISON = 0xFF };
 
 double count_updates(const life_problem *problem, int64_t generations) {
     double updates = 0, cells = (double)count_cells(problem->start.size);
@@ -56,7 +56,7 @@ int64_t generations_on_device(const life_problem *problem, int multiprocessors) 
 }
 
 /* The cones reach back to the start if they can, and otherwise to a generation of the witness's. */
-life_answer answer_by_cones(const life_problem *problem, int multiprocessors) {
+life_answer answer_by_cones(const life_problem *problem, int multiprocessors, double seconds) {
     life_answer answer = {.problem = problem, .witness = witness_for(problem)->name};
     life_world world;
     answer.outcome = run_witness(&world, problem, multiprocessors);
@@ -67,7 +67,7 @@ life_answer answer_by_cones(const life_problem *problem, int multiprocessors) {
         last_resize = problem->resizes[i].generation;
     answer.cone_generations = affordable_generations(problem, answer.field.size,
                                                      last - (last_resize > 0 ? last_resize : 0),
-                                                     CONE_SECONDS * omp_get_max_threads());
+                                                     seconds * omp_get_max_threads());
     int64_t first = last - answer.cone_generations;
     life_field base = {0};
     if (first > 0 || last_resize == 0) {

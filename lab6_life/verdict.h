@@ -17,7 +17,8 @@ typedef struct {
 } life_answer;
 
 life_answer answer_on_cpu(const life_problem *problem, int threads);
-life_answer answer_by_cones(const life_problem *problem, int multiprocessors);
+/* The cones reach as far back as all threads can follow in `seconds`. */
+life_answer answer_by_cones(const life_problem *problem, int multiprocessors, double seconds);
 void answer_free(life_answer *answer);
 
 /* Roughly how long these generations would take one CPU thread. */

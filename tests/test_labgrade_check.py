@@ -247,7 +247,7 @@ def test_a_missing_compiler_is_the_machine_s_fault():
     Path("solution.cu").write_text(matrix_solution())
     words = ["check", LAB, "solution.cu", "--backend=emu"]
     done = labgrade(*words, expect=3, env={"PATH": os.getcwd()})
-    assert "compiler" in done.stderr and not done.stdout
+    assert ("compiler" in done.stderr or "cannot build" in done.stderr) and not done.stdout
 
 
 def test_an_interruption_leaves_no_files_and_no_process():

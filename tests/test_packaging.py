@@ -94,6 +94,8 @@ def test_a_tarball_can_pack_itself_again():
 
     if not (ROOT / ".git").exists() and not (ROOT / "FILES").exists():
         pytest.skip("this is neither a clone nor an unpacked tarball")
+    if (ROOT / ".git").exists() and execute(["git", "-C", ROOT, "ls-files", "--deleted"]).stdout:
+        pytest.skip("files that git tracks have been deleted")
     path, names = pack(ROOT)
     top = path.name.removesuffix(".tar.gz")
     assert f"{top}/Makefile" in names and not [name for name in names if "/build/" in name]
