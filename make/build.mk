@@ -50,7 +50,10 @@ $(KIT)/include/%: common/emu/include/%
 $(KIT)/program.o: $(BUILD)/emu/common/emu/program/program.cpp.o
 	@mkdir -p $(@D) && cp -f $< $@
 
-$(BUILD)/gpu/%.cu.o: %.cu $(BUILD)/gpu.flags
+$(BUILD)/gpu.works: $(BUILD)/gpu.flags
+	@scripts/host-compiler $(NVCC) $(NVCC_HOST) $(NVCCFLAGS) && touch $@
+
+$(BUILD)/gpu/%.cu.o: %.cu $(BUILD)/gpu.works
 	$(call step,nvcc,$<)
 	$(Q)$(GPU_COMPILE) -MMD -MP -MT $@ -MF $(@:.o=.d) -c $< -o $@
 
@@ -72,7 +75,7 @@ $(CUEMU): $(call objects,c,$(wildcard cuemu/*.c cuemu/rewrite/*.c) \
 
 lab_objects = $(call objects,c,$(wildcard $(2)/*.c)) $(call objects,$(1),$(wildcard $(2)/*.cu))
 EMU_LINK = $(CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
-GPU_LINK = $(NVCC) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
+GPU_LINK = $(NVCC) $(NVCC_HOST) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
 
 $(LIBEXEC)/%.emu: $$(call lab_objects,emu,$$*) $(EMU_BASE)
 	$(call step,link,$@)

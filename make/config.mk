@@ -61,11 +61,13 @@ QT_FLAGS := -std=c++17 -fPIC -DQT_NO_KEYWORDS -Icommon $(call as_system,$(call p
 LIBS := $(LDFLAGS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -lm
 
 ifneq ($(NVCC),)
+# nvcc has a default of its own, which suits it better than make's.
+NVCC_HOST := $(if $(filter default,$(origin CXX)),,-ccbin $(lastword $(CXX)))
 GENCODE := $(shell scripts/gencode '$(NVCC)' $(ARCH))
 ifeq ($(GENCODE),)
 $(error cannot choose what nvcc should build for; make NVCC= builds for the emulator alone)
 endif
-GPU_COMPILE := $(NVCC) -std=c++17 -Icommon $(GENCODE) $(addprefix -Xcompiler ,$(WARNINGS)) \
+GPU_COMPILE := $(NVCC) $(NVCC_HOST) -std=c++17 -Icommon $(GENCODE) $(addprefix -Xcompiler ,$(WARNINGS)) \
     $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 endif
 

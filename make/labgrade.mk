@@ -27,7 +27,7 @@ $(GRADED_LABS:%=$(GRADER)/%.cu): $(GRADER)/%.cu: %/starter.cu
 # The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
 KIT_FILES := $(sort $(shell find common cuemu $(wildcard labgrade) -type f -not -path 'common/gemm/*') \
     $(filter-out $(addprefix lab1_reduce/,schemes.c experiment.c trace.c),$(wildcard $(GRADED_LABS:%=%/*.[ch]) $(GRADED_LABS:%=%/starter.cu))) \
-    $(wildcard lab6_life/plane.cu lab6_life/bits.cuh) $(addprefix make/,kit.mk config.mk build.mk labgrade.mk) scripts/gencode)
+    $(wildcard lab6_life/plane.cu lab6_life/bits.cuh) $(addprefix make/,kit.mk config.mk build.mk labgrade.mk) scripts/gencode scripts/host-compiler)
 
 $(GRADER)/kit.tar.gz: $(KIT_FILES)
 	$(call step,tar ,$@)

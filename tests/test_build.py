@@ -1,7 +1,11 @@
 """The Makefile, on a machine without nvcc."""
 
 import json
+import os
 import shutil
+from pathlib import Path
+
+import numpy as np
 
 from harness import ROOT, execute
 
@@ -10,6 +14,7 @@ def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
     for name in ["common", "cuemu", "lab2_device", "make", "packaging", "scripts"]:
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "Makefile", ".")
+    shutil.copytree(ROOT / "docs/histogram", "histogram")
     make = ["make", "NVCC=", "LABS=lab2_device", "CFLAGS=-O0", "CXXFLAGS=-O0"]
 
     first = execute([*make, "-j8", "clean", "run"])
@@ -24,3 +29,33 @@ def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
     (tmp_path / "lab2_device/vector_add.h").touch()
     again = execute(make).stdout
     assert "lab2_device/tuned.cu" in again and "common/" not in again
+
+    # The example of docs/add-a-lab.md, here because common/ is already built.
+    assert execute([*make, "LABS=histogram"]).returncode == 0
+    lab = ["bin/histogram", "--size=20011"]
+    assert execute([*lab, "--sanitize", "--save-input=in", "--output=bins.txt"]).returncode == 0
+    bins = np.bincount(np.load("in/bytes.npy"), minlength=256)
+    assert np.array_equal(np.loadtxt("bins.txt"), bins)
+    assert execute([*lab, "--verify=bins.txt"]).returncode == 0
+    assert execute([*lab, "--verify=bins.txt", "--seed=2"]).returncode == 1
+
+
+def fake(name, script):
+    Path(name).write_text(f"#!/bin/sh\n{script}\n")
+    Path(name).chmod(0o755)
+    return f"./{name}"
+
+
+def test_a_card_that_nvcc_has_dropped_is_named():
+    nvcc = fake("nvcc", "printf 'compute_%s\\n' 75 80 90 120")
+    path = {"PATH": f"{Path.cwd()}:{os.environ['PATH']}"}
+    fake("nvidia-smi", "printf '6.1\\n12.0\\n'")
+    done = execute([ROOT / "scripts/gencode", nvcc], path)
+    assert "capability 6.1" in done.stderr and "CUDA 12" in done.stderr
+    assert "sm_120" in done.stdout and "61" not in done.stdout
+
+
+def test_a_compiler_too_new_for_nvcc_is_named():
+    said = "error: #error -- unsupported GNU version! gcc versions later than 13 are not supported!"
+    done = execute([ROOT / "scripts/host-compiler", fake("nvcc", f"echo '{said}' >&2; exit 1")])
+    assert done.returncode == 1 and "later than 13" in done.stderr and "CXX=" in done.stderr

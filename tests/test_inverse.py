@@ -161,7 +161,7 @@ def test_public_matrices():
         if path.name in refused:
             assert refused[path.name] in refusal(LAB, "--input", path)
         else:
-            run(LAB, "--input", path, "--output", "x.npy")
+            run(LAB, "--input", path, "--kernel", "in-place,tuned", "--output", "x.npy")
             assert_inverse(np.load("x.npy"), read_matrix_market(path))
 
 

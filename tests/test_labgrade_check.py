@@ -295,7 +295,7 @@ def test_bad_input_is_no_failure_of_the_file(words, cause):
 
 def test_a_term_too_small_for_the_variant_s_range_still_counts():
     text = change(solution_of("matrix"), "2 * (power(A, 2) + B) * (2 * B - A)", "power(A, 3) * B")
-    assert "--range" in check(text, "--variant=10", lab="lab3_matmul")["results"]["summary"]
+    assert "is wrong" in check(text, "--variant=10", lab="lab3_matmul")["results"]["summary"]
 
 
 def test_source_under_another_name_and_with_any_comment():

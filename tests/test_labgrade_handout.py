@@ -18,6 +18,9 @@ from classroom import LAB, assign, labgrade, matrix_solution
 GRADED = [lab for lab in harness.LABS if lab != "lab2_device"]
 
 
+QUICK_BUILD = {"CFLAGS": "-O0"}
+
+
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
@@ -34,7 +37,7 @@ def kit(tmp_path_factory):
 
 
 def make(kit, *words, expect=0):
-    done = harness.execute(["make", f"KIT={kit}", *words], cwd="my lab")
+    done = harness.execute(["make", f"KIT={kit}", *words], QUICK_BUILD, cwd="my lab")
     assert done.returncode == expect, done.stdout + done.stderr
     return done.stdout
 
