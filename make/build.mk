@@ -32,7 +32,7 @@ $(BUILD)/c/%.c.o: %.c $(BUILD)/c.flags
 # symbols, the linker could give the runtime a program's instrumented copy of a template.
 $(BUILD)/emu/%.cpp.o: %.cpp $(BUILD)/emu.flags
 	$(call step,c++ ,$<)
-	$(Q)$(CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 $(if $(HAS_BACKTRACE),-fno-weak) -MMD -MP -c $< -o $@
+	$(Q)$(EMU_CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 $(if $(HAS_BACKTRACE),-fno-weak) -MMD -MP -c $< -o $@
 
 CUEMU_COMPILE = $(CUEMU) -c -Icommon -Xcompiler '$(EMU_FLAGS)' -MMD -MP -MT $@ -MF $(@:.o=.d) $< -o $@
 
@@ -74,7 +74,7 @@ $(CUEMU): $(call objects,c,$(wildcard cuemu/*.c cuemu/rewrite/*.c) \
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -o $@
 
 lab_objects = $(call objects,c,$(wildcard $(2)/*.c)) $(call objects,$(1),$(wildcard $(2)/*.cu))
-EMU_LINK = $(CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
+EMU_LINK = $(EMU_CXX) $(CXXFLAGS) -fopenmp -Wl,--as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
 GPU_LINK = $(NVCC) $(NVCC_HOST) $(GENCODE) --no-device-link -Xcompiler -fopenmp -Xlinker --as-needed $(filter %.o,$^) $(filter %.a,$^) $(LIBS) -o $@
 
 $(LIBEXEC)/%.emu: $$(call lab_objects,emu,$$*) $(EMU_BASE)

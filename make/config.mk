@@ -11,6 +11,11 @@ endif
 ifeq ($(origin NVCC),undefined)
 NVCC := $(shell command -v nvcc)
 endif
+is_clang = $(findstring clang,$(shell $(1) --version 2>/dev/null))
+# The emulator and its checker rest on g++'s instrumentation.
+EMU_CXX := $(if $(call is_clang,$(CXX)),g++,$(CXX))
+# clang's OpenMP library also serves what g++ has compiled, but not the other way round.
+OPENMP_LIBS := $(if $(call is_clang,$(CC)),-L$(shell $(CC) -print-resource-dir)/../.. -lomp)
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 NVCCFLAGS ?= -O3 -lineinfo
@@ -29,7 +34,7 @@ HAS_PNG := $(call has_header,png.h,$(PNG_CFLAGS))
 HAS_BLAS := $(and $(call has_header,cblas.h,$(BLAS_CFLAGS)),$(call can_link,$(BLAS_LIBS)))
 HAS_GMP := $(call has_header,gmp.h,)
 HAS_GLUT := $(call has_header,GL/freeglut.h,)
-HAS_BACKTRACE := $(shell $(CXX) -include backtrace.h -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)
+HAS_BACKTRACE := $(shell $(EMU_CXX) -include backtrace.h -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)
 HAS_QT := $(shell pkg-config --atleast-version=5.14 Qt5Widgets 2>/dev/null && echo yes)
 QT_LIBS := $(call package_flags,--libs,Qt5Widgets,)
 CLASS_LIBS := -larchive -lcsv -ljansson
@@ -52,13 +57,13 @@ NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup i
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 # Contraction is off so that random inputs and references are the same on every processor.
 C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off -Icommon $(PNG_CFLAGS) \
-    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) -DCUEMU_CXX=$(lastword $(CXX)) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+    $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) -DCUEMU_CXX=$(lastword $(EMU_CXX)) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 EMU_FLAGS := -std=c++17 -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
 
 # A window spends its time waiting, so it is built for a short compile.
 QT_FLAGS := -std=c++17 -fPIC -DQT_NO_KEYWORDS -Icommon $(call as_system,$(call package_flags,--cflags,Qt5Widgets,)) \
     $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -O1 -g1
-LIBS := $(LDFLAGS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -lm
+LIBS := $(LDFLAGS) $(OPENMP_LIBS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -lm
 
 ifneq ($(NVCC),)
 # nvcc has a default of its own, which suits it better than make's.
@@ -75,7 +80,7 @@ endif
 stamp = $(shell mkdir -p $(BUILD); echo '$(2)' | cmp -s - $(BUILD)/$(1) || echo '$(2)' >$(BUILD)/$(1))
 ifeq ($(filter setup clean uninstall dist $(if $(SUDO_USER),install),$(MAKECMDGOALS)),)
 $(call stamp,c.flags,$(C_COMPILE) $(LIBS))
-$(call stamp,emu.flags,$(CXX) $(EMU_FLAGS))
+$(call stamp,emu.flags,$(EMU_CXX) $(EMU_FLAGS))
 $(call stamp,class.flags,$(HAS_CLASS_LIBS))
 $(call stamp,qt.flags,$(CXX) $(QT_FLAGS))
 $(call stamp,gpu.flags,$(GPU_COMPILE))

@@ -39,6 +39,14 @@ def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
     assert execute([*lab, "--verify=bins.txt"]).returncode == 0
     assert execute([*lab, "--verify=bins.txt", "--seed=2"]).returncode == 1
 
+    # A CUDA error in its second rung ends the run, and names the line.
+    kernels = Path("histogram/kernels.cu")
+    kernels.write_text(kernels.read_text().replace("A_THREAD), THREADS>>>", "A_THREAD), 2048>>>"))
+    assert execute([*make, "LABS=histogram"]).returncode == 0
+    done = execute([*lab, "--seed=2", "--output=bins.txt"])
+    assert done.returncode == 3 and "kernels.cu:" in done.stderr and "'tuned'" in done.stderr
+    assert np.array_equal(np.loadtxt("bins.txt"), bins)
+
 
 def fake(name, script):
     Path(name).write_text(f"#!/bin/sh\n{script}\n")

@@ -18,9 +18,11 @@ int multiply_by_mma(const gemm_call &, const Split &) { return CUDA_STATUS(cudaE
 
 #else
 
-constexpr int THREADS = 256, WARP_ROWS = 64, WARP_COLS = 32, STAGES = 2;
+constexpr int THREADS = 256, STAGES = 2;
 
 #if __CUDA_ARCH__ >= 750
+
+constexpr int WARP_ROWS = 64, WARP_COLS = 32;
 
 /* 16 lines by 16 values of k, spread over a warp's registers as `mma` wants them. Registers 0 and 2
  * hold the first 8 lines, and 0 and 1 the first 8 values of k. */
