@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lasting.h"
 #include "rewrite/rewrite.h"
 #include "text.h"
 #include "whole_file.h"
@@ -25,7 +26,7 @@
 static const char *part(const char *name) {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self) die(EXIT_CANNOT, "cannot find this program's own path: %s.", strerror(errno));
-    char *path = text_format("%s/libexec/cuemu/%s", dirname(dirname(self)), name);
+    char *path = textf("%s/libexec/cuemu/%s", dirname(dirname(self)), name);
     if (access(path, R_OK) != 0)
         die(EXIT_CANNOT, "%s is missing. Keep libexec beside bin, or run make.", path);
     free(self);
@@ -64,8 +65,7 @@ static void add_macros(const cuemu_options *options, word_list *command, int num
     for (size_t i = 0; i < options->macros.count; i++) {
         const char *macro = options->macros.words[i];
         int length = (int)strcspn(macro, "=");
-        if (*macro == '_' || strcmp(macro, "NDEBUG") == 0)
-            words_add(command, text_format("-D%s", macro));
+        if (*macro == '_' || strcmp(macro, "NDEBUG") == 0) words_add(command, textf("-D%s", macro));
         else
             fprintf(out, "#line 1 \"<command line>\"\n#define %.*s %s\n", length, macro,
                     macro[length] ? macro + length + 1 : "1");

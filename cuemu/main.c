@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "compile.h"
+#include "lasting.h"
 #include "outfile.h"
 #include "text.h"
 #include "whole_file.h"
@@ -16,7 +17,7 @@
 static char *stem_of(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
                *dot = strrchr(name, '.');
-    return text_format("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    return textf("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
 }
 
 static void keep(const char *made, const char *path, bool is_program) {
@@ -56,8 +57,7 @@ int main(int argc, char **argv) {
         words_add(&objects, compile_source(&options, i));
     for (size_t i = 0; options.compile_only && i < objects.count; i++)
         keep(objects.words[i],
-             options.output ? options.output
-                            : text_format("%s.o", stem_of(options.sources.words[i])),
+             options.output ? options.output : textf("%s.o", stem_of(options.sources.words[i])),
              false);
     if (options.compile_only) return EXIT_AGREES;
     const char *program = link_program(&options, &objects);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "host.h"
+#include "lasting.h"
 #include "rewrite/unsupported.h"
 #include "text.h"
 #include "version.h"
@@ -75,8 +76,8 @@ static const char *letter_value(char ***at, const char *names) {
 static void add_each(word_list *list, const char *prefix, const char *values,
                      const char *separators) {
     for (size_t length; *(values += strspn(values, separators)); values += length)
-        words_add(list, text_format("%s%.*s", prefix, (int)(length = strcspn(values, separators)),
-                                    values));
+        words_add(list,
+                  textf("%s%.*s", prefix, (int)(length = strcspn(values, separators)), values));
 }
 
 static void add_source(cuemu_options *options, const char *path) {
@@ -86,7 +87,7 @@ static void add_source(cuemu_options *options, const char *path) {
     if (S_ISDIR(about.st_mode))
         die(EXIT_BAD_INPUT, "%s is a folder. Name the .cu files in it.", path);
     /* The compiler would take @name for a file of flags. */
-    words_add(&options->sources, *path == '@' ? text_format("./%s", path) : path);
+    words_add(&options->sources, *path == '@' ? textf("./%s", path) : path);
 }
 
 static double read_timeout(const char *text) {

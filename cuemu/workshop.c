@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lasting.h"
 #include "rewrite/unsupported.h"
 #include "text.h"
 #include "whole_file.h"
@@ -43,7 +44,7 @@ void workshop_open(void) {
         sigaction(endings[i], NULL, &before[i]);
         if (before[i].sa_handler != SIG_IGN) signal(endings[i], on_signal);
     }
-    folder = mkdtemp(text_format("%s/cuemu-XXXXXX", root));
+    folder = mkdtemp(textf("%s/cuemu-XXXXXX", root));
     if (!folder)
         die(EXIT_CANNOT, "cannot make a folder in %s: %s. Set TMPDIR to another.", root,
             strerror(errno));
@@ -51,7 +52,7 @@ void workshop_open(void) {
 }
 
 const char *workshop_path(const char *extension, int number) {
-    return text_format("%s/%d%s", folder, number, extension);
+    return textf("%s/%d%s", folder, number, extension);
 }
 
 /* The compiler says only that a header or a name is missing. This says whose doing that is. */
@@ -77,8 +78,7 @@ static _Noreturn void explain_failure(const char *log) {
 
 static pid_t start(const word_list *command, const char *log) {
     word_list environment = {0};
-    words_add_all(&environment,
-                  (const char *[]){text_format("TMPDIR=%s", folder), "LC_ALL=C", NULL});
+    words_add_all(&environment, (const char *[]){textf("TMPDIR=%s", folder), "LC_ALL=C", NULL});
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "TMPDIR=", 7) != 0 && strncmp(*entry, "LC_ALL=", 7) != 0)
             words_add(&environment, *entry);

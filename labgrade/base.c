@@ -12,23 +12,6 @@
 
 #include "whole_file.h"
 
-void *lasting(void *memory) {
-    static void **kept;
-    static size_t count, room;
-    if (count == room) kept = host_resize(kept, room = 2 * room + 256, sizeof *kept);
-    return kept[count++] = memory;
-}
-
-char *textf(const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0) die(EXIT_CANNOT, "out of memory.");
-    return lasting(text);
-}
-
 void words_split(word_list *list, const char *text) {
     while (text && *(text += strspn(text, " \t"))) {
         int length = (int)strcspn(text, " \t");

@@ -1,15 +1,12 @@
-/* What every part of labgrade uses: lasting strings, the suite's files, and fresh seeds. */
+/* What every part of labgrade uses: strings, the suite's files, and fresh seeds. */
 #pragma once
 
 #include <stdint.h>
 
 #include "host.h"
+#include "lasting.h"
 #include "text.h"
 #include "words.h"
-
-/* Memory that lasts until the program ends. Each submission is graded in a process of its own. */
-void *lasting(void *memory);
-char *textf(const char *format, ...) PRINTF_LIKE(1);
 
 /* Adds the words of `text`, which spaces separate. */
 void words_split(word_list *list, const char *text);

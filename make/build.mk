@@ -69,7 +69,7 @@ $(BUILD)/emu/libgemm.a: $(call objects,emu,$(wildcard common/gemm/*.cu))
 	$(Q)mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
 
 $(CUEMU): $(call objects,c,$(wildcard cuemu/*.c cuemu/rewrite/*.c) \
-    $(addprefix common/,error.c host.c outfile.c progress.c text.c whole_file.c words.c))
+    $(addprefix common/,error.c host.c lasting.c outfile.c progress.c text.c whole_file.c words.c))
 	$(call step,link,$@)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -o $@
 
