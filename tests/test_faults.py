@@ -1,4 +1,4 @@
-"""The machine fails in mid-run. Each fault has its message and its code, and older files stay whole."""
+"""Each fault of the machine has its message and its code, and leaves older files whole."""
 
 import os
 import resource
