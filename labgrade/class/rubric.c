@@ -96,7 +96,7 @@ static void apply(const char *place, const char *key, char *value, rubric *rules
 /* The # of "Lab #4" does not. */
 static bool starts_comment(const char *line, size_t at) {
     if (line[at] != '#') return false;
-    return at == strspn(line, " \t") ||
+    return at == 0 || at == strspn(line, " \t") ||
            (strchr(" \t", line[at - 1]) && !isdigit((unsigned char)line[at + 1]));
 }
 
