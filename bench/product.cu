@@ -1,13 +1,12 @@
 /* Lab 4's tuned product against cuBLAS SGEMM in its default mode, which is true FP32, and against
  * the fastest of the rungs below it. */
 #include <cmath>
-#include <cstring>
 #include <vector>
 
 #include "blas.h"
 
 extern "C" {
-#include "lab.h"
+#include "ladder.h"
 #include "matexpr/kernels.h"
 #include "matexpr/reference.h"
 #include "text.h"
@@ -17,11 +16,7 @@ extern const lab_rung tiled_ladder[];
 
 constexpr int TILE = 16;
 
-static const lab_rung *tuned_rung() {
-    const lab_rung *rung = tiled_ladder;
-    while (strcmp(rung->name, "tuned") != 0) rung++;
-    return rung;
-}
+static const lab_rung *tuned_rung() { return ladder_find(tiled_ladder, "tuned"); }
 
 static const mat_kernels &kernels_of(const lab_rung *rung) {
     return *(const mat_kernels *)rung->code;

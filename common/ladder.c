@@ -3,6 +3,7 @@
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "host.h"
 #include "progress.h"
@@ -15,6 +16,11 @@ enum {
     EMULATOR_WORKERS = 16,
     CHECKER_SLOWDOWN = 10
 };
+
+const lab_rung *ladder_find(const lab_rung *ladder, const char *name) {
+    while (ladder->name && strcmp(ladder->name, name) != 0) ladder++;
+    return ladder;
+}
 
 /* Copies can return before they are done, so the clock waits for the device. */
 static double time_transfer(void (*transfer)(void *, const lab_rung *), const lab_job *job,

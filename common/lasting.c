@@ -1,9 +1,7 @@
 #include "lasting.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #include "host.h"
+#include "text.h"
 
 void *lasting(void *memory) {
     static void **kept;
@@ -13,11 +11,9 @@ void *lasting(void *memory) {
 }
 
 char *textf(const char *format, ...) {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    if (length < 0) die(EXIT_CANNOT, "out of memory.");
     return lasting(text);
 }

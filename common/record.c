@@ -19,8 +19,7 @@ static fact *add(fact *parent, fact_kind kind, const char *key, const char *labe
 }
 
 static void set_text(fact *target, const char *format, va_list arguments) {
-    char *text;
-    if (vasprintf(&text, format, arguments) < 0) die(EXIT_CANNOT, "out of memory.");
+    char *text = text_vformat(format, arguments);
     free(target->text);
     target->text = text;
 }

@@ -68,13 +68,17 @@ short_text format_excerpt(const char *word) {
     return *word ? format_short("%s...", result.text) : result;
 }
 
-char *text_format(const char *format, ...) {
+char *text_vformat(const char *format, va_list arguments) {
     char *text;
+    if (vasprintf(&text, format, arguments) < 0) die(EXIT_CANNOT, "out of memory.");
+    return text;
+}
+
+char *text_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = text_vformat(format, arguments);
     va_end(arguments);
-    if (length < 0) die(EXIT_CANNOT, "out of memory.");
     return text;
 }
 

@@ -1,6 +1,7 @@
 /* Formatting, and escaping users' text so that it stays text. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "error.h"
@@ -23,6 +24,7 @@ short_text format_excerpt(const char *word);
 
 /* The caller frees the result. */
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
+char *text_vformat(const char *format, va_list arguments);
 
 /* A stream that collects into *text, which is complete after text_close. The caller frees it. */
 FILE *text_open(char **text, size_t *size);

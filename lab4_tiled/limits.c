@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ladder.h"
 #include "questions.h"
 #include "text.h"
 #include "tiled.h"
@@ -91,8 +92,7 @@ static void add_memory_limit(const lab_session *lab, mat_problem problem, fact *
 }
 
 static void add_workspace_limit(const lab_session *lab, mat_problem problem, fact *limits) {
-    const lab_rung *tuned = lab->info->ladder;
-    while (strcmp(tuned->name, "tuned") != 0) tuned++;
+    const lab_rung *tuned = ladder_find(lab->info->ladder, "tuned");
     problem.width = largest_fitting_width(lab, problem, tuned);
     problem.width -= problem.width / 200;
     size_t workspace = mat_workspace_bytes(tuned, &problem);

@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "ladder.h"
 #include "rungs.h"
 #include "solution.h"
 
@@ -31,8 +30,4 @@ const lab_rung life_ladder[] = {
     {"starter", "your own starter.cu; runs only when named", &starter, 30, true},
     {0}};
 
-const lab_rung *rung_named(const char *name) {
-    const lab_rung *rung = life_ladder;
-    while (rung->name && strcmp(rung->name, name) != 0) rung++;
-    return rung;
-}
+const lab_rung *rung_named(const char *name) { return ladder_find(life_ladder, name); }

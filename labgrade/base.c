@@ -4,7 +4,6 @@
 #include <libgen.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -20,23 +19,17 @@ void words_split(word_list *list, const char *text) {
     }
 }
 
-const char *shell_word(const char *text) {
-    char *word;
+static const char *as_written_by(void (*put)(FILE *, const char *), const char *text) {
+    char *written;
     size_t size;
-    FILE *out = text_open(&word, &size);
-    put_shell_word(out, text);
+    FILE *out = text_open(&written, &size);
+    put(out, text);
     text_close(out);
-    return lasting(word);
+    return lasting(written);
 }
 
-const char *printable(const char *text) {
-    char *clean;
-    size_t size;
-    FILE *out = text_open(&clean, &size);
-    put_printable(out, text);
-    text_close(out);
-    return lasting(clean);
-}
+const char *shell_word(const char *text) { return as_written_by(put_shell_word, text); }
+const char *printable(const char *text) { return as_written_by(put_printable, text); }
 
 int count_cores(void) {
     cpu_set_t cores;
