@@ -27,8 +27,7 @@ static life_problem make_problem(int variant, bool torus, life_size size, int64_
     choices.generations = generations;
     life_problem problem;
     lab_error error;
-    if (!problem_make(&choices, has_room, nullptr, &problem, &error))
-        die(error.status, "%s", error.message);
+    if (!problem_make(&choices, has_room, nullptr, &problem, &error)) die_of(&error);
     return problem;
 }
 

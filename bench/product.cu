@@ -44,11 +44,9 @@ struct Product {
         random_fill(a.data(), count, 1, MAT_A, problem.range);
         random_fill(b.data(), count, 1, MAT_B, problem.range);
         lab_error error;
-        if (!mat_parse(problem.expression, &problem.expr, &error))
-            die(error.status, "%s", error.message);
+        if (!mat_parse(problem.expression, &problem.expr, &error)) die_of(&error);
         problem.plan = mat_make_plan(&problem.expr);
-        if (!mat_reference_compute(&problem, 1, &reference, &error))
-            die(error.status, "%s", error.message);
+        if (!mat_reference_compute(&problem, 1, &reference, &error)) die_of(&error);
         device_upload(d_a, a.data(), bytes);
         device_upload(d_b, b.data(), bytes);
     }

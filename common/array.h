@@ -71,6 +71,12 @@ typedef struct {
 
 sketch array_sketch(const lab_array *array);
 
+/* A view of `count` values as one column. */
+static inline lab_array array_vector(array_type type, void *data, size_t count) {
+    lab_array vector = {type, count, 1, true, data, {0, 0}, 0};
+    return vector;
+}
+
 static inline size_t array_count(const lab_array *array) { return array->rows * array->cols; }
 
 static inline size_t array_item_size(array_type type) {

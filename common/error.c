@@ -47,6 +47,8 @@ void die(int status, const char *format, ...) {
     exit(status);
 }
 
+void die_of(const lab_error *error) { die(error->status, "%s", error->message); }
+
 void flush_stdout(void) {
     if (fflush(stdout) != 0 || ferror(stdout))
         die(EXIT_CANNOT, "cannot write to standard output: %s.", strerror(errno));

@@ -28,6 +28,8 @@ bool fail(lab_error *error, int status, const char *format, ...) PRINTF_LIKE(3);
 void notice(const char *format, ...) PRINTF_LIKE(1);
 __attribute__((noreturn)) void die(int status, const char *format, ...) PRINTF_LIKE(2);
 
+__attribute__((noreturn)) void die_of(const lab_error *error);
+
 void set_program_name(const char *name);
 
 /* Dies if anything written to stdout was lost. */

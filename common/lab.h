@@ -43,9 +43,10 @@ typedef struct {
     lab_flags flags;
     uint64_t seed;
     int first_variant, last_variant;
-    int repeat;     /* 0 leaves it to the ladder runner */
-    uint64_t rungs; /* bit i is set if rung i was asked for */
-    bool verifying; /* --verify: no kernel runs, and there is no device */
+    int repeat;           /* 0 leaves it to the ladder runner */
+    uint64_t rungs;       /* bit i is set if rung i was asked for */
+    uint64_t named_rungs; /* those of them that --kernel spelled out */
+    bool verifying;       /* --verify: no kernel runs, and there is no device */
     int device_index;
     bool emulated;
     diagnosis no_gpu; /* why `auto` chose the emulator; otherwise empty */
@@ -78,7 +79,14 @@ void lab_take_other_findings(lab_record *record);
 bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes, const char *what,
                   lab_error *error);
 
+/* Dies with that message instead. */
+void lab_require_room(const lab_session *lab, double host_bytes, double device_bytes,
+                      const char *what);
+
 lab_record *lab_new_record(const lab_session *lab, int variant);
+
+/* The run that holds the verdict on the file of --verify. */
+lab_run *lab_add_verify_run(const lab_session *lab, lab_record *record);
 
 /* Prints the record and takes it over. */
 void lab_report(lab_session *lab, lab_record *record);

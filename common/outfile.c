@@ -70,7 +70,7 @@ bool outfile_can_write(const char *path, lab_error *error) {
 
 void outfile_check(const char *path) {
     lab_error error;
-    if (!outfile_can_write(path, &error)) die(error.status, "%s", error.message);
+    if (!outfile_can_write(path, &error)) die_of(&error);
 }
 
 static mode_t default_mode(void) {

@@ -37,8 +37,7 @@ lab_sweep sweep_read(const lab_session *lab) {
         die(EXIT_BAD_INPUT, "--sweep takes one variant, not all.");
     lab_sweep sweep;
     lab_error error;
-    if (!sweep_parse(flag_text(&lab->flags, "sweep"), &sweep, &error))
-        die(error.status, "%s", error.message);
+    if (!sweep_parse(flag_text(&lab->flags, "sweep"), &sweep, &error)) die_of(&error);
     return sweep;
 }
 

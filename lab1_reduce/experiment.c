@@ -5,6 +5,7 @@
 
 #include "progress.h"
 #include "schemes.h"
+#include "verdict.h"
 
 /* Past this a scheme on one thread takes over several seconds. */
 static const double most_operations = 0x1p30;

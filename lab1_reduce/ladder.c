@@ -1,4 +1,4 @@
-#include "rungs.h"
+#include "job.h"
 
 static const reduce_rung textbook = {&textbook_kernel, &textbook_kernel};
 static const reduce_rung sequential = {.reduction = &sequential_kernel};

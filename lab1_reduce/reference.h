@@ -3,13 +3,7 @@
 #pragma once
 
 #include "problem.h"
-#include "text.h"
-
-/* mantissa * 2^exponent. Outside products the exponent is 0. */
-typedef struct {
-    double mantissa;
-    int64_t exponent;
-} wide;
+#include "wide.h"
 
 /* The function of the first `count` values, with what the tolerance needs to know of them. */
 typedef struct {
@@ -38,17 +32,12 @@ wide reference_value(const reduce_reference *reference);
 /* Whether rounding alone could move a product by over 1%. */
 bool reference_is_blunt(const reduce_reference *reference);
 
-/* `results` is laid out like reduce_call's d_out, and `depth` is as in reduce_needs. */
-lab_verdict reference_check(const reduce_reference *reference, const void *results, size_t depth);
-
-/* The same for the file of --verify. */
-lab_verdict reference_check_file(const reduce_reference *reference, const lab_array *answer,
-                                 size_t depth, fact *notes);
-
-wide result_at(reduce_function function, const void *results, size_t i);
-
 /* How far `actual` is from the last result; for products, as a share of it. */
 double reference_error(const reduce_reference *reference, wide actual);
 
-/* In decimal, whatever the exponent. */
-short_text format_wide(wide value, int digits);
+/* For verdict.c, which walks through the prefixes again. */
+#define ROUNDOFF 0x1p-24
+void take_value(running_result *r, reduce_function function, double x);
+wide value_of(const running_result *r, reduce_function function);
+double tolerance_of(const reduce_reference *reference, const running_result *r, size_t depth);
+size_t end_of_part(const reduce_problem *problem, int part);

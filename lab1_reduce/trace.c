@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "reference.h"
+#include "wide.h"
 
 enum { LABEL = 10, DIGITS = 4 };
 

@@ -1,7 +1,7 @@
 /* Lab 2: is this machine ready? */
-#include "addition.h"
 #include "facts.h"
 #include "samples.h"
+#include "solve.h"
 
 extern const lab_rung add_ladder[];
 

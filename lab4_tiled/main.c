@@ -52,7 +52,7 @@ static void run_sweep(lab_session *lab, lab_sweep sweep, mat_problem problem, in
     lab_error error;
     mat_prepare_for_rungs(lab, &problem);
     problem.width = sweep.to;
-    if (!mat_fits(lab, &problem, &error)) die(error.status, "%s", error.message);
+    if (!mat_fits(lab, &problem, &error)) die_of(&error);
     double work = 0;
     for (problem.width = sweep.from; problem.width <= sweep.to; problem.width += sweep.step)
         work += mat_work(&problem);

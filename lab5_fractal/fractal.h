@@ -12,9 +12,11 @@ extern "C" {
 typedef enum { MANDELBROT, JULIA, NEWTON } fractal_kind;
 typedef enum { F32, F64, DEEP } fractal_precision;
 
-/* Element [y][x] is the point center + pixel * ((x * stride - half_width) + i (y * stride +
- * first_row
- * - half_height)). A whole picture has stride 1 and first_row 0; the window draws in parts. */
+/* Element [y][x] is the point
+ *
+ *     center + pixel * ((x * stride - half_width) + i (y * stride + first_row - half_height))
+ *
+ * A whole picture has stride 1 and first_row 0; the window draws in parts. */
 typedef struct {
     fractal_kind kind;
     fractal_precision precision;

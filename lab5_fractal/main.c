@@ -1,4 +1,5 @@
 /* Lab 5: fractals. */
+#include "options.h"
 #include "solve.h"
 
 int main(int argc, char **argv) {

@@ -86,3 +86,13 @@ lab_verdict check_counts(const fractal_reference *r, const lab_array *counts, si
     free(hint);
     return verdict;
 }
+
+void describe_check(const fractal_reference *reference, size_t excused, lab_record *record) {
+    fact_whole(&record->result, "checked", NULL, (int64_t)reference->size);
+    fact_show_as(fact_whole(&record->result, "excused", "excused", (int64_t)excused),
+                 "%zu of %zu pixels%s, where rounding decides the count", excused, reference->size,
+                 reference->indices ? " sampled with GMP" : "");
+    if (excused > reference->size / 20)
+        fact_text(&record->result, "weak_check", "warning",
+                  "with so many excused, the check is weak");
+}

@@ -18,3 +18,5 @@ void free_reference(fractal_reference *reference);
 /* `counts` has the picture's shape. The verdict's error is the number of wrong pixels. */
 lab_verdict check_counts(const fractal_reference *reference, const lab_array *counts,
                          size_t *excused);
+
+void describe_check(const fractal_reference *reference, size_t excused, lab_record *record);

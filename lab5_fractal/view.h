@@ -37,14 +37,10 @@ typedef struct {
 extern const char *const kind_names[], *const precision_names[], *const palette_names[];
 
 extern const lab_rung fractal_ladder[];
-extern const lab_info fractal_info;
 
 /* Sets the kind, the power and C. */
 void apply_variant(fractal_view *view, int variant);
 void list_fractals(FILE *out);
-
-/* Dies if a flag is bad. */
-fractal_view read_view(const lab_session *lab, int variant);
 
 bool can_go_deep(const fractal_view *view);
 

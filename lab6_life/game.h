@@ -75,3 +75,5 @@ static inline bool has_ground(const life_game *game) {
 }
 
 void list_games(FILE *out);
+
+void list_params(FILE *out);

@@ -1,4 +1,4 @@
-/* Lab 6's flags. */
+/* Lab 6's flags, which its window has too. */
 #pragma once
 
 #include "lab.h"

@@ -1,15 +1,13 @@
 #include "pattern_text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "host.h"
-
-#define BLANK " \t"
-#define DIGITS "0123456789"
+#include "pattern_words.h"
 
 enum { FARTHEST = 1000000000 };
 
@@ -42,10 +40,6 @@ static bool refuse_character(parser *p, char c, const char *format_name) {
     return isprint((unsigned char)c)
                ? refuse(p, "'%c' has no meaning in %s.", c, format_name)
                : refuse(p, "the byte 0x%02X has no meaning in %s.", (unsigned char)c, format_name);
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncasecmp(text, start, strlen(start)) == 0;
 }
 
 static bool draw(parser *p, pen *at, int64_t length, int state) {
@@ -123,14 +117,6 @@ static bool rle_body(parser *p, pen *at, const char *line) {
     return true;
 }
 
-/* What follows `key =`, or NULL. */
-static const char *after_key(const char *text, const char *key) {
-    if (!starts_with(text, key)) return NULL;
-    text += strlen(key);
-    text += strspn(text, BLANK);
-    return *text == '=' ? text + 1 : NULL;
-}
-
 /* Real files have wrong sizes here, so they are only a hint. */
 static bool rle_header(parser *p, const char *text) {
     for (const char *value; *(text += strspn(text, BLANK ","));) {
@@ -188,12 +174,6 @@ static bool picture_row(parser *p, const char *line, const char *format_name) {
     }
     p->cells.y++;
     return true;
-}
-
-static bool line_has_only(const char *line, const char *characters) {
-    line += strspn(line, characters);
-    line += strspn(line, BLANK);
-    return !*line || *line == '\n';
 }
 
 static bool cells_line(parser *p, const char *line) {
@@ -254,53 +234,4 @@ bool parse_text(char *text, text_format_kind kind, life_pattern *pattern, lab_er
     if (p.cells.has_count)
         return refuse(&p, "the file is cut short: a count has no cell after it.");
     return kind != TEXT_RLE || p.in_body || refuse(&p, "there is no pattern in the file.");
-}
-
-static const char *next_line(const char *text) {
-    text += strcspn(text, "\n");
-    return text + strspn(text, BLANK "\n");
-}
-
-/* Rows such as 0110, with nothing between the cells. A column of numbers has no leading zeros, and
- * no state has over three digits. */
-static bool is_grid_of_digits(const char *text) {
-    size_t width = strspn(text, DIGITS);
-    bool is_no_column = width > 3;
-    for (; *text; text = next_line(text)) {
-        if (strspn(text, DIGITS) != width || !line_has_only(text, DIGITS)) return false;
-        is_no_column |= *text == '0';
-    }
-    return width > 1 && is_no_column;
-}
-
-/* A title above an array must not be taken for this. */
-static bool is_headless_rle(const char *text, const char *path) {
-    size_t word = strcspn(text, BLANK "\n");
-    if (strspn(text, DIGITS ".,;") >= word) return false;
-    bool has_marks = strcspn(text, DIGITS "$!") < word,
-         is_plain = strspn(text, DIGITS "bo.A!") >= word;
-    return memchr(text, '$', word) || (is_plain && !*next_line(text)) ||
-           (has_marks && (is_plain || has_extension(path, ".rle")));
-}
-
-text_format_kind recognise_text(const char *text, const char *path) {
-    text += strspn(text, BLANK "\n");
-    if (starts_with(text, "[M2]") || starts_with(text, "#MCell") || starts_with(text, "3D version"))
-        return TEXT_FOREIGN;
-    bool has_blocks = false;
-    for (; *text == '#'; text = next_line(text)) {
-        if (starts_with(text, "#Life 1.05")) return TEXT_LIFE_105;
-        if (starts_with(text, "#Life 1.06")) return TEXT_LIFE_106;
-        has_blocks |= strncmp(text, "#P", 2) == 0 || strncmp(text, "#R ", 3) == 0;
-    }
-    const char *width = after_key(text, "x");
-    if (width && !strchr("[\n", width[strspn(width, BLANK)]))
-        return TEXT_RLE; /* not MATLAB's x = */
-    if (*text == '!') return TEXT_CELLS;
-    if (*text && !strchr(text, '$') &&
-        (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
-        return has_blocks ? TEXT_LIFE_105 : TEXT_CELLS;
-    if (is_headless_rle(text, path)) return TEXT_RLE;
-    if (*text && has_extension(path, ".cells") && !isdigit((unsigned char)*text)) return TEXT_CELLS;
-    return is_grid_of_digits(text) ? TEXT_DIGITS : TEXT_ARRAY;
 }

@@ -35,10 +35,10 @@ BENCH_KERNELS := $(filter-out %/starter.cu,$(wildcard bench/*.cu lab4_tiled/*.cu
     $(wildcard lab1_reduce/tuned*.cu) matinv_gj/tuned.cu \
     $(addprefix lab5_fractal/,kernels.cu deferred.cu tuned.cu) $(wildcard lab6_life/*.cu) \
     $(addprefix point_packing/,tuned.cu polish.cu)
-BENCH_CHECKS := lab1_reduce/reference.c lab4_tiled/ladder.c \
+BENCH_CHECKS := $(addprefix lab1_reduce/,reference.c verdict.c wide.c) lab4_tiled/ladder.c \
     $(addprefix matinv_gj/,problem.c reference.c residual.c verdict.c) \
     $(addprefix lab5_fractal/,canvas.c hints.c precise.c reference.c variants.c verdict.c) \
-    $(filter-out %/main.c %/solve.c,$(wildcard lab6_life/*.c)) \
+    $(filter-out %/main.c %/solve.c %/job.c,$(wildcard lab6_life/*.c)) \
     $(addprefix point_packing/,best_known.c optimise.c reference.c search.c)
 
 $(BUILD)/bench: $(call objects,gpu,$(BENCH_KERNELS)) $(call objects,c,$(BENCH_CHECKS)) $(GPU_BASE)

@@ -1,12 +1,9 @@
 /* The inverse of a matrix by Gauss-Jordan elimination. */
 #include <limits.h>
-#include <math.h>
-#include <stdlib.h>
 
 #include "ladder.h"
 #include "menu.h"
 #include "solve.h"
-#include "sweep.h"
 #include "trace.h"
 
 enum { USUAL_SIZE = 256, USUAL_TRACED = 3 };
@@ -40,7 +37,7 @@ static void require_room(const lab_session *lab, size_t n, bool f64, bool is_hel
     if (flag_text(&lab->flags, "trace") && n > MOST_TRACED)
         die(EXIT_BAD_INPUT, "--trace prints matrices up to size %d, not %zu.", MOST_TRACED, n);
     lab_error error;
-    if (!inverse_fits(lab, n, f64, is_held, &error)) die(error.status, "%s", error.message);
+    if (!inverse_fits(lab, n, f64, is_held, &error)) die_of(&error);
 }
 
 static inverse_problem make_problem(const lab_session *lab, size_t n, bool f64) {
@@ -58,69 +55,6 @@ static inverse_problem make_problem(const lab_session *lab, size_t n, bool f64) 
             a.cols, n);
     require_room(lab, a.rows, f64, true);
     return problem_from(a, path);
-}
-
-static void verify(const lab_session *lab, const inverse_problem *problem, check_method method,
-                   lab_record *record) {
-    lab_array x = lab_read_answer(lab, -1, WANT_SQUARE);
-    lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
-    run->verdict = check_shape(&x, problem->n, problem->n);
-    if (run->verdict.passed) {
-        inverse_scores scores;
-        run->verdict = judge_inverse(problem, &x, method, &scores);
-        describe_scores(&scores, &record->result);
-        lab_save_result(lab, record, "The file's inverse", &x);
-    }
-    free(x.data);
-}
-
-static void add_text(lab_record *record, const char *key, const char *label, char *text) {
-    fact_text(&record->result, key, label, "%s", text);
-    free(text);
-}
-
-static bool is_sound(const inverse_problem *problem, const lab_array *x, check_method method) {
-    inverse_scores scores;
-    lab_verdict verdict = judge_inverse(problem, x, method, &scores);
-    free(verdict.mismatch);
-    return verdict.passed;
-}
-
-static void invert(lab_session *lab, const inverse_problem *problem, check_method method,
-                   lab_record *record) {
-    lab_array x = new_matrix(problem->n, problem->f64);
-    lab_error error;
-    if (!invert_on_cpu(problem, false, &x, record, &error)) die(error.status, "%s", error.message);
-    bool cpu_failed = problem->source && !isnan(record->cpu_ms) && !is_sound(problem, &x, method);
-
-    if (flag_text(&lab->flags, "trace")) add_text(record, "trace", "trace", trace_inverse(problem));
-    if (invert_on_device(lab, problem, method, &x, record)) {
-        if (cpu_failed && !record_passed(record))
-            die(EXIT_BAD_INPUT,
-                "row pivoting cannot invert %s in %s: its values grow too much or leave the "
-                "range,\nand the CPU's inverse fails the check too.%s",
-                problem->source, precision_name(problem->f64),
-                problem->f64 ? "" : " Try --precision f64.");
-        if (problem->n <= MOST_TRACED && record_passed(record))
-            add_text(record, NULL, "inverse", format_matrix(&x));
-        lab_save_result(lab, record, "The inverse", &x);
-    }
-    free(x.data);
-}
-
-static void run_once(lab_session *lab, size_t n, bool f64, check_method method) {
-    inverse_problem problem = make_problem(lab, n, f64);
-    ladder_warn_if_slow(lab, pow((double)problem.n, 3), INT_MAX);
-    lab_error error;
-    lab_record *record = begin_record(lab, &problem, &error);
-    if (!record && flag_text(&lab->flags, "trace"))
-        die(error.status, "%s\n%s", error.message, trace_inverse(&problem));
-    if (!record) die(error.status, "%s", error.message);
-    lab_save_input(lab, -1, "a", &problem.a);
-    if (lab->verifying) verify(lab, &problem, method, record);
-    else invert(lab, &problem, method, record);
-    problem_free(&problem);
-    lab_report(lab, record);
 }
 
 static void run_sweep(lab_session *lab, lab_sweep sweep, bool f64, check_method method) {
@@ -157,7 +91,9 @@ int main(int argc, char **argv) {
     } else if (sweep.step) {
         run_sweep(lab, sweep, f64, method);
     } else {
-        run_once(lab, n, f64, method);
+        inverse_problem problem = make_problem(lab, n, f64);
+        lab_report(lab, solve_inverse(lab, &problem, method));
+        problem_free(&problem);
     }
     return lab_finish(lab);
 }

@@ -1,5 +1,6 @@
 #include "solve.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@
 #include "reference.h"
 #include "solution.h"
 #include "text.h"
+#include "trace.h"
 
 enum { LARGEST_PLAIN = 2048, LARGEST_LAPACK = 6000 };
 
@@ -61,92 +63,6 @@ bool invert_on_cpu(const inverse_problem *problem, bool always, lab_array *x, la
            refuse_as_singular(problem, "elimination meets a zero pivot or overflows", error);
 }
 
-typedef struct {
-    const inverse_problem *problem;
-    check_method method;
-    inverse_call call;
-    size_t bytes;
-    lab_array *x;
-    inverse_scores scores;
-} inverse_job;
-
-/* A student's `solve` reads A from the scratch, and writes X where the other rungs have both. */
-static void upload(void *context, const lab_rung *rung) {
-    const inverse_job *job = context;
-    device_upload(rung->code ? job->call.d_matrix : job->call.d_scratch, job->problem->a.data,
-                  job->bytes);
-}
-
-static size_t scratch_bytes(void *context, const lab_rung *rung) {
-    const inverse_job *job = context;
-    const inverse_kernel *kernel = rung->code;
-    return kernel ? kernel->scratch_bytes(job->problem->n, job->problem->f64) : job->bytes;
-}
-
-static void poison(void *context, const lab_rung *rung) {
-    const inverse_job *job = context;
-    device_poison(rung->code ? job->call.d_scratch : job->call.d_matrix,
-                  scratch_bytes(context, rung));
-}
-
-static int launch(void *context, const lab_rung *rung) {
-    const inverse_job *job = context;
-    const inverse_kernel *kernel = rung->code;
-    if (kernel) return kernel->run(&job->call);
-    return solution_run(
-        &(solution_call){.shape = {job->bytes, {job->bytes}, .whole = {job->call.n}},
-                         .d_out = job->call.d_matrix,
-                         .d_in = {job->call.d_scratch}});
-}
-
-static void download(void *context, const lab_rung *rung) {
-    (void)rung;
-    const inverse_job *job = context;
-    device_download(job->x->data, job->call.d_matrix, job->bytes);
-}
-
-static lab_verdict check(void *context, const lab_rung *rung) {
-    (void)rung;
-    inverse_job *job = context;
-    return judge_inverse(job->problem, job->x, job->method, &job->scores);
-}
-
-static char *obstacle(void *context, const lab_rung *rung) {
-    const inverse_job *job = context;
-    return !rung->code && job->problem->f64 ? text_format("it works in f32; add --precision f32")
-                                            : NULL;
-}
-
-static void take_scratch(void *context, void *d_scratch, size_t bytes) {
-    (void)bytes;
-    ((inverse_job *)context)->call.d_scratch = d_scratch;
-}
-
-bool invert_on_device(const lab_session *lab, const inverse_problem *problem, check_method method,
-                      lab_array *x, lab_record *record) {
-    size_t n = problem->n, bytes = n * n * element_bytes(problem->f64);
-    inverse_job job = {.problem = problem,
-                       .method = method,
-                       .call = {problem->f64, (int)n, device_alloc(bytes), NULL},
-                       .bytes = bytes,
-                       .x = x};
-    lab_job steps = {.context = &job,
-                     .obstacle = obstacle,
-                     .upload = upload,
-                     .poison = poison,
-                     .launch = launch,
-                     .download = download,
-                     .check = check,
-                     .overwrites_inputs = true,
-                     .work = 2e-6 * pow((double)n, 3),
-                     .scratch_bytes = scratch_bytes,
-                     .take_scratch = take_scratch};
-    bool any_ran = ladder_run(lab, &steps, record);
-    device_free(job.call.d_matrix);
-    if (any_ran) describe_scores(&job.scores, &record->result);
-    return any_ran;
-}
-
 lab_record *solve_generated(const lab_session *lab, size_t n, bool f64, check_method method) {
     lab_error never;
     inverse_problem problem = problem_generate(n, f64, lab->seed);
@@ -163,4 +79,70 @@ double sweep_work(lab_sweep sweep) {
     double work = 0;
     for (uint64_t n = sweep.from; n <= sweep.to; n += sweep.step) work += pow((double)n, 3);
     return work;
+}
+
+static void verify(const lab_session *lab, const inverse_problem *problem, check_method method,
+                   lab_record *record) {
+    lab_array x = lab_read_answer(lab, -1, WANT_SQUARE);
+    lab_run *run = lab_add_verify_run(lab, record);
+    run->verdict = check_shape(&x, problem->n, problem->n);
+    if (run->verdict.passed) {
+        inverse_scores scores;
+        run->verdict = judge_inverse(problem, &x, method, &scores);
+        describe_scores(&scores, &record->result);
+        lab_save_result(lab, record, "The file's inverse", &x);
+    }
+    free(x.data);
+}
+
+static void add_text(lab_record *record, const char *key, const char *label, char *text) {
+    fact_text(&record->result, key, label, "%s", text);
+    free(text);
+}
+
+/* Then the method is at fault, and not a kernel. */
+static bool cpu_fails_too(const inverse_problem *problem, check_method method,
+                          const lab_record *record) {
+    if (isnan(record->cpu_ms)) return false;
+    lab_array x = new_matrix(problem->n, problem->f64);
+    (problem->n <= LARGEST_PLAIN ? invert_plainly : invert_with_lapack)(problem, &x);
+    inverse_scores scores;
+    lab_verdict verdict = judge_inverse(problem, &x, method, &scores);
+    free(verdict.mismatch);
+    free(x.data);
+    return !verdict.passed;
+}
+
+static void invert(const lab_session *lab, const inverse_problem *problem, check_method method,
+                   lab_record *record) {
+    lab_array x = new_matrix(problem->n, problem->f64);
+    lab_error error;
+    if (!invert_on_cpu(problem, false, &x, record, &error)) die_of(&error);
+
+    if (flag_text(&lab->flags, "trace")) add_text(record, "trace", "trace", trace_inverse(problem));
+    if (invert_on_device(lab, problem, method, &x, record)) {
+        if (problem->source && !record_passed(record) && cpu_fails_too(problem, method, record))
+            die(EXIT_BAD_INPUT,
+                "row pivoting cannot invert %s in %s: its values grow too much or leave the "
+                "range,\nand the CPU's inverse fails the check too.%s",
+                problem->source, precision_name(problem->f64),
+                problem->f64 ? "" : " Try --precision f64.");
+        if (problem->n <= MOST_TRACED && record_passed(record))
+            add_text(record, NULL, "inverse", format_matrix(&x));
+        lab_save_result(lab, record, "The inverse", &x);
+    }
+    free(x.data);
+}
+
+lab_record *solve_inverse(lab_session *lab, const inverse_problem *problem, check_method method) {
+    ladder_warn_if_slow(lab, pow((double)problem->n, 3), INT_MAX);
+    lab_error error;
+    lab_record *record = begin_record(lab, problem, &error);
+    if (!record && flag_text(&lab->flags, "trace"))
+        die(error.status, "%s\n%s", error.message, trace_inverse(problem));
+    if (!record) die_of(&error);
+    lab_save_input(lab, -1, "a", &problem->a);
+    if (lab->verifying) verify(lab, problem, method, record);
+    else invert(lab, problem, method, record);
+    return record;
 }

@@ -1,8 +1,8 @@
 /* The steps from a matrix to its record. The flags, the sweep and the menu all use them. */
 #pragma once
 
+#include "job.h"
 #include "sweep.h"
-#include "verdict.h"
 
 /* Whether a matrix of this size can be inverted and checked. `is_held` if it is already in memory.
  */
@@ -17,12 +17,11 @@ lab_record *begin_record(const lab_session *lab, const inverse_problem *problem,
 bool invert_on_cpu(const inverse_problem *problem, bool always, lab_array *x, lab_record *record,
                    lab_error *error);
 
-/* Runs the ladder, and leaves the last kernel's inverse in `x`. False if every rung was skipped. */
-bool invert_on_device(const lab_session *lab, const inverse_problem *problem, check_method method,
-                      lab_array *x, lab_record *record);
-
-/* All three, for a generated matrix. */
+/* Both, and the ladder, for a generated matrix. */
 lab_record *solve_generated(const lab_session *lab, size_t n, bool f64, check_method method);
 
 /* The sum of n^3 over the sizes. */
 double sweep_work(lab_sweep sweep);
+
+/* All that the flags ask for, files and --verify included. Dies if the matrix is singular. */
+lab_record *solve_inverse(lab_session *lab, const inverse_problem *problem, check_method method);

@@ -1,15 +1,9 @@
 /* The point packing: spread P points in the unit square. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "describe.h"
-#include "drawing.h"
-#include "outfile.h"
-#include "reference.h"
-#include "runs.h"
-#include "text.h"
+#include "solve.h"
 
-enum { USUAL_POINTS = 16, MOST_CONFIGS = 1 << 24 };
+enum { MOST_CONFIGS = 1 << 24 };
 
 static const flag_spec flags[] = {
     {"points", "P", "How many, from 2 to 512 (default 16)"},
@@ -51,105 +45,10 @@ static packing_wishes read_wishes(const lab_session *lab) {
                             .target = flag_positive(given, "target", NAN)};
 }
 
-/* Why the array is not a configuration, which the caller frees, or NULL. */
-static char *wrong_shape(const lab_array *xy, int points) {
-    if (xy->cols != 2 || xy->rows < 2 || xy->rows > MOST_POINTS)
-        return text_format("it has %zu row%s of %zu, and a configuration is P rows of x and y, "
-                           "with P from 2 to %d",
-                           xy->rows, xy->rows == 1 ? "" : "s", xy->cols, MOST_POINTS);
-    return points && xy->rows != (size_t)points
-               ? text_format("it has %zu points, not %d", xy->rows, points)
-               : NULL;
-}
-
-static double *read_start(const lab_session *lab, int *points, lab_record *record) {
-    const char *path = flag_text(&lab->flags, "input");
-    lab_array xy = lab_read_input(lab, "input", -1, ARRAY_F64, WANT_ROWS);
-    char *objection = wrong_shape(&xy, *points);
-    if (objection) die(EXIT_BAD_INPUT, "%s: %s.", path, objection);
-    *points = (int)xy.rows;
-    const double *values = xy.data;
-    int outside = first_outside(values, *points);
-    if (outside >= 0)
-        die(EXIT_BAD_INPUT,
-            "%s: point %d, counted from 0, is at (%s, %s), outside the unit square.", path, outside,
-            format_exact(values[2 * outside]).text, format_exact(values[2 * outside + 1]).text);
-    fact_text(&record->problem, "input", "input", "%s", path);
-    fact_show_as(fact_number(&record->problem, "start_distance", "its distance",
-                             least_distance(values, *points)),
-                 "%.15f", least_distance(values, *points));
-    return xy.data;
-}
-
-static void describe_points(int points, lab_record *record) {
-    snprintf(record->summary, sizeof record->summary, "%d points", points);
-    fact_whole(&record->problem, "points", "points", points);
-}
-
-static void verify(const lab_session *lab, const packing_wishes *wishes, lab_record *record) {
-    lab_array xy = lab_read_answer(lab, -1, WANT_ROWS);
-    lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
-    char *objection = wrong_shape(&xy, wishes->points);
-    describe_points(wishes->points ? wishes->points : (int)xy.rows, record);
-    if (!objection && first_outside(xy.data, (int)xy.rows) < 0)
-        describe_packing(xy.data, (int)xy.rows, flag_text(&lab->flags, "report") != NULL, record);
-    run->verdict = objection ? verdict_failure("The shape is wrong: %s.", objection)
-                             : judge_packing(&xy, wishes->target, record);
-    free(objection);
-    free(xy.data);
-}
-
-static void write_picture(FILE *out, const char *path, void *context) {
-    const lab_array *xy = context;
-    draw_packing(out, path, xy->data, (int)xy->rows);
-}
-
-static void save_start(const lab_session *lab, const packing_wishes *wishes) {
-    if (!flag_text(&lab->flags, "save-input")) return;
-    packing_task task = task_for(lab, wishes, packing_ladder, false);
-    lab_array xy = {.type = ARRAY_F32,
-                    .rows = (size_t)task.configs * (size_t)task.points,
-                    .cols = 2,
-                    .data = starting_points(&task)};
-    lab_save_input(lab, -1, "points", &xy);
-    outfile_commit();
-    free(xy.data);
-}
-
-static void search(const lab_session *lab, packing_wishes *wishes, lab_record *record) {
-    double *start =
-        flag_text(&lab->flags, "input") ? read_start(lab, &wishes->points, record) : NULL;
-    wishes->start = start;
-    if (!wishes->points) wishes->points = USUAL_POINTS;
-    describe_points(wishes->points, record);
-    describe_wishes(wishes, record);
-    require_room(lab, wishes);
-    save_start(lab, wishes);
-    catch_interrupts();
-
-    packing_run runs[MOST_RUNS];
-    int count = run_ladder(lab, wishes, runs, record);
-    if (count > 0) {
-        bool reported = flag_text(&lab->flags, "report") != NULL;
-        lab_array xy = {.type = ARRAY_F64,
-                        .rows = (size_t)wishes->points,
-                        .cols = 2,
-                        .data = runs[count - 1].best};
-        describe_packing(xy.data, wishes->points, reported, record);
-        describe_searches(runs, count, reported, record);
-        lab_save_outputs(lab, record, &xy, write_picture, &xy);
-    }
-    for (int i = 0; i < count; i++) free(runs[i].gains);
-    free(start);
-}
-
 int main(int argc, char **argv) {
     lab_session *lab = lab_open(&info, argc, argv);
     packing_wishes wishes = read_wishes(lab);
     lab_start(lab);
-    lab_record *record = lab_new_record(lab, -1);
-    if (lab->verifying) verify(lab, &wishes, record);
-    else search(lab, &wishes, record);
-    lab_report(lab, record);
+    lab_report(lab, solve_packing(lab, wishes));
     return lab_finish(lab);
 }

@@ -13,6 +13,15 @@ enum { MAX_NUMBER_LENGTH = 512 }; /* %f prints the largest double in 316 charact
 
 #define DIGITS "0123456789"
 
+/* strtod and printf follow the locale, which a window toolkit may have changed. */
+locale_t enter_c_locale(void) {
+    locale_t c = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!c) die(EXIT_CANNOT, "out of memory.");
+    return uselocale(c);
+}
+
+void leave_c_locale(locale_t previous) { freelocale(uselocale(previous)); }
+
 bool reader_fail(reader *r, const char *format, ...) {
     if (r->error->status) return false; /* the first cause is the real one */
     char cause[512];

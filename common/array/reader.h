@@ -1,5 +1,7 @@
-/* What the three file formats share while reading. */
+/* What the three file formats share. */
 #pragma once
+
+#include <locale.h>
 
 #include "array.h"
 
@@ -31,6 +33,8 @@ bool reader_next_piece(reader *r); /* false at the end and on an error */
 
 /* Errors and numbers: number.c. */
 bool reader_fail(reader *r, const char *format, ...) PRINTF_LIKE(2); /* names the line, if any */
+locale_t enter_c_locale(void); /* returns the one to go back to */
+void leave_c_locale(locale_t previous);
 bool is_number(const char *word);
 bool is_whole(const char *word, double *value); /* digits only */
 bool reader_number(reader *r, const char *word, double *value);

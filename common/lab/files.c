@@ -29,12 +29,19 @@ static bool same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+/* Of a lab's own flags, those that take a FILE read it. */
+static bool reads_a_file(const lab_info *info, const char *name) {
+    for (size_t table = 0; table < sizeof info->flags / sizeof *info->flags; table++)
+        for (const flag_spec *flag = info->flags[table]; flag && flag->name; flag++)
+            if (strcmp(flag->name, name) == 0)
+                return flag->value && strcmp(flag->value, "FILE") == 0;
+    return strcmp(name, "verify") == 0;
+}
+
 static void refuse_if_read(const lab_session *lab, const char *path) {
     for (int i = 0; i < lab->flags.count; i++) {
         const char *flag = lab->flags.given[i].name;
-        if (strncmp(flag, "input", 5) != 0 && strcmp(flag, "verify") != 0 &&
-            strcmp(flag, "activity") != 0)
-            continue;
+        if (!reads_a_file(lab->info, flag)) continue;
         for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
             char *source = lab_path_for(lab->flags.given[i].value, variant);
             if (same_file(path, source))
@@ -108,7 +115,7 @@ static lab_array read_named(const lab_session *lab, const char *flag, int varian
     lab_array array;
     lab_error error;
     progress_begin("reading");
-    if (!array_read(path, request, &array, &error)) die(error.status, "%s", error.message);
+    if (!array_read(path, request, &array, &error)) die_of(&error);
     progress_end();
     free(path);
     return array;

@@ -70,9 +70,13 @@ static void answer_and_exit(const lab_session *lab, const flag_spec *const *tabl
     exit(EXIT_AGREES);
 }
 
+static bool is_all(const char *name, size_t length) {
+    return length == 3 && strncmp(name, "all", 3) == 0;
+}
+
 static uint64_t rungs_called(const lab_rung *ladder, const char *name, size_t length) {
     uint64_t rungs = 0;
-    bool all = length == 3 && strncmp(name, "all", 3) == 0;
+    bool all = is_all(name, length);
     for (int i = 0; ladder[i].name; i++) {
         bool named = strlen(ladder[i].name) == length && strncmp(ladder[i].name, name, length) == 0;
         if (named || (all && !ladder[i].on_request)) rungs |= UINT64_C(1) << i;
@@ -87,18 +91,19 @@ static uint64_t rungs_called(const lab_rung *ladder, const char *name, size_t le
         format_excerpt(format_short("%.*s", (int)length, name).text).text, known);
 }
 
-static uint64_t read_rungs(const lab_session *lab) {
-    if (!flag_text(&lab->flags, "kernel")) return rungs_called(lab->info->ladder, "all", 3);
-    uint64_t rungs = 0;
+static void read_rungs(lab_session *lab) {
+    const lab_rung *ladder = lab->info->ladder;
+    if (!flag_text(&lab->flags, "kernel")) lab->rungs = rungs_called(ladder, "all", 3);
     const char *names;
     for (int n = 0; (names = flag_nth(&lab->flags, "kernel", n)); n++) {
         do {
             size_t length = strcspn(names, ",");
-            rungs |= rungs_called(lab->info->ladder, names, length);
+            uint64_t rungs = rungs_called(ladder, names, length);
+            lab->rungs |= rungs;
+            if (!is_all(names, length)) lab->named_rungs |= rungs;
             names += length;
         } while (*names++);
     }
-    return rungs;
 }
 
 static void read_variants(lab_session *lab) {
@@ -131,7 +136,7 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     answer_and_exit(lab, tables);
 
     read_variants(lab);
-    lab->rungs = read_rungs(lab);
+    read_rungs(lab);
     lab->seed = flag_whole(&lab->flags, "seed", 1, 0, UINT64_MAX);
     lab->repeat = (int)flag_whole(&lab->flags, "repeat", 0, 1, 1000000);
     lab->device_index = (int)flag_whole(&lab->flags, "device", 0, 0, 1023);

@@ -21,6 +21,10 @@ lab_record *lab_new_record(const lab_session *lab, int variant) {
     return record;
 }
 
+lab_run *lab_add_verify_run(const lab_session *lab, lab_record *record) {
+    return record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
+}
+
 static int exit_code(const lab_record *record) {
     if (record_passed(record)) return EXIT_AGREES;
     for (const lab_run *run = record->runs; run; run = run->next)

@@ -41,7 +41,7 @@ mat_problem mat_read_flags(const lab_session *lab, int variant, size_t usual_wid
                            .method = flag_choice(flags, "reference", methods, MAT_AUTO),
                            .wants_both = flag_text(flags, "save-input") != NULL};
     lab_error error;
-    if (!mat_parse(text, &problem.expr, &error)) die(error.status, "%s", error.message);
+    if (!mat_parse(text, &problem.expr, &error)) die_of(&error);
     problem.plan = mat_make_plan(&problem.expr);
     return problem;
 }

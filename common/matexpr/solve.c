@@ -5,7 +5,7 @@
 lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int blocks) {
     lab_error error;
     mat_prepare_for_rungs(lab, problem);
-    if (!mat_fits(lab, problem, &error)) die(error.status, "%s", error.message);
+    if (!mat_fits(lab, problem, &error)) die_of(&error);
     ladder_warn_if_slow(lab, mat_work(problem) * (lab->last_variant - problem->variant + 1),
                         blocks);
     lab_array answer = {0};
@@ -14,13 +14,12 @@ lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int bloc
     lab_record *record = mat_new_record(lab, problem);
     mat_make_inputs(lab, problem);
     mat_reference reference;
-    if (!mat_reference_compute(problem, lab->seed, &reference, &error))
-        die(error.status, "%s", error.message);
+    if (!mat_reference_compute(problem, lab->seed, &reference, &error)) die_of(&error);
     mat_reference_describe(&reference, record);
     mat_save_inputs(lab, problem);
 
     if (lab->verifying) {
-        lab_run *run = record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
+        lab_run *run = lab_add_verify_run(lab, record);
         run->verdict = check_shape(&answer, problem->width, problem->width);
         if (run->verdict.passed) {
             run->verdict = mat_reference_check(&reference, &answer);

@@ -22,10 +22,7 @@ typedef struct {
     double expected[BINS];
 } problem;
 
-static lab_array bins_of(problem *p) {
-    return (lab_array){
-        .type = ARRAY_U32, .rows = BINS, .cols = 1, .is_vector = true, .data = p->bins};
-}
+static lab_array bins_of(problem *p) { return array_vector(ARRAY_U32, p->bins, BINS); }
 
 static lab_verdict compare(const problem *p, lab_array *bins) {
     static const double no_tolerance[BINS];
@@ -85,13 +82,10 @@ static void run_ladder(const lab_session *lab, problem *p, lab_record *record) {
 }
 
 static void make_problem(const lab_session *lab, problem *p, lab_record *record) {
-    lab_error error;
-    if (!lab_has_room(lab, (double)p->count, (double)p->count, "the input", &error))
-        die(error.status, "%s", error.message);
+    lab_require_room(lab, (double)p->count, (double)p->count, "the input");
     p->bytes = host_alloc(p->count, 1);
     for (size_t i = 0; i < p->count; i++) p->bytes[i] = (uint8_t)random_bits(lab->seed, 0, i);
-    lab_array input = {
-        .type = ARRAY_U8, .rows = p->count, .cols = 1, .is_vector = true, .data = p->bytes};
+    lab_array input = array_vector(ARRAY_U8, p->bytes, p->count);
     lab_save_input(lab, -1, "bytes", &input);
     fact_whole(&record->problem, "size", "bytes", (int64_t)p->count);
     snprintf(record->summary, sizeof record->summary, "%zu bytes", p->count);
@@ -111,8 +105,7 @@ int main(int argc, char **argv) {
     make_problem(lab, &p, record);
     if (lab->verifying) {
         lab_array answer = lab_read_answer(lab, -1, WANT_VECTOR);
-        record_add_run(record, "verify", flag_text(&lab->flags, "verify"))->verdict =
-            compare(&p, &answer);
+        lab_add_verify_run(lab, record)->verdict = compare(&p, &answer);
         free(answer.data);
     } else {
         run_ladder(lab, &p, record);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "../canvas.h"
+#include "../options.h"
 #include "controls.h"
 #include "frame.h"
 #include "ladder.h"
@@ -196,7 +197,7 @@ int main(int argc, char **argv) {
     double pixels = (double)count_pixels(&view);
     if (!lab_has_room(lab, 4 * pixels + orbit_bytes(&view),
                       CANVAS_BYTES_A_PIXEL * pixels + orbit_bytes(&view), "the window", &error))
-        die(error.status, "%s", error.message);
+        die_of(&error);
 
     open_window(argv[0]);
     glutMainLoop();

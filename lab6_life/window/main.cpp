@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
             error.status = EXIT_AGREES;
         }
     }
-    if (error.status) die(error.status, "%s", error.message);
+    if (error.status) die_of(&error);
     free_choices(&choices);
     return lab_finish(lab);
 }

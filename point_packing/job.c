@@ -1,4 +1,4 @@
-#include "runs.h"
+#include "job.h"
 
 #include <math.h>
 #include <omp.h>
@@ -71,10 +71,8 @@ void require_room(const lab_session *lab, const packing_wishes *wishes) {
         if (!can_run(lab, wishes, rung)) continue;
         packing_task task = task_for(lab, wishes, rung, false);
         double each = task.points * ((const packing_rung *)rung->code)->device_bytes_a_point + 24.0;
-        lab_error error;
-        if (!lab_has_room(lab, task.configs * (8.0 * task.points + 24), task.configs * each,
-                          format_short("a search of %d configurations", task.configs).text, &error))
-            die(error.status, "%s", error.message);
+        lab_require_room(lab, task.configs * (8.0 * task.points + 24), task.configs * each,
+                         format_short("a search of %d configurations", task.configs).text);
     }
 }
 

@@ -1,10 +1,10 @@
-#include "rungs.h"
+#include "job.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "ladder.h"
 #include "solution.h"
+#include "verdict.h"
 
 typedef struct {
     const lab_session *lab;
@@ -14,7 +14,7 @@ typedef struct {
     size_t student_depth;
     void *results;
     size_t result_bytes;
-} rung_job;
+} reduce_job;
 
 static const reduce_kernel *kernel_for(const lab_rung *rung, const reduce_problem *problem) {
     const reduce_rung *code = rung->code;
@@ -26,33 +26,30 @@ static bool applies(const lab_rung *rung, const reduce_problem *problem) {
 }
 
 uint64_t rungs_for(const lab_session *lab, uint64_t asked, const reduce_problem *problem) {
-    const char *names = flag_text(&lab->flags, "kernel");
     for (int i = 0; reduce_ladder[i].name; i++)
-        if (!applies(&reduce_ladder[i], problem) &&
-            !(names && strstr(names, reduce_ladder[i].name)))
-            asked &= ~(UINT64_C(1) << i);
-    return asked;
+        if (!applies(&reduce_ladder[i], problem)) asked &= ~(UINT64_C(1) << i);
+    return asked | lab->named_rungs;
 }
 
-static reduce_needs needs_of(const rung_job *job, const lab_rung *rung) {
+static reduce_needs needs_of(const reduce_job *job, const lab_rung *rung) {
     const reduce_kernel *kernel = kernel_for(rung, job->reference->problem);
     return kernel ? kernel->needs(&job->call) : (reduce_needs){0, job->student_depth};
 }
 
 static void upload(void *context, const lab_rung *rung) {
     (void)rung;
-    const rung_job *job = context;
+    const reduce_job *job = context;
     device_upload(job->d_in, job->reference->problem->values, job->call.count * sizeof(float));
 }
 
 static void poison(void *context, const lab_rung *rung) {
     (void)rung;
-    const rung_job *job = context;
+    const reduce_job *job = context;
     device_poison(job->call.d_out, job->result_bytes);
 }
 
 static int launch(void *context, const lab_rung *rung) {
-    const rung_job *job = context;
+    const reduce_job *job = context;
     const reduce_kernel *kernel = kernel_for(rung, job->reference->problem);
     if (kernel) return kernel->run(&job->call);
     size_t count = job->call.count;
@@ -64,17 +61,17 @@ static int launch(void *context, const lab_rung *rung) {
 
 static void download(void *context, const lab_rung *rung) {
     (void)rung;
-    const rung_job *job = context;
+    const reduce_job *job = context;
     device_download(job->results, job->call.d_out, job->result_bytes);
 }
 
 static lab_verdict check(void *context, const lab_rung *rung) {
-    const rung_job *job = context;
+    const reduce_job *job = context;
     return reference_check(job->reference, job->results, needs_of(job, rung).depth);
 }
 
 static char *obstacle(void *context, const lab_rung *rung) {
-    const rung_job *job = context;
+    const reduce_job *job = context;
     if (applies(rung, job->reference->problem)) return NULL;
     return text_format(job->call.algorithm == PARTIAL_SUMS ? "it makes one value, not prefixes"
                                                            : "it makes prefixes, not one value");
@@ -85,12 +82,12 @@ static size_t scratch_bytes(void *context, const lab_rung *rung) {
 }
 
 static void take_scratch(void *context, void *d_scratch, size_t bytes) {
-    const rung_job *job = context;
+    const reduce_job *job = context;
     *job->call.scratch = (reduce_scratch){d_scratch, bytes, 0};
     if (bytes) device_zero(d_scratch, bytes);
 }
 
-static void describe_tuned(const rung_job *job, lab_record *record) {
+static void describe_tuned(const reduce_job *job, lab_record *record) {
     const lab_run *tuned = record_find_run(record, "tuned");
     if (!tuned) return;
     const reduce_kernel *kernel =
@@ -108,12 +105,12 @@ bool run_rungs(const lab_session *lab, const reduce_reference *reference, size_t
                void *results, lab_record *record) {
     const reduce_problem *problem = reference->problem;
     reduce_scratch scratch;
-    rung_job job = {.lab = lab,
-                    .reference = reference,
-                    .d_in = device_alloc(problem->count * sizeof(float)),
-                    .student_depth = student_depth,
-                    .results = results,
-                    .result_bytes = count_results(problem) * value_bytes(problem->function)};
+    reduce_job job = {.lab = lab,
+                      .reference = reference,
+                      .d_in = device_alloc(problem->count * sizeof(float)),
+                      .student_depth = student_depth,
+                      .results = results,
+                      .result_bytes = count_results(problem) * value_bytes(problem->function)};
     job.call = (reduce_call){problem->algorithm,
                              problem->function,
                              problem->count,

@@ -1,6 +1,5 @@
-/* Picks the format of a file to read or write. */
+/* Picks the format of a file to read. */
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,15 +10,6 @@
 #include "progress.h"
 #include "reader.h"
 #include "text.h"
-
-/* strtod and printf follow the locale, which a window toolkit may have changed. */
-static locale_t enter_c_locale(void) {
-    locale_t c = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!c) die(EXIT_CANNOT, "out of memory.");
-    return uselocale(c);
-}
-
-static void leave_c_locale(locale_t previous) { freelocale(uselocale(previous)); }
 
 /* calloc leaves pages untouched, so a sparse file costs nothing until its shape is accepted. */
 bool reader_allocate(reader *r, double rows, double cols) {
@@ -97,54 +87,4 @@ bool array_read_from(FILE *file, const char *path, array_request request, lab_ar
         array->data = NULL;
     }
     return ok;
-}
-
-/* 9 and 17 digits are enough to read back the same bits. */
-static void put_number(FILE *out, const lab_array *array, size_t i, char after) {
-    fprintf(out, "%.*g%c", array->type == ARRAY_F32 ? 9 : 17, array_get(array, i), after);
-}
-
-static void mtx_write(FILE *out, const lab_array *array) {
-    fprintf(out, "%%%%MatrixMarket matrix array %s general\n%zu %zu\n",
-            array_is_whole(array->type) ? "integer" : "real", array->rows, array->cols);
-    for (size_t col = 0; col < array->cols && !ferror(out); col++)
-        for (size_t row = 0; row < array->rows; row++)
-            put_number(out, array, row * array->cols + col, '\n');
-}
-
-static void text_write(FILE *out, const lab_array *array, char separator) {
-    /* A column that starts with the count of the rest would read back as a size line. */
-    bool like_size = array->cols == 1 && array_get(array, 0) == (double)array->rows - 1;
-    if (like_size) fprintf(out, "%.1f\n", array_get(array, 0));
-    for (size_t i = like_size; i < array_count(array) && !ferror(out); i++)
-        put_number(out, array, i, (char)((i + 1) % array->cols ? separator : '\n'));
-}
-
-bool array_can_write(const char *path) {
-    return has_extension(path, ".npy") || has_extension(path, ".mtx") ||
-           has_extension(path, ".txt") || has_extension(path, ".csv") ||
-           has_extension(path, ".tsv");
-}
-
-void array_write(FILE *out, const char *path, const lab_array *array) {
-    locale_t previous = enter_c_locale();
-    progress_begin("writing");
-    if (has_extension(path, ".npy")) npy_write(out, array);
-    else if (has_extension(path, ".mtx")) mtx_write(out, array);
-    else if (has_extension(path, ".csv")) text_write(out, array, ',');
-    else text_write(out, array, has_extension(path, ".tsv") ? '\t' : ' ');
-    progress_end();
-    leave_c_locale(previous);
-}
-
-sketch array_sketch(const lab_array *array) {
-    sketch made = {.is_known = true};
-    size_t count = array_count(array);
-    for (size_t part = 0, i = 0; part < SKETCH_VALUES; part++) {
-        for (; i * SKETCH_VALUES < (part + 1) * count; i++) {
-            double size = fabs(array_get(array, i));
-            made.sums[part] += size < 1e290 ? size : 1e290; /* so that it stays finite */
-        }
-    }
-    return made;
 }

@@ -1,0 +1,10 @@
+/* Running the ladder on the device. */
+#pragma once
+
+#include "lab.h"
+#include "verdict.h"
+
+double device_bytes(const life_problem *problem, const lab_rung *rung);
+
+/* Adds a run for each rung to the record, and saves the last one's field. */
+void run_ladder(const lab_session *lab, const life_answer *answer, lab_record *record);

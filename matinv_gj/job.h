@@ -1,0 +1,8 @@
+/* Running the ladder on the device. */
+#pragma once
+
+#include "verdict.h"
+
+/* Runs the ladder, and leaves the last kernel's inverse in `x`. False if every rung was skipped. */
+bool invert_on_device(const lab_session *lab, const inverse_problem *problem, check_method method,
+                      lab_array *x, lab_record *record);
