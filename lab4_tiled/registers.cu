@@ -9,8 +9,8 @@ constexpr int TILE = 128, DEPTH = 8, PATCH = 8, SIDE = TILE / PATCH, THREADS = S
 
 static __global__ void __launch_bounds__(THREADS, 2)
     registers_kernel(const float *a, const float *b, float *c, size_t width) {
-    __shared__ float a_tile[TILE][DEPTH + 1],
-        b_tile[DEPTH][TILE]; /* + 1 keeps A's rows in different banks */
+    __shared__ float a_tile[TILE][DEPTH + 1]; /* + 1 keeps the rows in different banks */
+    __shared__ float b_tile[DEPTH][TILE];
     size_t top = (size_t)blockIdx.y * TILE, left = (size_t)blockIdx.x * TILE;
     unsigned tx = threadIdx.x % SIDE, ty = threadIdx.x / SIDE;
 

@@ -19,8 +19,8 @@ static __device__ float4 load_four(const float *matrix, size_t row, size_t col, 
 
 static __global__ void __launch_bounds__(THREADS, 2)
     vectors_kernel(const float *a, const float *b, float *c, size_t width) {
-    __shared__ __align__(
-        16) float a_tile[DEPTH][TILE + 4]; /* + 4 spreads the transposing stores over the banks */
+    /* + 4 spreads the transposing stores over the banks. */
+    __shared__ __align__(16) float a_tile[DEPTH][TILE + 4];
     __shared__ __align__(16) float b_tile[DEPTH][TILE];
     size_t top = (size_t)blockIdx.y * TILE, left = (size_t)blockIdx.x * TILE;
     unsigned x = threadIdx.x % SIDE * 4, y = threadIdx.x / SIDE * 4;

@@ -3,13 +3,13 @@
  * a lane whose pixel is done takes another at once. Pixels pass through three stages, each run by a
  * whole warp, with a queue in shared memory between them:
  *
- *     new tile: first steps  ->  waiting  ->  bursts  ->  ending  ->  the last burst again, in
- * halves
+ *     first steps of a new tile -> waiting -> bursts -> ending -> the last burst, in halves
  *
  * Warps stay for the whole picture, and draw their tiles from one counter. */
 #include "shortcuts.cuh"
 
 constexpr unsigned WARP = 32, WHOLE_WARP = 0xFFFFFFFF, WARPS = 4, RESIDENT_BLOCKS = 6;
+constexpr unsigned THREADS = WARPS * WARP;
 constexpr unsigned TILE_ACROSS = 8, TILE_DOWN = WARP / TILE_ACROSS, TILES_A_TICKET = 4;
 constexpr int BURSTS_A_ROUND = 3;
 constexpr uint32_t WATCH_FROM = 512; /* most pixels that escape are gone by then */
@@ -139,7 +139,7 @@ static __device__ void finish_pixels(const fractal_call &call, Queue<Map> &endin
 }
 
 template <class Map>
-static __global__ void __launch_bounds__(WARPS *WARP, RESIDENT_BLOCKS)
+static __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     scheduled_kernel(const fractal_call call, TileSupply supply) {
     __shared__ Pixel<Map> slots[WARPS][2][2 * WARP];
     unsigned warp = threadIdx.x / WARP;
@@ -168,21 +168,30 @@ static __global__ void __launch_bounds__(WARPS *WARP, RESIDENT_BLOCKS)
     finish_pixels<Map>(call, ending);
 }
 
+/* A card with little shared memory, such as a T4, holds fewer than were planned for. */
+template <class Map> static int count_resident_blocks(unsigned *blocks) {
+    int device, multiprocessors, fitting;
+    CUDA_TRY(cudaGetDevice(&device));
+    CUDA_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    CUDA_TRY(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, scheduled_kernel<Map>, THREADS, 0));
+    *blocks = multiprocessors * (fitting < (int)RESIDENT_BLOCKS ? fitting : RESIDENT_BLOCKS);
+    return cudaSuccess;
+}
+
 /* A picture that hardly fills the card is over when its slowest pixel is, and queues would only
  * delay that. Newton's method and deep zoom have no bursts to schedule. */
 struct Scheduled {
     template <class Map> static int run(const fractal_call &call) {
         if constexpr (Map::ESCAPES) {
-            int device, multiprocessors;
-            CUDA_TRY(cudaGetDevice(&device));
-            CUDA_TRY(
-                cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+            static unsigned blocks; /* asked once, as a lab keeps to one card */
+            if (blocks == 0)
+                if (int status = count_resident_blocks<Map>(&blocks)) return status;
             unsigned across = blocks_for(call.columns, TILE_ACROSS),
                      down = blocks_for(call.rows, TILE_DOWN * TILES_A_TICKET);
-            unsigned blocks = multiprocessors * RESIDENT_BLOCKS;
             if (across * down >= 4 * WARPS * blocks &&
                 (!HAS_QUICK_BURSTS<Map> || quick_bursts_are_exact(call))) {
-                scheduled_kernel<Map><<<blocks, WARPS * WARP>>>(
+                scheduled_kernel<Map><<<blocks, THREADS>>>(
                     call, {across, across * down, int(down * TILE_DOWN), 0, 0, 0});
                 return LAUNCH_STATUS();
             }

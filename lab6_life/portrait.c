@@ -28,8 +28,8 @@ static uint32_t colour_at(const sheet *s, int64_t sheet_x, int64_t sheet_y) {
         for (int x = left; x < left + s->shrink && x < size.width; x++)
             if (row[x] > highest) highest = row[x];
     }
-    return s
-        ->colours[s->field->ground && s->field->ground[index_of(size, left, top, (int)z)]][highest];
+    bool is_active = s->field->ground && s->field->ground[index_of(size, left, top, (int)z)];
+    return s->colours[is_active][highest];
 }
 
 void draw_portrait(FILE *out, const life_game *game, const life_field *field, int largest) {

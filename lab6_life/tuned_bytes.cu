@@ -4,6 +4,7 @@
 #include "neighbours.cuh"
 
 constexpr int WORDS = 32, DOWN = 8, ROWS_A_THREAD = 8, ROWS = DOWN * ROWS_A_THREAD;
+constexpr int THREADS = WORDS * DOWN;
 constexpr int ANY_RADIUS = 0, LARGEST_RADIUS = 8;
 
 /* The four cells from x on. Only at the field's sides are they gathered one by one. */
@@ -53,7 +54,7 @@ static __device__ uint32_t next_states(const life_law &law, uint32_t states, uin
 /* In a cube, the tile holds three layers added together. In a solid diamond, the other layers give
  * one neighbour each, and those are added last. */
 template <int RADIUS, bool DIAMOND, bool SOLID>
-static __global__ void __launch_bounds__(WORDS *DOWN) word_kernel(const life_call call) {
+static __global__ void __launch_bounds__(THREADS) word_kernel(const life_call call) {
     constexpr int HALO = RADIUS == ANY_RADIUS ? LARGEST_RADIUS : RADIUS,
                   HALO_WORDS = (HALO + 3) / 4;
     constexpr int ACROSS = WORDS + 2 * HALO_WORDS;
@@ -64,7 +65,7 @@ static __global__ void __launch_bounds__(WORDS *DOWN) word_kernel(const life_cal
     int left = (int)blockIdx.x * 4 * WORDS, top = (int)blockIdx.y * ROWS, z = (int)blockIdx.z;
 
     for (int i = (int)(threadIdx.y * WORDS + threadIdx.x); i < (ROWS + 2 * HALO) * ACROSS;
-         i += WORDS * DOWN) {
+         i += THREADS) {
         int row = i / ACROSS, word = i % ACROSS;
         int x = left + 4 * (word - HALO_WORDS), y = top + row - HALO;
         bool needed = x < size.width + radius && y < size.height + radius;

@@ -11,17 +11,11 @@ const char *gemm_obstacle(gemm_engine engine, int k) {
                                        : nullptr;
 }
 
-static int attribute(cudaDeviceAttr which) {
-    int device, value;
-    if (cudaGetDevice(&device) || cudaDeviceGetAttribute(&value, which, device)) return 0;
-    return value;
-}
-
 /* By NVIDIA's data sheets, the graphics cards from Ampere on multiply halves only 2 to 4 times as
  * fast as floats. That does not pay for three products. */
 static bool has_fast_tensor_cores() {
-    int major = attribute(cudaDevAttrComputeCapabilityMajor);
-    return major == 8 ? attribute(cudaDevAttrComputeCapabilityMinor) == 0 : major < 12;
+    int major = gemm::card_attribute(cudaDevAttrComputeCapabilityMajor);
+    return major == 8 ? gemm::card_attribute(cudaDevAttrComputeCapabilityMinor) == 0 : major < 12;
 }
 
 /* Splitting takes four more launches, and a tile of C keeps only one SM busy. */

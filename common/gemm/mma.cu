@@ -19,6 +19,7 @@ int multiply_by_mma(const gemm_call &, const Split &) { return CUDA_STATUS(cudaE
 #else
 
 constexpr int THREADS = 256, STAGES = 2;
+constexpr int SHARED_BYTES = STAGES * sizeof(Stage); /* all that sm_75 has */
 
 #if __CUDA_ARCH__ >= 750
 
@@ -130,16 +131,17 @@ static __global__ void __launch_bounds__(THREADS, 2)
 
 const char *mma_obstacle() {
     cudaFuncAttributes compiled;
-    if (cudaFuncGetAttributes(&compiled, mma_kernel) == cudaSuccess && compiled.ptxVersion >= 75)
-        return nullptr;
-    return "it needs a card and a build for sm_75 or later";
+    if (cudaFuncGetAttributes(&compiled, mma_kernel) != cudaSuccess || compiled.ptxVersion < 75)
+        return "it needs a card and a build for sm_75 or later";
+    bool fits = card_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) >= SHARED_BYTES;
+    return fits ? nullptr : "it needs 64 KiB of shared memory for a block";
 }
 
 int multiply_by_mma(const gemm_call &call, const Split &split) {
-    constexpr int BYTES = STAGES * sizeof(Stage); /* all that sm_75 has */
-    CUDA_TRY(cudaFuncSetAttribute(mma_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES));
-    mma_kernel<<<split.a_bands * split.b_bands, THREADS, BYTES, (cudaStream_t)call.stream>>>(call,
-                                                                                             split);
+    CUDA_TRY(cudaFuncSetAttribute(mma_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  SHARED_BYTES));
+    mma_kernel<<<split.a_bands * split.b_bands, THREADS, SHARED_BYTES, (cudaStream_t)call.stream>>>(
+        call, split);
     return LAUNCH_STATUS();
 }
 

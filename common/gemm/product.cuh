@@ -27,8 +27,8 @@ template <class R, int ROWS, int COLS, int DEPTH, int PATCH, int RESIDENT> struc
 };
 
 template <class S> struct Tiles {
-    typename S::Real a[S::depth]
-                      [S::rows + S::group]; /* transposed, and padded against bank conflicts */
+    /* A is transposed, and padded against bank conflicts. */
+    typename S::Real a[S::depth][S::rows + S::group];
     typename S::Real b[S::depth][S::cols];
 };
 

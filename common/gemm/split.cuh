@@ -43,6 +43,13 @@ inline __device__ float unit_for(unsigned largest) {
     return largest ? __uint_as_float((largest & 0x7F800000) - (14 << 23)) : 1.0f;
 }
 
+/* 0 if the card does not say. */
+inline int card_attribute(cudaDeviceAttr which) {
+    int device, value;
+    if (cudaGetDevice(&device) || cudaDeviceGetAttribute(&value, which, device)) return 0;
+    return value;
+}
+
 /* Starts the kernels that fill the workspace. */
 int split_operands(const gemm_call &call, void *d_workspace, Split *split);
 
