@@ -2,6 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+
+#include <new>
 
 #if !defined(__CUEMU__) && __has_include(<nvtx3/nvToolsExt.h>)
 #include <nvtx3/nvToolsExt.h>
@@ -72,7 +75,14 @@ static int try_device(int index, device_probe *probe) {
     return CUDA_STATUS(cudaDeviceSynchronize());
 }
 
+/* The emulator is C++, which would abort. A plain exit would free the stack that a kernel is on. */
+static void on_no_memory() {
+    notice("out of memory.");
+    quick_exit(EXIT_CANNOT);
+}
+
 device_probe device_open(int index) {
+    std::set_new_handler(on_no_memory);
     device_probe probe = {};
     probe.status = try_device(index, &probe);
     probe.error_name = device_error_name(probe.status);

@@ -36,7 +36,8 @@ static void arrange_clean_up(void) {
     static bool arranged;
     if (arranged) return;
     arranged = true;
-    atexit(remove_temporaries);
+    if (atexit(remove_temporaries) != 0 || at_quick_exit(remove_temporaries) != 0)
+        die(EXIT_CANNOT, "out of memory.");
     const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
         if (signal(endings[i], on_signal) == SIG_IGN) signal(endings[i], SIG_IGN);

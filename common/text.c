@@ -82,9 +82,47 @@ char *text_format(const char *format, ...) {
     return text;
 }
 
+/* open_memstream would lose text without a word when memory runs out. */
+typedef struct {
+    char **text;
+    size_t *size, room;
+} collector;
+
+static ssize_t collect(void *cookie, const char *bytes, size_t count) {
+    collector *c = cookie;
+    size_t size = *c->size + count;
+    if (size >= c->room) {
+        char *larger = realloc(*c->text, 2 * size);
+        if (!larger) return 0;
+        *c->text = larger;
+        c->room = 2 * size;
+    }
+    memcpy(*c->text + *c->size, bytes, count);
+    (*c->text)[ *c->size = size] = '\0';
+    return (ssize_t)count;
+}
+
+/* For ftell. */
+static int tell(void *cookie, off64_t *offset, int whence) {
+    if (*offset != 0 || whence == SEEK_SET) return -1;
+    *offset = (off64_t) * ((collector *)cookie)->size;
+    return 0;
+}
+
+static int release(void *cookie) {
+    free(cookie);
+    return 0;
+}
+
 FILE *text_open(char **text, size_t *size) {
-    FILE *stream = open_memstream(text, size);
+    collector *c = malloc(sizeof *c);
+    *text = calloc(1, 1);
+    *size = 0;
+    FILE *stream = c && *text
+                       ? fopencookie(c, "w", (cookie_io_functions_t){NULL, collect, tell, release})
+                       : NULL;
     if (!stream) die(EXIT_CANNOT, "out of memory.");
+    *c = (collector){text, size, 1};
     return stream;
 }
 

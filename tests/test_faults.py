@@ -1,6 +1,7 @@
 """Each fault of the machine has its message and its code, and leaves older files whole."""
 
 import os
+import random
 import resource
 import signal
 import subprocess
@@ -19,13 +20,6 @@ SMALL = {
     "matinv_gj": "--size 5",
     "point_packing": "--points 3 --steps 1",
 }
-TOO_LARGE = {
-    **dict.fromkeys(["lab1_reduce", "lab2_device"], "--size 2^29"),
-    **dict.fromkeys(["lab4_tiled", "lab5_fractal", "matinv_gj"], "--size 30000"),
-    "lab3_matmul": "--size 2^20",
-    "lab6_life": "--size 2^16",
-    "point_packing": "--points 500 --configs 2^20",
-}
 
 
 @pytest.fixture(autouse=True)
@@ -35,8 +29,8 @@ def older_file():
     assert os.listdir() == ["out.txt"] and Path("out.txt").read_text() == "older"
 
 
-def flags_of(lab, sizes=SMALL):
-    return ["--backend=emu", "--output=out.txt", *sizes[lab].split()]
+def flags_of(lab):
+    return ["--backend=emu", "--output=out.txt", *SMALL[lab].split()]
 
 
 @pytest.mark.parametrize("lab", SMALL)
@@ -65,15 +59,41 @@ def test_a_device_without_memory(lab):
     assert "memory" in run(lab, *flags_of(lab), env={"CUEMU_MEMORY": "16"}, expect=3).stderr
 
 
-@pytest.mark.parametrize("lab", TOO_LARGE)
-def test_a_size_too_large_is_refused_at_once_in_a_gigabyte(lab):
-    def one_gigabyte():
-        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+@pytest.fixture(scope="module")
+def failing_alloc(tmp_path_factory):
+    library = tmp_path_factory.mktemp("preload") / "failing_alloc.so"
+    source = ROOT / "tests/data/failing_alloc.c"
+    assert (
+        execute(["gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library]).returncode == 0
+    )
+    return library
 
-    before = os.times()
-    done = execute([ROOT / "bin" / lab, *flags_of(lab, TOO_LARGE)], preexec_fn=one_gigabyte)
-    assert done.returncode in (2, 3) and ("are free" in done.stderr or "threads" in done.stderr)
-    assert sum(os.times()[2:4]) - sum(before[2:4]) < 1
+
+@pytest.mark.parametrize("lab", SMALL)
+def test_a_failed_host_allocation(lab, failing_alloc):
+    """Each run loses one of the lab's allocations. ALLOCATIONS says how many to try."""
+    total = failing_alloc.parent / lab
+    command = [ROOT / f"libexec/{lab}.emu", *flags_of(lab), "--json"]
+    preload = {"LD_PRELOAD": str(failing_alloc)}
+    assert execute(command, {**preload, "COUNT_INTO": str(total)}).returncode == 0
+    right, numbers = Path("out.txt").read_text(), range(1, int(total.read_text()) + 1)
+    tries = min(len(numbers), int(os.environ.get("ALLOCATIONS", 8)))
+    for number in [*random.Random(lab).sample(numbers, tries), 1]:
+        Path("out.txt").write_text("older")
+        done = execute(command, {**preload, "FAIL_AT": str(number)})
+        if done.returncode == 0 and number > 1:  # the C library did without
+            assert Path("out.txt").read_text() == right
+        elif "TLS destructor" not in done.stderr:  # where it aborts by itself
+            assert done.returncode == 3 and "memory" in done.stderr.lower(), (number, done.stderr)
+            assert os.listdir() == ["out.txt"] and Path("out.txt").read_text() == "older"
+
+
+def test_an_address_space_too_small_for_openblas():
+    def small():
+        resource.setrlimit(resource.RLIMIT_AS, (10**8, 10**8))
+
+    done = execute([ROOT / "libexec/matinv_gj.emu", "--size=200"], preexec_fn=small)
+    assert done.returncode == 3 and "host memory" in done.stderr
 
 
 def test_ctrl_c_after_an_output_is_written():

@@ -50,9 +50,9 @@ static _Noreturn void become_emulator(const lab_session *lab) {
 
 static void become_checker(const lab_session *lab, int backend) {
     if (backend == BACKEND_GPU)
-        die(EXIT_BAD_INPUT, "--sanitize and --profile run on the emulator, not under --backend "
-                            "gpu. On a GPU, NVIDIA's "
-                            "compute-sanitizer and ncu do that.");
+        die(EXIT_BAD_INPUT,
+            "--sanitize and --profile run on the emulator, not under --backend gpu. "
+            "On a GPU, NVIDIA's compute-sanitizer and ncu do that.");
     if (lab_has_checker()) {
         lab_start_checker(lab);
         return;

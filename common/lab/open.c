@@ -5,6 +5,7 @@
 
 #include "files.h"
 #include "host.h"
+#include "libraries.h"
 #include "text.h"
 
 static const flag_spec no_flags[] = {{0}};
@@ -125,6 +126,7 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     set_program_name(info->name);
     signal(SIGPIPE,
            SIG_IGN); /* a closed pipe is then a failed write, and temporaries are removed */
+    watch_library_exits();
     const flag_spec *const tables[] = {info->variants ? variant_flags : no_flags, info->flags[0],
                                        info->flags[1] ? info->flags[1] : no_flags, common_flags,
                                        NULL};

@@ -5,6 +5,7 @@
 
 #include "host.h"
 #include "lab.h"
+#include "libraries.h"
 #include "outfile.h"
 #include "report.h"
 #include "sweep.h"
@@ -95,6 +96,7 @@ int lab_finish(lab_session *lab) {
     if (page) write_page(lab, page);
     flush_stdout();
     outfile_commit();
+    stop_watching_library_exits();
     int status = lab->status;
     record_free_all(lab->records);
     flags_free(&lab->flags);

@@ -1,10 +1,12 @@
 /* Whether a problem fits in memory, asked before any work. */
 #include "host.h"
 #include "lab.h"
+#include "libraries.h"
 #include "text.h"
 
 bool lab_has_room(const lab_session *lab, double host_bytes, double device_bytes, const char *what,
                   lab_error *error) {
+    if (host_bytes > 0) host_bytes += library_reserve_bytes();
     if (lab->verifying) return host_has_room(host_bytes, what, error);
     /* The driver hands out whole pages, and takes some to load a kernel at its first launch. */
     double reserve = lab->emulated ? 0x1p16 : 0x1p26;
