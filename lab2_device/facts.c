@@ -4,7 +4,8 @@
 
 #include "text.h"
 
-int cores_per_multiprocessor(int major, int minor) {
+/* FP32 lanes, or 0 for an architecture that is not in the table. */
+static int cores_per_multiprocessor(int major, int minor) {
     /* Ten times the compute capability, from the throughput table in NVIDIA's programming guide. */
     static const int table[][2] = {{50, 128},  {52, 128},  {53, 128},  {60, 64},   {61, 128},
                                    {62, 128},  {70, 64},   {72, 64},   {75, 64},   {80, 64},

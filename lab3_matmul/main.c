@@ -17,11 +17,11 @@ static const lab_info info = {
     .variants = MAT_VARIANTS,
     .list_variants = mat_list_variants,
     .draws_result = true,
-    .examples = "  lab3_matmul --variant 7                 run variant 7 at W = 32\n"
-                "  lab3_matmul --expr 'AB - BA' --size 5   run your own function\n"
-                "  lab3_matmul --variant 7 --save-input in write in/a.txt and in/b.txt\n"
-                "  lab3_matmul --variant 7 --verify d.txt  check what your program made of them\n"
-                "  lab3_matmul --limits                    find the largest W\n"};
+    .examples = "  lab3_matmul --variant 7                  run variant 7 at W = 32\n"
+                "  lab3_matmul --expr 'AB - BA' --size 5    run your own function\n"
+                "  lab3_matmul --variant 7 --save-input in  write in/a.txt and in/b.txt\n"
+                "  lab3_matmul --variant 7 --verify d.txt   check what your program made of them\n"
+                "  lab3_matmul --limits                     find the largest W\n"};
 
 static int largest_width(const device_facts *device) {
     double edge = fmin(device->block_limit[0], device->block_limit[1]);

@@ -45,9 +45,9 @@ $(BUILD)/bench: $(call objects,gpu,$(BENCH_KERNELS)) $(call objects,c,$(BENCH_CH
 	$(call step,link,$@)
 	$(Q)$(GPU_LINK) -lcublas -lcusolver
 
-ifeq ($(BENCH),grading)
+ifneq ($(filter grading growth,$(BENCH)),)
 bench: all
-	@"$$(scripts/find-python)" tests/bench_grading.py
+	@"$$(scripts/find-python)" tests/bench_$(BENCH).py
 else ifneq ($(NVCC),)
 bench: all $(BUILD)/bench
 	@mkdir -p build/figures && bash -o pipefail -c '$(BUILD)/bench $(BENCH) | tee build/figures/last.txt'

@@ -1,5 +1,4 @@
-/* The packing's ladder runner. A search is timed by what it finds, so the common one does not fit.
- */
+/* Running the ladder. A search is timed by what it finds, so the common runner does not fit. */
 #pragma once
 
 #include "search.h"

@@ -223,3 +223,22 @@ def test_golly_runs_what_we_write_and_agrees(variant, algorithm):
 def test_golly_opens_the_other_files(variant, name, algorithm):
     flags = ["--variant", variant, "--size", 50, "--generations", 3, "--output", name]
     assert record(LAB, *QUICK, *flags)["result"]["population"] == golly(algorithm, name, 0)
+
+
+def test_any_rule_and_field_read_back_as_they_were_written():
+    random = np.random.default_rng(5)
+    for _ in range(20):
+        radius, states = random.integers(1, 4), random.choice([2, 3, 25, 256])
+        born, survives = (",".join(map(str, np.unique(random.integers(1, 5, 2)))) for _ in "bs")
+        rule = f"R{radius},C{states},S{survives},B{born}{random.choice(['', ',NN'])}"
+        shape = random.integers(1, 80, 2)
+        field = random.integers(0, states, shape) * (random.random(shape) < random.random())
+        np.save("field.npy", field)
+        flags = ["--input", "field.npy", "--rule", rule, "--generations", 0, "--output", "f.rle"]
+        written = record(LAB, *QUICK, *flags)["problem"]
+        cells, read = load(Path("f.rle").read_text())
+        assert np.array_equal(cells, field) and read["rule"] == written["rule"], rule
+
+
+def test_a_pattern_without_a_live_cell():
+    assert not load("x = 3, y = 3\n!", "--size", 9)[0].any()

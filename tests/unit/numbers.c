@@ -1,6 +1,7 @@
 /* Random inputs, whole-number flags, medians and formatting. */
 #include <stdlib.h>
 
+#include "array.h"
 #include "flags.h"
 #include "host.h"
 #include "text.h"
@@ -48,10 +49,23 @@ TEST(text_stays_text) {
     free(text);
 }
 
+TEST(a_byte_is_never_nan_even_in_a_result) {
+    char text[] = "1 nan\n2 3\n";
+    FILE *file = fmemopen(text, strlen(text), "r");
+    lab_array array;
+    lab_error error;
+    assert_false(
+        array_read_from(file, "t", (array_request){ARRAY_U8, WANT_ANY, true}, &array, &error));
+    assert_contains(error.message, "not finite");
+    fclose(file);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_values_are_the_published_ones),
-        cmocka_unit_test(whole_numbers_do_not_wrap), cmocka_unit_test(the_median_ignores_outliers),
-        cmocka_unit_test(figures_have_three_digits), cmocka_unit_test(text_stays_text)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_values_are_the_published_ones),
+                                       cmocka_unit_test(whole_numbers_do_not_wrap),
+                                       cmocka_unit_test(the_median_ignores_outliers),
+                                       cmocka_unit_test(figures_have_three_digits),
+                                       cmocka_unit_test(text_stays_text),
+                                       cmocka_unit_test(a_byte_is_never_nan_even_in_a_result)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
