@@ -301,3 +301,10 @@ def test_a_term_too_small_for_the_variant_s_range_still_counts():
 def test_source_under_another_name_and_with_any_comment():
     Path("mine.cpp").write_text(f"// cuemu_run.sh\n/* __CUEMU__ */\n{matrix_solution()}")
     labgrade("check", "lab3_matmul", "mine.cpp", "--backend=emu")
+
+
+@pytest.mark.parametrize("name, kind", [("mine.CU.txt", "source"), ("mine.txt", "result")])
+def test_the_name_tells_source_from_a_result(name, kind):
+    Path(name).write_text("x" * (1 << 20) + "\n")  # too long to be compiled
+    done = labgrade("check", "lab3_matmul", name, "--backend=emu", "--json", expect=1)
+    assert json.loads(done.stdout)["kind"] == kind

@@ -1,6 +1,7 @@
 /* The stages that a student's source goes through. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,8 +20,9 @@ typedef struct {
 } series;
 
 bool is_source(const char *path) {
-    return has_extension(path, ".cu") || has_extension(path, ".cu.txt") ||
-           has_extension(path, ".cpp");
+    size_t length = strlen(path), ending = strlen(".cu.txt");
+    return has_extension(path, ".cu") || has_extension(path, ".cpp") ||
+           (length >= ending && strcasecmp(path + length - ending, ".cu.txt") == 0);
 }
 
 static bool is_clean(const series *run) {
