@@ -39,6 +39,7 @@ def test_the_gallery(path):
     assert labels(outcome) == ([label] if marked else [])
     assert outcome["exit_code"] == int(label != "slow" and not label.startswith("warning"))
     assert marked <= {access["line"] for f in outcome["findings"] for access in f["accesses"]}
+    assert not any("?" in f["fix"] or "  " in f["fix"] for f in outcome["findings"])
     fixed = check(path, "-DFIXED")
     assert fixed["findings"] == [] and fixed["passed"]
     assert f"({path.name})" in (ROOT / "gallery/README.md").read_text()

@@ -43,7 +43,7 @@ Region *atomic_region;
          describe_bytes(region, (ptrdiff_t)offset, bytes),
          "The thread that should write it may be waiting too, or be in a block that cannot start "
          "until this one\n"
-         "       ends. Use __syncthreads() within a block, and a second launch between blocks.",
+         "ends. Use __syncthreads() within a block, and a second launch between blocks.",
          {mention_here(formatted("%s, again and again", action_of(kind)), site)}},
         cudaErrorLaunchFailure);
 }

@@ -82,7 +82,7 @@ std::string suspect_argument(uintptr_t address) {
                        describe_bytes(region, offset, bytes),
                        "A grid usually has more threads than there are elements: guard with if (i "
                        "< n). Check a stencil's edges,\n"
-                       "       and that the allocation's size is in bytes.",
+                       "and that the allocation's size is in bytes.",
                        {mention_here(action_of(kind), site)}};
     if (region.space == Space::shared)
         finding.fix = "Compare the array's size with the block's, and with the largest index.";
@@ -191,7 +191,7 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
                          argument,
                          "A kernel can use only memory from cudaMalloc or cudaMallocManaged. Copy "
                          "the data there, and pass that\n"
-                         "       pointer. Pointers inside a struct need the same.",
+                         "pointer. Pointers inside a struct need the same.",
                          {mention_here(action_of(kind), site)}},
                         cudaErrorIllegalAddress);
     end_launch_with({Topic::out_of_bounds,
@@ -230,7 +230,7 @@ extern "C" void __ubsan_handle_out_of_bounds(const BoundsFailure *failure, uintp
          arrays_on_line(*site),
          "An array of N has the indices 0 to N - 1, in each dimension. Compare its size with the "
          "block's, and the\n"
-         "       loop's end.",
+         "loop's end.",
          {mention_here(formatted("index %lld", index), site)}},
         cudaErrorIllegalAddress);
 }

@@ -57,6 +57,15 @@ bool explains(const Finding &cause, const Finding &effect) {
             effect.topic == Topic::absent_lane);
 }
 
+std::string with_breaks_as(const char *separator, const std::string &text) {
+    std::string joined;
+    for (char c : text) {
+        if (c == '\n') joined += separator;
+        else joined += c;
+    }
+    return joined;
+}
+
 std::string text_of(const Finding &finding) {
     std::string text =
         formatted("%s%s: %s", is_fault(finding.topic) ? "" : "warning: ", kind_of(finding.topic),
@@ -73,7 +82,7 @@ std::string text_of(const Finding &finding) {
         text += quote.empty() ? "\n" : "\n      " + quote + "\n";
     }
     if (!finding.memory.empty()) text += "  Memory: " + printable(finding.memory) + ".\n";
-    return text + "  Fix: " + finding.fix + "\n\n";
+    return text + "  Fix: " + with_breaks_as("\n       ", finding.fix) + "\n\n";
 }
 
 std::string json_of(const Finding &finding) {
@@ -85,7 +94,7 @@ std::string json_of(const Finding &finding) {
                                  is_fault(finding.topic) ? "fault" : "warning", finding.count);
     json += text_or_null(finding.kernel) + ", \"summary\": " + json_string(finding.summary) +
             ", \"memory\": " + text_or_null(finding.memory) +
-            ", \"fix\": " + json_string(finding.fix) + ", \"accesses\": [";
+            ", \"fix\": " + json_string(with_breaks_as(" ", finding.fix)) + ", \"accesses\": [";
     for (const Mention &m : finding.mentions) {
         json += formatted(R"(%s{"action": %s, "file": %s, "line": %d)",
                           &m == finding.mentions.data() ? "" : ", ", json_string(m.action).c_str(),

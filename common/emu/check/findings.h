@@ -40,7 +40,8 @@ Mention mention_of(std::string action, const Site *site, size_t block, unsigned 
 
 struct Finding {
     Topic topic;
-    std::string summary, memory, fix;
+    std::string summary, memory;
+    std::string fix; /* with a newline wherever a terminal should break it */
     std::vector<Mention> mentions;
 
     std::string kernel = {};

@@ -79,7 +79,7 @@ Finding describe_misuse(const std::string &subject, const Region *region, const 
                         size_t bytes, Misuse misuse) {
     const char *advice = bytes ? "A copy takes the destination first, then the source, the bytes "
                                  "and the direction. Pass the pointers\n"
-                                 "       themselves, with no &."
+                                 "themselves, with no &."
                                : "Memory from cudaMalloc goes to cudaFree, from cudaMallocHost to "
                                  "cudaFreeHost, and from malloc to free.";
     std::string memory = region ? region->description() : "";

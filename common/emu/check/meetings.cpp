@@ -56,10 +56,10 @@ void report(Topic topic, const char *summary, const char *fix, const Mention &fi
 
 const char all_or_none[] = "Every thread of a block must reach the same __syncthreads(), the same "
                            "number of times. Move it out of\n"
-                           "       the branch, and guard only the work.";
+                           "the branch, and guard only the work.";
 const char exact_mask[] = "The mask must name exactly the lanes that make the call. Call it "
                           "outside the branch, or get the mask\n"
-                          "       before the branch with __ballot_sync(0xffffffff, condition).";
+                          "before the branch with __ballot_sync(0xffffffff, condition).";
 
 } // namespace
 
@@ -118,7 +118,7 @@ void barrier_opens() {
         report(Topic::early_return, "some threads of a block return before a barrier",
                "Today's cards do not wait for them, but they also load nothing into shared memory. "
                "Let them stay, and\n"
-               "       guard only the work.",
+               "guard only the work.",
                mention_waiting(first),
                mention_of("has returned", site, order.block->number, returned));
     }

@@ -42,20 +42,20 @@ const char *fix_for(const Clash &clash) {
     if (!is_from_this_block(clash.earlier))
         return "Blocks run in no fixed order, and __syncthreads() does not reach across them. "
                "Combine values with an atomic\n"
-               "       such as atomicAdd, write to a second array, or use two launches. A flag or "
+               "such as atomicAdd, write to a second array, or use two launches. A flag or "
                "a lock needs __threadfence().";
     if (on_one_line)
         return "If the threads combine values there, use an atomic such as atomicAdd. Otherwise "
                "give each its own element, or\n"
-               "       read into a local variable, call __syncthreads(), and then write. In a "
+               "read into a local variable, call __syncthreads(), and then write. In a "
                "loop, each round needs one too.";
     return are_in_one_warp(clash)
                ? "Put __syncthreads() between the two, or __syncwarp() if only one warp is "
                  "involved. A warp's lanes\n"
-                 "       need not move in step."
+                 "need not move in step."
                : "Put __syncthreads() between the two. In a loop that takes two: one after the "
                  "data is written, and\n"
-                 "       one after it is read, before the next round overwrites it.";
+                 "one after it is read, before the next round overwrites it.";
 }
 
 void report(const Clash &clash, Topic topic) {
@@ -231,7 +231,7 @@ __attribute__((noinline)) void report_unset(const Region &region, size_t offset,
                  describe_bytes(region, (ptrdiff_t)offset, bytes),
                  region.is_shared() ? "Shared memory starts with garbage. Write every element that "
                                       "is read: threads past the edge of the\n"
-                                      "       data must store 0, or whatever changes nothing."
+                                      "data must store 0, or whatever changes nothing."
                                     : "cudaMalloc does not clear memory. Fill it with cudaMemcpy "
                                       "or cudaMemset, whose sizes are in bytes.",
                  {mention_here(action_of(kind), site)}});
