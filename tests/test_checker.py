@@ -290,7 +290,8 @@ def test_the_profile_of_a_transpose():
 
 
 def test_divergent_branches():
-    body = "if (t % 2) s[t] = 1;\nif (t < 32) s[t] = 2;\nfor (int i = 0; i < t % 4; i++) s[t] = 3;"
+    body = "if (1 == t % 2) s[t] = 1;\nif (t < 32) s[t] = 2;\n"
+    body += "for (int i = 0; i < t % 4; i++) s[t] = 3;"
     profile = check(kernel(body, "3, 64"), "--profile")["profile"]
     assert [line["divergent_branches"] for line in profile] == [6, 0, 18]
     assert "k.cu:6" in cuemu("--profile", "k.cu").stderr

@@ -34,7 +34,7 @@ void probe_condition(rewriter *r, size_t keyword) {
     if (before == NONE || after == NONE || after == before + 1 ||
         declares_a_name(r, before + 1, after))
         return;
-    if (is(r, before + 1, "true") || is_one_of(r, before + 1, "01")) return;
+    if (after == before + 2 && is_any(r, before + 1, "true 0 1")) return;
     wrap(r, before, "::cuemu::branch(bool((", after, ")))");
 }
 
