@@ -297,6 +297,17 @@ def test_divergent_branches():
     assert "k.cu:6" in cuemu("--profile", "k.cu").stderr
 
 
+def test_a_failed_launch_leaves_nothing_in_the_next_ones_profile():
+    Path("k.cu").write_text(
+        "__device__ int g[32];\n"
+        "__global__ void bad() { g[threadIdx.x] = 1; if (threadIdx.x == 9) __trap(); }\n"
+        "__global__ void good() { g[threadIdx.x] = 1; }\n"
+        "int main() { bad<<<1, 32>>>(); cudaDeviceReset(); good<<<1, 32>>>(); }"
+    )
+    (line,) = json.loads(cuemu("--profile", "--json", "k.cu").stdout)["profile"]
+    assert (line["line"], line["store_requests"], line["store_sectors"]) == (3, 1, 4)
+
+
 SMALLER = {"2051x1001": "401x201", "131": "67"}
 LAB_COMMANDS = [
     command.replace("--backend gpu --repeat 1", "--backend emu")

@@ -99,6 +99,7 @@ public:
 
     /* A lab goes on to its next rung, so there the device stays usable. */
     cudaError_t launch_ended(cudaError_t error) override {
+        if (error != cudaSuccess) profile_abandon();
         if (error == cudaSuccess || error == cudaErrorInvalidValue || error == cudaErrorAssert)
             return error;
         a_call_failed = true;

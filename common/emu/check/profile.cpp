@@ -124,6 +124,8 @@ void profile_block() {
         profile_warp(warp);
 }
 
+void profile_abandon() { tables().by_seat.clear(); }
+
 Profile take_profile() {
     Profile profile;
     std::string kernel;

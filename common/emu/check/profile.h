@@ -13,6 +13,8 @@ void profile_branch(const Site *site, bool taken);
 void profile_exit();
 void profile_warp(unsigned warp);
 void profile_block();
+/* Drops the passes of warps that a failed launch left unfinished. */
+void profile_abandon();
 
 struct Profile {
     std::string text, json; /* `json` is a list */
