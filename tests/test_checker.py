@@ -262,6 +262,16 @@ def test_a_program_that_shares_templates_with_the_checker():
     assert labels(check(kernel("*g = t;", before=before), "--profile")) == ["race"]
 
 
+def test_a_refused_launch_is_given_its_own_reason():
+    Path("k.cu").write_text(
+        "__global__ void k() {}\nint main() {\n"
+        "cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);\n"
+        "k<<<0, 1, 60000>>>();\nk<<<1, 1, 60001>>>(); }"
+    )
+    grid, shared = (finding["summary"] for finding in check("k.cu")["findings"])
+    assert "a grid of (0, 1, 1)" in grid and "60001 bytes" in shared
+
+
 def test_past_its_limit_it_refuses():
     Path("big.cu").write_text("int main() { char *d; return cudaMalloc(&d, 3UL << 30); }")
     done = cuemu("--sanitize", "big.cu")

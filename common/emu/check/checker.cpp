@@ -21,13 +21,13 @@ namespace {
 
 constexpr size_t MOST_MEMORY = size_t{1} << 30, BYTES_FOR_EACH = 10;
 
-std::string explain_refusal(const Kernel &kernel, const Launch &launch) {
+std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
     dim3 g = launch.grid, b = launch.block;
     size_t threads = (size_t)b.x * b.y * b.z;
     if (threads > kernel.max_threads)
         return formatted("a block of %zu threads is over the limit of %u", threads,
                          kernel.max_threads);
-    if (launch.dynamic_shared > SHARED_BYTES)
+    if (refusal == cudaErrorInvalidValue)
         return formatted("%zu bytes of shared memory are over the limit", launch.dynamic_shared);
     return formatted("a grid of (%u, %u, %u) blocks of (%u, %u, %u) threads was refused", g.x, g.y,
                      g.z, b.x, b.y, b.z);
@@ -184,7 +184,7 @@ private:
         if (!modes.sanitize || unread_failures.size() >= 1000) return;
         unread_failures.push_back(
             {Topic::failed_launch,
-             explain_refusal(kernel, launch) + ", and the error was never read",
+             explain_refusal(kernel, launch, refusal) + ", and the error was never read",
              "",
              formatted("The kernel did not run. Call cudaGetLastError() after each launch; here it "
                        "gives %s.",
