@@ -48,6 +48,23 @@ def test_a_missing_barrier_gives_a_wrong_result():
     assert run_kernel(body.format("")).stdout != "cudaSuccess 1"
 
 
+def test_corners_of_the_runtime():
+    built = build("""#include <assert.h>
+    __global__ void k(int *p) { atomicCAS_block(p, 0, blockDim.x); }
+    int main() {
+        static int host[64];
+        void *p; size_t pitch; cudaPitchedPtr box;
+        assert(cudaMallocPitch(&p, &pitch, -4, 4) == cudaErrorMemoryAllocation);
+        assert(cudaMalloc3D(&box, {4, 1UL << 32, 1UL << 32}) == cudaErrorMemoryAllocation);
+        assert(!cudaHostRegister(host, sizeof host, 0) && !cudaDeviceReset());
+        assert(!cudaHostRegister(host, sizeof host, 0));
+        k<<<1, 7>>>(host);
+        return cudaDeviceSynchronize() + *host;
+    }""")
+    assert built.returncode == 0, built.stderr
+    assert execute(["./main"]).returncode == 7
+
+
 def test_compiler_errors_keep_their_lines():
     source = "__global__ void k(int) {\n__shared__ int s[\n4];\n}\n"
     source += "int main() { k<<<1,\n1>>>(\n2);\noops; }"

@@ -36,6 +36,11 @@ size_t cost_of(size_t bytes, Space space) {
     return space == Space::device || space == Space::managed ? bytes : 0;
 }
 
+size_t saturated_product(size_t a, size_t b) {
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
 bool is_untouched(const char *watched) {
     return watched[0] == CANARY && memcmp(watched, watched + 1, WATCHED - 1) == 0;
 }
@@ -130,7 +135,7 @@ bool cuemu::find_overrun(Overrun *overrun) {
 
 void cuemu::release_everything() {
     for (const auto &[start, allocation] : std::map(table().by_start))
-        if (is_ours(allocation.space)) discard(allocation);
+        if (is_ours(allocation.space) || allocation.space == Space::registered) discard(allocation);
 }
 
 size_t cuemu::total_memory() {
@@ -166,16 +171,16 @@ cudaError_t cudaHostUnregister(void *pointer) {
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
     if (!pitch) return fail(cudaErrorInvalidValue);
-    *pitch = (width + PITCH_BYTES - 1) / PITCH_BYTES * PITCH_BYTES;
-    size_t bytes;
-    return cudaMalloc(pointer, __builtin_mul_overflow(*pitch, height, &bytes) ? SIZE_MAX : bytes);
+    *pitch =
+        (std::min(width, SIZE_MAX - PITCH_BYTES) + PITCH_BYTES - 1) / PITCH_BYTES * PITCH_BYTES;
+    return cudaMalloc(pointer, saturated_product(*pitch, height));
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent) {
     if (!memory) return fail(cudaErrorInvalidValue);
     *memory = {nullptr, 0, extent.width, extent.height};
     return cudaMallocPitch(&memory->ptr, &memory->pitch, extent.width,
-                           extent.height * extent.depth);
+                           saturated_product(extent.height, extent.depth));
 }
 
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned /*flags*/) {

@@ -7,11 +7,6 @@ namespace cuemu {
 
 /* The checker learns of an atomic from these, not from the compiler's hooks. */
 enum class Atomic { overwrites, accumulates, compares };
-constexpr Atomic atomic_named(const char *name) {
-    return name[6] == 'E'   ? Atomic::overwrites
-           : name[6] == 'M' ? Atomic::compares
-                            : Atomic::accumulates;
-}
 void atomic_begins(const void *address, unsigned bytes, Atomic sort);
 void atomic_ends(const void *address, bool changed);
 
@@ -37,43 +32,44 @@ __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] Ato
 
 /* One overload a type, as in CUDA. They are templates only so that a program may bring its own, as
  * older textbooks do for doubles. */
-#define CUEMU_ATOMIC(name, T, result)                                                              \
+#define CUEMU_ATOMIC(name, sort, T, result)                                                        \
     template <int = 0> T name(T *address, T value) {                                               \
-        return cuemu::update(address, cuemu::atomic_named(#name),                                  \
+        return cuemu::update(address, cuemu::Atomic::sort,                                         \
                              [value]([[maybe_unused]] T old) -> T { return result; });             \
     }                                                                                              \
     inline T name##_block(T *address, T value) { return name(address, value); }                    \
     inline T name##_system(T *address, T value) { return name(address, value); }
 #define CUEMU_INTEGER_ATOMICS(T)                                                                   \
-    CUEMU_ATOMIC(atomicAdd, T, (T)((unsigned long long)old + (unsigned long long)value))           \
-    CUEMU_ATOMIC(atomicExch, T, value)                                                             \
-    CUEMU_ATOMIC(atomicMin, T, (value < old ? value : old))                                        \
-    CUEMU_ATOMIC(atomicMax, T, (value > old ? value : old))                                        \
-    CUEMU_ATOMIC(atomicAnd, T, (old & value))                                                      \
-    CUEMU_ATOMIC(atomicOr, T, (old | value))                                                       \
-    CUEMU_ATOMIC(atomicXor, T, (old ^ value))                                                      \
+    CUEMU_ATOMIC(atomicAdd, accumulates, T,                                                        \
+                 (T)((unsigned long long)old + (unsigned long long)value))                         \
+    CUEMU_ATOMIC(atomicExch, overwrites, T, value)                                                 \
+    CUEMU_ATOMIC(atomicMin, compares, T, (value < old ? value : old))                              \
+    CUEMU_ATOMIC(atomicMax, compares, T, (value > old ? value : old))                              \
+    CUEMU_ATOMIC(atomicAnd, accumulates, T, (old & value))                                         \
+    CUEMU_ATOMIC(atomicOr, accumulates, T, (old | value))                                          \
+    CUEMU_ATOMIC(atomicXor, accumulates, T, (old ^ value))                                         \
     inline T atomicCAS(T *address, T expected, T value) {                                          \
         return cuemu::update(address, cuemu::Atomic::compares,                                     \
                              [=](T old) { return old == expected ? value : old; });                \
+    }                                                                                              \
+    inline T atomicCAS_block(T *address, T expected, T value) {                                    \
+        return atomicCAS(address, expected, value);                                                \
+    }                                                                                              \
+    inline T atomicCAS_system(T *address, T expected, T value) {                                   \
+        return atomicCAS(address, expected, value);                                                \
     }
 
 CUEMU_INTEGER_ATOMICS(int)
 CUEMU_INTEGER_ATOMICS(unsigned)
 CUEMU_INTEGER_ATOMICS(unsigned long long)
-CUEMU_ATOMIC(atomicMin, long long, (value < old ? value : old))
-CUEMU_ATOMIC(atomicMax, long long, (value > old ? value : old))
-CUEMU_ATOMIC(atomicSub, int, (int)((unsigned)old - (unsigned)value))
-CUEMU_ATOMIC(atomicSub, unsigned, (old - value))
-CUEMU_ATOMIC(atomicInc, unsigned, (old >= value ? 0 : old + 1))
-CUEMU_ATOMIC(atomicDec, unsigned, (old == 0 || old > value ? value : old - 1))
-CUEMU_ATOMIC(atomicAdd, float, (old + value))
-CUEMU_ATOMIC(atomicAdd, double, (old + value))
-CUEMU_ATOMIC(atomicExch, float, value)
-template <class T, class Value> T atomicCAS_block(T *address, Value expected, Value value) {
-    return atomicCAS(address, expected, value);
-}
-template <class T, class Value> T atomicCAS_system(T *address, Value expected, Value value) {
-    return atomicCAS(address, expected, value);
-}
+CUEMU_ATOMIC(atomicMin, compares, long long, (value < old ? value : old))
+CUEMU_ATOMIC(atomicMax, compares, long long, (value > old ? value : old))
+CUEMU_ATOMIC(atomicSub, accumulates, int, (int)((unsigned)old - (unsigned)value))
+CUEMU_ATOMIC(atomicSub, accumulates, unsigned, (old - value))
+CUEMU_ATOMIC(atomicInc, accumulates, unsigned, (old >= value ? 0 : old + 1))
+CUEMU_ATOMIC(atomicDec, accumulates, unsigned, (old == 0 || old > value ? value : old - 1))
+CUEMU_ATOMIC(atomicAdd, accumulates, float, (old + value))
+CUEMU_ATOMIC(atomicAdd, accumulates, double, (old + value))
+CUEMU_ATOMIC(atomicExch, overwrites, float, value)
 #undef CUEMU_INTEGER_ATOMICS
 #undef CUEMU_ATOMIC
