@@ -231,6 +231,7 @@ def test_a_report_in_words():
         ("free(d);", "device pointer"),
         ("cudaFree(d + 1);", "device pointer"),
         ("memset(d, 0, n); cudaFree(d);", "device pointer"),
+        ("cudaMallocManaged(&p, 8); memset(p, 0, n);", "out of bounds"),
         ("v[0] = 1; cudaFree(d);", "device pointer"),
         ("k<<<1, 1>>>(v); cudaFree(d);", "host pointer"),
         ("cudaMemcpyToSymbol(&v, h, 4); cudaFree(d);", "host pointer"),

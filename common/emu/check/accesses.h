@@ -23,7 +23,8 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
 void expect_arguments(const Kernel &kernel);
 
 /* host.cpp */
-void host_access(uintptr_t address, size_t bytes, bool is_write, const void *frame);
+void host_access(uintptr_t address, bool is_write, const void *frame);
+void host_range(uintptr_t address, size_t bytes, bool is_write, const void *frame);
 void report_misuse(const char *call, const char *role, const void *pointer, size_t bytes,
                    Misuse misuse);
 bool host_side_fits(const char *call, const char *role, const void *pointer, size_t bytes);

@@ -17,6 +17,10 @@ namespace {
 struct Gap {
     uintptr_t start, bytes;
     unsigned version;
+
+    bool holds(uintptr_t address) const {
+        return address - start < bytes && version == regions_version;
+    }
 };
 constexpr unsigned GAPS = 4;
 __thread Gap gaps[GAPS];
@@ -167,10 +171,20 @@ void *allocate_in_kernel(size_t bytes) {
 
 } // namespace
 
-void host_access(uintptr_t address, size_t /*bytes*/, bool is_write, const void *frame) {
+void host_access(uintptr_t address, bool is_write, const void *frame) {
     for (const Gap &gap : gaps)
-        if (address - gap.start < gap.bytes && gap.version == regions_version) return;
+        if (gap.holds(address)) return;
     look_closer(address, is_write, frame);
+}
+
+void host_range(uintptr_t address, size_t bytes, bool is_write, const void *frame) {
+    for (const Gap &gap : gaps)
+        if (gap.holds(address) && gap.holds(address + bytes - 1)) return;
+    look_closer(address, is_write, frame);
+    const Region *region = region_near(address);
+    if (region && region->margin && region->is_for_host_too() && !region->freed_at &&
+        region->holds(address, 1) && !region->holds(address, bytes))
+        look_closer(region->start + region->bytes, is_write, frame);
 }
 
 void report_misuse(const char *call, const char *role, const void *pointer, size_t bytes,
