@@ -80,6 +80,20 @@ static void add_each(word_list *list, const char *prefix, const char *values,
                   textf("%s%.*s", prefix, (int)(length = strcspn(values, separators)), values));
 }
 
+/* The compiler sees each -U before any of the macros, so those that it cancels are dropped here. */
+static void undefine(cuemu_options *options, const char *names) {
+    add_each(&options->preprocessor, "-U", names, ",");
+    const char *list = textf(",%s,", names);
+    word_list kept = {0};
+    for (size_t i = 0; i < options->macros.count; i++) {
+        const char *macro = options->macros.words[i];
+        if (!strstr(list, textf(",%.*s,", (int)strcspn(macro, "=("), macro)))
+            words_add(&kept, macro);
+    }
+    free(options->macros.words);
+    options->macros = kept;
+}
+
 static void add_source(cuemu_options *options, const char *path) {
     struct stat about;
     if (stat(path, &about) != 0 || access(path, R_OK) != 0)
@@ -139,8 +153,7 @@ static bool read_valued(cuemu_options *options, char ***at) {
     else if ((value = letter_value(at, " -o --output-file "))) options->output = value;
     else if ((value = letter_value(at, " -I --include-path ")))
         add_each(&options->preprocessor, "-I", value, "");
-    else if ((value = letter_value(at, " -U --undefine-macro ")))
-        add_each(&options->preprocessor, "-U", value, ",");
+    else if ((value = letter_value(at, " -U --undefine-macro "))) undefine(options, value);
     else if ((value = letter_value(at, " -D --define-macro "))) words_add(&options->macros, value);
     else if ((value = letter_value(at, " -L --library-path ")))
         add_each(&options->linker, "-L", value, "");

@@ -197,6 +197,11 @@ def test_bad_flags(flags, words):
     assert Path("main.cu").read_text() == HELLO
 
 
+def test_the_last_word_on_a_macro_counts():
+    source = "#if defined A || AB != 2 || C != 3\n#error\n#endif\n"
+    run_source(source, "-c", "-DA", "-DAB=2", "-DC=1", "-UA,C", "-DC=3")
+
+
 def test_a_failed_build_keeps_the_older_program():
     run_source(HELLO, "-o", "kept")
     run_source("oops", "-o", "kept", expect=2)
