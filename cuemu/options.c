@@ -1,7 +1,6 @@
 #include "options.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -38,21 +37,18 @@ static const char help[] =
 /* They concern only NVIDIA's compiler or the GPU. */
 static const char ignored_switches[] =
     " -g -G -lineinfo --generate-line-info --debug --device-debug -m64 -use_fast_math "
-    "--use_fast_math -dlink "
-    "--expt-relaxed-constexpr -expt-relaxed-constexpr --expt-extended-lambda -expt-extended-lambda "
-    "--extended-lambda "
-    "-extended-lambda -Wno-deprecated-gpu-targets --resource-usage -res-usage "
-    "-allow-unsupported-compiler "
+    "--use_fast_math -dlink --expt-relaxed-constexpr -expt-relaxed-constexpr "
+    "--expt-extended-lambda -expt-extended-lambda --extended-lambda -extended-lambda "
+    "-Wno-deprecated-gpu-targets --resource-usage -res-usage -allow-unsupported-compiler "
     "--allow-unsupported-compiler -forward-unknown-to-host-compiler -lcudart -lcudart_static "
     "-lcudadevrt -lcuda ";
 static const char ignored_with_value[] =
     " -arch --gpu-architecture -code --gpu-code -gencode --generate-code -Xptxas --ptxas-options "
-    "-maxrregcount "
-    "--maxrregcount -rdc --relocatable-device-code -fmad --fmad -ftz --ftz -prec-div --prec-div "
-    "-prec-sqrt --prec-sqrt "
-    "-cudart --cudart --default-stream -default-stream -Xcudafe -diag-suppress --diag-suppress -t "
-    "--threads -x --x ";
+    "-maxrregcount --maxrregcount -rdc --relocatable-device-code -fmad --fmad -ftz --ftz "
+    "-prec-div --prec-div -prec-sqrt --prec-sqrt -cudart --cudart --default-stream "
+    "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads -x --x ";
 
+/* Each of `names` has a space before and after it. */
 static bool is_in(const char *names, const char *word, size_t length) {
     return length < 64 && strstr(names, format_short(" %.*s ", (int)length, word).text);
 }
@@ -67,7 +63,7 @@ static const char *value_of(char ***at, const char *names) {
     return *++*at;
 }
 
-/* As value_of, but -Ifolder is also allowed. */
+/* As value_of, but -Ifolder is also allowed. The flag of one letter comes first in `names`. */
 static const char *letter_value(char ***at, const char *names) {
     const char *value = value_of(at, names);
     return value ? value : strncmp(**at, names + 1, 2) == 0 ? **at + 2 : NULL;
@@ -145,7 +141,7 @@ static bool read_valued(cuemu_options *options, char ***at) {
     else if ((value = value_of(at, " -Werror --Werror ")))
         words_add(&options->compiler_flags, "-Werror");
     else if ((value = value_of(at, " -include --pre-include ")))
-        words_add_all(&options->preprocessor, (const char *[]){"-include", value, NULL});
+        words_add_all(&options->preprocessor, WORDS("-include", value));
     else if ((value = value_of(at, " -isystem --system-include ")))
         add_each(&options->preprocessor, "-isystem", value, "");
     else if ((value = value_of(at, " -MF "))) add_each(&options->preprocessor, "-MF", value, "");

@@ -1,8 +1,9 @@
 /* cuemu's command line, which is nvcc's with a few flags more. */
 #pragma once
 
-#include "words.h"
 #include <stdbool.h>
+
+#include "words.h"
 
 typedef struct {
     bool sanitize, profile, json, compile_only, run, verbose;

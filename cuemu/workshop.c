@@ -4,17 +4,15 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lasting.h"
-#include "rewrite/unsupported.h"
-#include "text.h"
-#include "whole_file.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#include "whole_file.h"
 
 static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
 enum { ENDINGS = sizeof endings / sizeof *endings };
@@ -55,30 +53,9 @@ const char *workshop_path(const char *extension, int number) {
     return textf("%s/%d%s", folder, number, extension);
 }
 
-/* The compiler says only that a header or a name is missing. This says whose doing that is. */
-static _Noreturn void explain_failure(const char *log) {
-    if (strstr(log, "No space left on device") || strstr(log, "Killed signal") ||
-        strstr(log, "out of memory"))
-        die(EXIT_CANNOT, "the compiler ran out of memory or disk space.");
-    const char *header = strstr(log, "fatal error: ");
-    if (header) header += strlen("fatal error: ");
-    const char *library = header ? unsupported_header(header, strcspn(header, ":\n")) : NULL;
-    if (library) die(EXIT_BAD_INPUT, "cuemu does not support %s.", library);
-    for (const char *name = log; (name = strstr(name, "error: '")); name++) {
-        name += strlen("error: '");
-        int length = (int)strspn(name, NAME_CHARACTERS);
-        bool is_missing = strncmp(name + length, "' was not declared", 18) == 0 ||
-                          strncmp(name + length, "' does not name", 15) == 0;
-        if (is_missing && (strncmp(name, "cuda", 4) == 0 || strncmp(name, "__", 2) == 0))
-            die(EXIT_BAD_INPUT, "%.*s is misspelt, or a part of CUDA that cuemu does not support.",
-                length, name);
-    }
-    die(EXIT_BAD_INPUT, "the program does not compile.");
-}
-
 static pid_t start(const word_list *command, const char *log) {
     word_list environment = {0};
-    words_add_all(&environment, (const char *[]){textf("TMPDIR=%s", folder), "LC_ALL=C", NULL});
+    words_add_all(&environment, WORDS(textf("TMPDIR=%s", folder), "LC_ALL=C"));
     for (char **entry = environ; *entry; entry++)
         if (strncmp(*entry, "TMPDIR=", 7) != 0 && strncmp(*entry, "LC_ALL=", 7) != 0)
             words_add(&environment, *entry);
@@ -103,9 +80,7 @@ static pid_t start(const word_list *command, const char *log) {
     return child;
 }
 
-void run_tool(const word_list *command, bool verbose) {
-    for (size_t i = 0; verbose && i < command->count; i++)
-        fprintf(stderr, "%s%c", command->words[i], i + 1 < command->count ? ' ' : '\n');
+bool run_tool(const word_list *command, const char **log) {
     const char *path = workshop_path(".log", 0);
     int status = 0;
     tool = start(command, path);
@@ -114,8 +89,7 @@ void run_tool(const word_list *command, bool verbose) {
     tool = 0;
     if (ending) exit(EXIT_CANNOT);
     size_t size;
-    char *log = read_whole(path, &size);
-    fwrite(log, 1, size, stderr);
-    if (status != 0) explain_failure(log);
-    free(log);
+    *log = lasting(read_whole(path, &size));
+    fwrite(*log, 1, size, stderr);
+    return status == 0;
 }

@@ -1,7 +1,9 @@
 /* A temporary folder and the tools that are run in it. It is removed however cuemu ends. */
 #pragma once
 
-#include "options.h"
+#include <stdbool.h>
+
+#include "words.h"
 
 void workshop_open(void);
 void workshop_close(void);
@@ -9,5 +11,5 @@ void workshop_close(void);
 /* The path of a file in it. */
 const char *workshop_path(const char *extension, int number);
 
-/* Runs a compiler, passes on what it prints, and dies if it fails. */
-void run_tool(const word_list *command, bool verbose);
+/* True if the tool succeeds. What it prints to stderr is passed on, and is also in *log. */
+bool run_tool(const word_list *command, const char **log);
