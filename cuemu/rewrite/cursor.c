@@ -15,6 +15,10 @@ bool is_one_of(const rewriter *r, size_t i, const char *punctuation) {
 
 bool is_name(const rewriter *r, size_t i) { return i < r->count && r->tokens[i].is_name; }
 
+bool is_triple(const rewriter *r, size_t i, const char *angle) {
+    return is(r, i, angle) && is(r, i + 1, angle) && is(r, i + 2, angle);
+}
+
 size_t partner(const rewriter *r, size_t i) {
     bool forward = is_one_of(r, i, "([{");
     for (long depth = 0; i < r->count; i = forward ? i + 1 : i - 1) {
@@ -54,6 +58,11 @@ void drop_until(rewriter *r, size_t end) {
     while (r->next < end) drop(r, r->next);
 }
 
+void cut(rewriter *r, size_t first, size_t end) {
+    keep_until(r, first);
+    drop_until(r, end);
+}
+
 void repeat(const rewriter *r, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         if (i == first || r->tokens[i - 1].text + r->tokens[i - 1].length != r->tokens[i].text)
@@ -88,5 +97,16 @@ size_t find_outside_brackets(const rewriter *r, size_t i, const char *punctuatio
 bool mentions(const rewriter *r, size_t first, size_t end, const char *words) {
     for (size_t i = first; i < end; i++)
         if (is_any(r, i, words)) return true;
+    return false;
+}
+
+bool rules_out_a_reference(const rewriter *r, size_t i) {
+    for (long depth = 0; i < r->count && depth >= 0; i++) {
+        depth += is(r, i, "{") - is(r, i, "}");
+        if (is(r, i, "[") && !is_one_of(r, i - 1, ")]") &&
+            (!is_name(r, i - 1) || is(r, i - 1, "return")))
+            return true;
+        if (is_any(r, i, "goto case struct class")) return true;
+    }
     return false;
 }

@@ -61,8 +61,7 @@ void open_kernel(rewriter *r, size_t brace) {
 }
 
 void close_kernel(rewriter *r, size_t brace) {
-    keep_until(r, brace);
-    drop(r, brace);
+    cut(r, brace, brace + 1);
     fputs(r->checked ? "::cuemu::reached_end(); }(" : "}(", r->out);
     for_each_parameter(r, "@", ", ", false);
     fputs("); }); }", r->out);

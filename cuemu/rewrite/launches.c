@@ -1,10 +1,6 @@
 /* k<<<config>>>(args) becomes (Launch(config), k(args)). */
 #include "rewriter.h"
 
-bool is_triple(const rewriter *r, size_t i, const char *angle) {
-    return is(r, i, angle) && is(r, i + 1, angle) && is(r, i + 2, angle);
-}
-
 /* Where the kernel's name starts, given its last token: k, ns::k<T>, table[i].k or (*pointer). */
 static size_t kernel_start(const rewriter *r, size_t i) {
     while (i < r->count) {
@@ -42,11 +38,9 @@ size_t rewrite_launch(rewriter *r, size_t open) {
     size_t last = partner(r, close + 3);
     if (last == NONE) return refuse(r, "the kernel's arguments have no closing bracket");
 
-    keep_until(r, name);
-    drop_until(r, open + 3);
+    cut(r, name, open + 3);
     fputs("(::cuemu::Launch(", r->out);
-    keep_until(r, close);
-    drop_until(r, close + 3);
+    cut(r, close, close + 3);
     fputs("),", r->out);
     repeat(r, name, open);
     add_probe(r, (probe){last, ")", true});

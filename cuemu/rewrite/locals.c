@@ -8,8 +8,7 @@
 
 #define NOT_A_PLAIN_TYPE                                                                           \
     "return else do delete goto throw case new sizeof static extern const constexpr typedef "      \
-    "using "                                                                                       \
-    "auto register struct class union enum __shared__ " SPACE_MARKERS
+    "using auto register struct class union enum __shared__ " SPACE_MARKERS
 
 /* The token after `name[..][..]`, or NONE. */
 static size_t after_extents(const rewriter *r, size_t name) {
@@ -40,7 +39,7 @@ size_t fence_local_arrays(rewriter *r, size_t first) {
     if (name == first || !is_one_of(r, first - 1, ";{}") || r->in_constexpr) return first;
     for (size_t next = name; !is(r, end = declarator_end(r, next), ";"); next = end + 1)
         if (end == NONE) return first;
-    if (!is_in_a_block(r, first - 1) || has_lambda_in_scope(r, first)) return first;
+    if (!is_in_a_block(r, first - 1) || rules_out_a_reference(r, first)) return first;
 
     keep_until(r, first);
     for (size_t next = name; r->next <= end; next = r->next) {

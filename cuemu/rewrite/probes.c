@@ -1,4 +1,5 @@
-/* Calls that only the checked build needs, wrapped around expressions in device code. */
+/* Text that waits for a later token: the bracket that ends a launch, and the calls that the checked
+ * build wraps around expressions in device code. */
 #include "rewriter.h"
 
 void add_probe(rewriter *r, probe coming) {
@@ -40,8 +41,8 @@ void probe_condition(rewriter *r, size_t keyword) {
 
 /* Whether something like `*p`, `a[i].b` or `c` begins a statement and ends at token `i`. */
 static bool ends_a_target(const rewriter *r, size_t i) {
-    bool is_subscripted =
-        is(r, i, "]"); /* after a comma, a bare name is most likely being declared */
+    /* After a comma, a bare name is most likely being declared. */
+    bool is_subscripted = is(r, i, "]");
     for (;; i -= 2) {
         while (is_one_of(r, i, "])") && partner(r, i) != NONE) i = partner(r, i) - 1;
         if (!is_name(r, i) || is_any(r, i, "else if for while") || !is_any(r, i - 1, ". -> ::"))

@@ -41,8 +41,7 @@ static void close_brace(rewriter *r, size_t i) {
 
 static void replace(rewriter *r, size_t i, const char *text) {
     size_t first = is(r, i - 1, "::") ? i - 1 - is(r, i - 2, "std") : i;
-    keep_until(r, first);
-    drop_until(r, i + 1);
+    cut(r, first, i + 1);
     fputs(text, r->out);
 }
 
@@ -74,16 +73,14 @@ static size_t rewrite_word(rewriter *r, size_t i) {
         size_t last = partner(r, i + 1);
         if (last == NONE) return refuse(r, "__launch_bounds__ has no closing bracket");
         r->bounds = i + 1;
-        keep_until(r, i);
-        drop_until(r, last + 1);
+        cut(r, i, last + 1);
         return last;
     }
     /* As a macro, __noinline__ would break the system's __attribute__((__noinline__)). */
     if (is(r, i, "__cuemu_kernel__") ||
         (is(r, i, "__noinline__") && !is_one_of(r, i - 1, "(,") && !is(r, i - 1, "::"))) {
         r->kernel_ahead |= is(r, i, "__cuemu_kernel__");
-        keep_until(r, i);
-        drop(r, i);
+        cut(r, i, i + 1);
     }
     return r->device_depth ? rewrite_device_word(r, i) : i;
 }

@@ -43,6 +43,10 @@ bool is_any(const rewriter *r, size_t i, const char *words); /* separated by spa
 bool is_one_of(const rewriter *r, size_t i, const char *punctuation);
 bool mentions(const rewriter *r, size_t first, size_t end, const char *words);
 bool is_name(const rewriter *r, size_t i);
+bool is_triple(const rewriter *r, size_t i, const char *angle);
+/* Whether the rest of this scope has a lambda, a jump or a class. To those, a local reference
+ * cannot pass for the variable that it replaces. */
+bool rules_out_a_reference(const rewriter *r, size_t i);
 
 /* These return NONE if there is none. */
 size_t partner(const rewriter *r, size_t i);
@@ -53,6 +57,7 @@ size_t find_outside_brackets(const rewriter *r, size_t i, const char *punctuatio
 void drop(rewriter *r, size_t i);
 void drop_until(rewriter *r, size_t end);
 void keep_until(rewriter *r, size_t end);
+void cut(rewriter *r, size_t first, size_t end); /* keeps until `first`, and drops until `end` */
 void put(const rewriter *r, size_t i);
 /* Writes tokens again, on one line. Those that touched still touch, so ">>" stays a shift. */
 void repeat(const rewriter *r, size_t first, size_t end);
@@ -60,17 +65,24 @@ void repeat(const rewriter *r, size_t first, size_t end);
 /* Returns NONE. */
 __attribute__((format(printf, 2, 3))) size_t refuse(rewriter *r, const char *format, ...);
 
-/* The rest. Each size_t returned is the last token dealt with, or NONE on an error. */
-bool is_triple(const rewriter *r, size_t i, const char *angle);
-size_t rewrite_launch(rewriter *r, size_t open);
-void probe_condition(rewriter *r, size_t keyword);
-void probe_assignment(rewriter *r, size_t sign);
-void add_probe(rewriter *r, probe coming);
-void put_probes(rewriter *r, size_t i);
+/* Below, each size_t returned is the last token dealt with, or NONE on an error. */
+
+/* kernels.c */
 void open_kernel(rewriter *r, size_t brace);
 void close_kernel(rewriter *r, size_t brace);
+
+/* launches.c */
+size_t rewrite_launch(rewriter *r, size_t open);
+
+/* locals.c */
 size_t fence_local_arrays(rewriter *r, size_t first);
-/* Or a jump, or a class: anything for which a local reference would not do. */
-bool has_lambda_in_scope(const rewriter *r, size_t i);
+
+/* probes.c */
+void add_probe(rewriter *r, probe coming);
+void put_probes(rewriter *r, size_t i);
+void probe_condition(rewriter *r, size_t keyword);
+void probe_assignment(rewriter *r, size_t sign);
+
+/* variables.c */
 size_t rewrite_shared(rewriter *r, size_t keyword);
 size_t rewrite_variable(rewriter *r, size_t marker);

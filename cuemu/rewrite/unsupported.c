@@ -9,9 +9,8 @@ typedef struct {
 
 static const refusal words[] = {
     {"textures", "tex1D* tex2D* tex3D* texCubemap* cudaTexture* cudaBindTexture* cudaUnbindTexture "
-                 "cudaCreateTextureObject "
-                 "cudaArray* cudaMallocArray cudaMalloc3DArray cudaChannelFormat* "
-                 "cudaCreateChannelDesc cudaResourceDesc"},
+                 "cudaCreateTextureObject cudaArray* cudaMallocArray cudaMalloc3DArray "
+                 "cudaChannelFormat* cudaCreateChannelDesc cudaResourceDesc"},
     {"surfaces", "surf1D* surf2D* surf3D* cudaSurface* cudaCreateSurfaceObject"},
     {"graphics interoperability", "cudaGraphics* cudaGLSetGLDevice"},
     {"graphs", "cudaGraph* cudaStreamBeginCapture cudaStreamEndCapture"},

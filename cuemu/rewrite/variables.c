@@ -43,17 +43,6 @@ static bool read_declaration(const rewriter *r, size_t keyword, declaration *d) 
     return false;
 }
 
-bool has_lambda_in_scope(const rewriter *r, size_t i) {
-    for (long depth = 0; i < r->count && depth >= 0; i++) {
-        depth += is(r, i, "{") - is(r, i, "}");
-        if (is(r, i, "[") && !is_one_of(r, i - 1, ")]") &&
-            (!is_name(r, i - 1) || is(r, i - 1, "return")))
-            return true;
-        if (is_any(r, i, "goto case struct class")) return true;
-    }
-    return false;
-}
-
 static void define_shared(const rewriter *r, size_t id, bool dynamic) {
     int length = (int)r->tokens[id].length;
     const char *name = r->tokens[id].text;
@@ -65,7 +54,7 @@ static void define_shared(const rewriter *r, size_t id, bool dynamic) {
                 id, id, length, name, id, r->code_depth ? "false" : "true");
     /* A local reference is quicker. But under nvcc the variable is static, which shows when a
      * lambda uses it or a jump passes it. */
-    bool is_static = !r->code_depth || has_lambda_in_scope(r, id);
+    bool is_static = !r->code_depth || rules_out_a_reference(r, id);
     fprintf(r->out, " [[maybe_unused]] %s auto &%.*s = *(cuemu_type%zu *)",
             is_static ? "static thread_local" : "", length, name, id);
     if (dynamic) fputs("::cuemu::dynamic_shared();", r->out);
@@ -95,8 +84,7 @@ size_t rewrite_shared(rewriter *r, size_t keyword) {
     if (!read_declaration(r, keyword, &d))
         return refuse(r, "cannot read this __shared__ declaration; write it as `TYPE NAME[SIZE];`");
     if (repeats_an_extern(r, &d)) {
-        keep_until(r, d.first);
-        drop_until(r, d.end + 1);
+        cut(r, d.first, d.end + 1);
         return d.end;
     }
     if (d.has_value) return refuse(r, "a __shared__ variable cannot have an initial value");
@@ -145,8 +133,7 @@ size_t rewrite_variable(rewriter *r, size_t marker) {
     if (is_function(r, marker) || !read_declaration(r, marker, &d)) {
         if (!is_marker) return marker;
         r->device_ahead = true;
-        keep_until(r, marker);
-        drop(r, marker);
+        cut(r, marker, marker + 1);
         return marker;
     }
     if (mentions(r, marker, d.end, "__shared__")) return marker;
@@ -155,8 +142,7 @@ size_t rewrite_variable(rewriter *r, size_t marker) {
                       !mentions(r, d.first, d.names[0], "template");
     for (size_t i = marker; i < d.names[0]; i++) {
         if (!is_any(r, i, SPACE_MARKERS)) continue;
-        keep_until(r, i);
-        drop(r, i);
+        cut(r, i, i + 1);
         fputs("__attribute__((aligned(256)))", r->out); /* which leaves a gap to run off into */
     }
     keep_until(r, d.end + 1);
