@@ -76,11 +76,11 @@ static int run_autograde(const command_line *line) {
                *source = textf("%s/source", root);
     paper work = {.task = read_task(line)};
     rubric rules = read_rubric(source, work.task.lab);
+    work.task.source_flags = rules.source_flags, work.task.result_flags = rules.result_flags;
     if (is_course(source)) {
         course class = load_course(source);
         work.task = task_of(find_submitter(&class, root), work.task.lab, &rules);
     }
-    work.task.source_flags = rules.source_flags, work.task.result_flags = rules.result_flags;
     if (geteuid() != 0)
         die(EXIT_CANNOT, "the autograder must start as root, to run a submission as another user.");
     check_setup setup = {.box.user = "nobody",

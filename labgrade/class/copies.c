@@ -58,16 +58,20 @@ typedef struct {
     uint64_t tasks; /* a hash of all of them */
 } search;
 
-static const char *note_path(const search *s, uint64_t hash, const char *text) {
-    return textf("%s/.outcomes/%016" PRIx64, s->run->output,
-                 hash_text(s->run->suite ^ hash, textf("%s %s", text, s->run->rules.result_flags)));
+/* All that decides a task's answer. */
+static uint64_t hash_task(uint64_t hash, const lab_task *task) {
+    return hash_text(hash_text(hash, describe_task(task)), task->result_flags);
+}
+
+static const char *note_path(const search *s, uint64_t hash) {
+    return textf("%s/.outcomes/%016" PRIx64, s->run->output, hash);
 }
 
 static const char *answer_path(const search *s, const paper *work) {
-    return note_path(s, 0, describe_task(&work->task));
+    return note_path(s, hash_task(s->run->suite, &work->task));
 }
 static const char *finding_path(const search *s, const paper *work) {
-    return note_path(s, s->tasks, base_name(work->store));
+    return note_path(s, hash_text(s->run->suite ^ s->tasks, base_name(work->store)));
 }
 
 static void save_note(const char *path, const void *bytes, size_t size) {
@@ -177,7 +181,7 @@ static void find_fits(grading *run) {
                 lasting(host_alloc(run->class.count, sizeof(paper *))), 0, 0};
     bool is_needed = false;
     finding found = {0};
-    EACH_PAPER(work, run) s.tasks = hash_text(s.tasks, describe_task(&work->task));
+    EACH_PAPER(work, run) s.tasks = hash_task(s.tasks, &work->task);
     EACH_PAPER(work, run)
     is_needed |= has_wrong_result(work) && work->sketch.is_known && !exists(finding_path(&s, work));
     if (is_needed) sketch_answers(&s);

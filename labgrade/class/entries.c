@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../check/check.h"
-
 enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
 
@@ -114,8 +112,7 @@ static bool take_entry(unpacking *from, struct archive_entry *header, const char
     bool is_wanted = !is_skipped && !file.refusal &&
                      (could_be_graded(name) || (is_archive(name) && !from->is_nested));
     if (is_wanted) {
-        file.path = textf("%s/%zu%s", list->scratch, extracted++,
-                          is_source(name) ? ".cu" : strrchr(name, '.'));
+        file.path = textf("%s/%zu%s", list->scratch, extracted++, strrchr(name, '.'));
         if ((file.refusal = extract(from, file.path))) file.path = NULL;
     }
     if (!is_skipped) add_file(list, file, !from->is_nested);

@@ -102,7 +102,8 @@ static size_t grade_papers(grading *run, const lab_flags *flags) {
         place_in_store(run, work);
         if (!flag_text(flags, "regrade") && load_from_store(work)) continue;
         remove(work->store);
-        all.jobs[count] = (grading_job){work->task, work->file->path, work->own_name, work->store};
+        all.jobs[count] = (grading_job){work->task, is_source(work->file->name), work->file->path,
+                                        work->own_name, work->store};
         waiting[count++] = work;
     }
     if (count == 0) return 0;

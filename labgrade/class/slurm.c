@@ -18,22 +18,26 @@ enum {
     MOST_REFUSALS = 10
 };
 
+/* The plan that the nodes read, as Jansson packs and unpacks it. */
+#define PLAN_LAYOUT "[sbbiffssoo]"
+#define JOB_LAYOUT "[iIssbsss]"
+
 static void write_plan(const char *path, const grading *run, const grading_job *jobs, size_t count,
                        const char *logs) {
     const check_setup *setup = &run->setup;
     json_t *list = json_array(), *hidden = json_array();
     for (const grading_job *job = jobs; job < jobs + count; job++)
         json_array_append_new(list,
-                              json_pack("[iIsss]", job->task.variant, (json_int_t)job->task.seed,
-                                        job->path, job->name, job->store));
+                              json_pack(JOB_LAYOUT, job->task.variant, (json_int_t)job->task.seed,
+                                        job->task.source_flags, job->task.result_flags,
+                                        job->is_source, job->path, job->name, job->store));
     for (size_t i = 0; i < setup->box.hidden.count; i++)
         json_array_append_new(hidden, json_string(setup->box.hidden.words[i]));
     bool is_whole =
         json_array_size(list) == count && json_array_size(hidden) == setup->box.hidden.count;
-    json_t *plan = json_pack("[sssbbiffssoo]", run->lab->name, run->rules.source_flags,
-                             run->rules.result_flags, run->wants_gpu, setup->box.uses_bubblewrap,
-                             setup->device, setup->seconds, setup->memory_mib, setup->scratch, logs,
-                             hidden, list);
+    json_t *plan = json_pack(PLAN_LAYOUT, run->lab->name, run->wants_gpu,
+                             setup->box.uses_bubblewrap, setup->device, setup->seconds,
+                             setup->memory_mib, setup->scratch, logs, hidden, list);
     if (!plan || !is_whole) die(EXIT_BAD_INPUT, "--slurm needs paths that are UTF-8.");
     if (json_dump_file(plan, path, 0) != 0) die(EXIT_CANNOT, "cannot write %s.", path);
     json_decref(plan);
@@ -49,30 +53,34 @@ static void run_job(size_t job, void *context) {
     grade_into_store(&own->jobs[job], own->setup);
 }
 
+static grading_job read_job(const graded_lab *lab, json_t *packed) {
+    grading_job job = {.task.lab = lab};
+    json_int_t seed;
+    int is_source;
+    if (json_unpack(packed, JOB_LAYOUT, &job.task.variant, &seed, &job.task.source_flags,
+                    &job.task.result_flags, &is_source, &job.path, &job.name, &job.store) != 0)
+        die(EXIT_CANNOT, "the plan is damaged, or is from another labgrade.");
+    job.task.seed = (uint64_t)seed;
+    job.is_source = is_source;
+    return job;
+}
+
 static int run_part(const command_line *line) {
     json_t *plan = json_load_file(line->operands[0], 0, NULL), *hidden, *list;
     const char *lab, *logs;
-    lab_task task = {0};
     part own = {0};
     check_setup *setup = &own.setup;
     int wants_gpu, is_sandboxed;
-    if (!plan || json_unpack(plan, "[sssbbiFFssoo]", &lab, &task.source_flags, &task.result_flags,
-                             &wants_gpu, &is_sandboxed, &setup->device, &setup->seconds,
-                             &setup->memory_mib, &setup->scratch, &logs, &hidden, &list) != 0)
+    if (!plan || json_unpack(plan, PLAN_LAYOUT, &lab, &wants_gpu, &is_sandboxed, &setup->device,
+                             &setup->seconds, &setup->memory_mib, &setup->scratch, &logs, &hidden,
+                             &list) != 0)
         die(EXIT_CANNOT,
             "cannot read %s. The nodes must see the same files as the machine that sent the job.",
             line->operands[0]);
-    task.lab = find_lab(lab);
     size_t count = json_array_size(list);
     own.jobs = lasting(host_alloc(count + 1, sizeof *own.jobs));
-    for (size_t i = 0; i < count; i++) {
-        grading_job *job = &own.jobs[i];
-        json_int_t seed = 0;
-        job->task = task;
-        json_unpack(json_array_get(list, i), "[iIsss]", &job->task.variant, &seed, &job->path,
-                    &job->name, &job->store);
-        job->task.seed = (uint64_t)seed;
-    }
+    for (size_t i = 0; i < count; i++)
+        own.jobs[i] = read_job(find_lab(lab), json_array_get(list, i));
     for (size_t i = 0; i < json_array_size(hidden); i++)
         words_add(&setup->box.hidden, json_string_value(json_array_get(hidden, i)));
     lasting(setup->box.hidden.words);

@@ -37,10 +37,9 @@ void place_in_store(const grading *run, paper *work) {
 
 void grade_into_store(const grading_job *job, check_setup setup) {
     setup.scratch = make_scratch(setup.scratch);
-    bool has_source = is_source(job->path);
-    outcome result = has_source ? check_source(&job->task, &setup, job->path, job->name)
-                                : check_result_file(&job->task, job->path, job->name);
-    sketch sums = has_source || result.sketch.is_known ? result.sketch : sketch_file(job->path);
+    outcome result = job->is_source ? check_source(&job->task, &setup, job->path, job->name)
+                                    : check_result_file(&job->task, job->path, job->name);
+    sketch sums = job->is_source || result.sketch.is_known ? result.sketch : sketch_file(job->path);
     stop_if_interrupted(); /* a signal to the whole group could have passed for a crash */
     make_folders(textf("%.*s", (int)(base_name(job->store) - job->store), job->store));
     FILE *out = outfile_open(job->store);

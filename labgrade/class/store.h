@@ -6,6 +6,7 @@
 
 typedef struct {
     lab_task task;
+    bool is_source; /* by the name that it came under, which `path` may not share */
     const char *path, *name, *store;
 } grading_job;
 
