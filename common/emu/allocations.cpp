@@ -1,6 +1,7 @@
 /* Every kind of device memory is host memory here. */
 #include "allocations.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -14,7 +15,7 @@ namespace {
 
 /* A kernel that runs off an array lands in a margin, not in the C library's bookkeeping. The bytes
  * nearest the array are watched; read as floats, they are huge. */
-constexpr size_t WATCHED = 1024, LEAST_MARGIN = 1 << 16, MOST_POISONED = 1 << 30;
+constexpr size_t WATCHED = 1024, MARGIN = 1 << 16, MOST_POISONED = 1 << 30;
 constexpr int CANARY = 0x7F;
 
 struct Table {
@@ -29,12 +30,9 @@ Table &table() {
     return *only;
 }
 
-bool is_ours(Space space) {
-    return space == Space::device || space == Space::managed || space == Space::pinned;
-}
-size_t cost_of(size_t bytes, Space space) {
-    return space == Space::device || space == Space::managed ? bytes : 0;
-}
+/* Whether the emulator allocated it, between margins. */
+bool is_ours(Space space) { return is_on_card(space) || space == Space::pinned; }
+size_t cost_of(size_t bytes, Space space) { return is_on_card(space) ? bytes : 0; }
 
 size_t saturated_product(size_t a, size_t b) {
     size_t product;
@@ -47,8 +45,8 @@ bool is_untouched(const char *watched) {
 
 char *with_margins(size_t bytes) {
     void *block;
-    if (posix_memalign(&block, 256, 2 * LEAST_MARGIN + bytes + bytes / 4) != 0) return nullptr;
-    char *start = static_cast<char *>(block) + LEAST_MARGIN;
+    if (posix_memalign(&block, 256, 2 * MARGIN + bytes + bytes / 4) != 0) return nullptr;
+    char *start = static_cast<char *>(block) + MARGIN;
     memset(start - WATCHED, CANARY, WATCHED);
     memset(start + bytes, CANARY, WATCHED);
     return start;
@@ -82,7 +80,7 @@ cudaError_t allocate(void **pointer, size_t bytes, Space space) {
 
 void discard(const Allocation &allocation) {
     if (observer) observer->release(allocation.start);
-    else if (is_ours(allocation.space)) free(allocation.start - LEAST_MARGIN);
+    else if (is_ours(allocation.space)) free(allocation.start - MARGIN);
     std::lock_guard<std::mutex> hold(table().lock);
     table().used -= cost_of(allocation.bytes, allocation.space);
     table().by_start.erase(allocation.start);
@@ -118,11 +116,6 @@ cudaError_t cuemu::refuse_pointer(const char *call, const char *role, const void
     return fail(error);
 }
 
-bool cuemu::is_symbol_by_name(const void *pointer) {
-    std::optional<Allocation> found = allocation_at(pointer);
-    return found && found->is_variable() && !found->has_address;
-}
-
 bool cuemu::find_overrun(Overrun *overrun) {
     std::lock_guard<std::mutex> hold(table().lock);
     for (const auto &[start, allocation] : table().by_start) {
@@ -133,7 +126,7 @@ bool cuemu::find_overrun(Overrun *overrun) {
     return false;
 }
 
-void cuemu::release_everything() {
+void cuemu::release_allocations() {
     for (const auto &[start, allocation] : std::map(table().by_start))
         if (is_ours(allocation.space) || allocation.space == Space::registered) discard(allocation);
 }

@@ -18,6 +18,8 @@ struct Allocation {
     }
     bool is_variable() const { return space == Space::variable || space == Space::constant; }
     bool is_device_only() const { return space == Space::device || is_variable(); }
+    /* The host can have got a pointer to it only from the variable's name, which a GPU refuses. */
+    bool is_symbol_by_name() const { return is_variable() && !has_address; }
 };
 
 std::optional<Allocation> allocation_at(const void *pointer);
@@ -25,5 +27,16 @@ std::optional<Allocation> allocation_at(const void *pointer);
 /* Tells the checker, and returns `error`. */
 cudaError_t refuse_pointer(const char *call, const char *role, const void *pointer, size_t bytes,
                            Misuse misuse, cudaError_t error = cudaErrorInvalidValue);
+
+size_t total_memory();
+/* All but the variables. */
+void release_allocations();
+
+/* Whether something wrote just outside a device allocation. */
+struct Overrun {
+    size_t allocation_bytes;
+    bool past_end;
+};
+bool find_overrun(Overrun *overrun);
 
 } // namespace cuemu

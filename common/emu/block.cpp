@@ -24,7 +24,7 @@ void Block::start(const Kernel &body, size_t block_number, std::mt19937_64 *shuf
     kernel = &body;
     number = block_number;
     random = shuffle;
-    threads = alive = blockDim.x * blockDim.y * blockDim.z;
+    threads = alive = volume(blockDim);
     started = ready_begin = ready_end = agreeing = 0;
     fibers_taken = 0;
     at_barrier.clear();
@@ -113,7 +113,6 @@ void Block::enter(const Fiber &fiber) {
 
 void Block::yield() {
     idle_turns++;
-
     make_ready(current);
     suspend(true);
     renew_patience();
@@ -154,8 +153,8 @@ void Block::thread_exited(unsigned thread) {
 /* Meeting other threads. */
 
 void Block::release_barrier() {
-    /* One copy serves all: the next barrier cannot open until each of them has read it. */
     if (observer) observer->barrier_opened();
+    /* One copy serves all: the next barrier cannot open until each of them has read it. */
     barrier_count = {alive, agreeing};
     agreeing = 0;
     for (Fiber *fiber : at_barrier) make_ready(fiber);

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "runtime.h"
+#include "allocations.h"
 
 using namespace cuemu;
 
@@ -27,7 +27,7 @@ cudaError_t cudaDeviceSynchronize() { return wait_for_device(); }
 
 cudaError_t cudaDeviceReset() {
     wait_for_device();
-    release_everything();
+    release_allocations();
     mend_device();
     return cudaSuccess;
 }

@@ -12,7 +12,7 @@ enum class Side { host, device, either, symbol };
 cudaError_t check_side(const char *call, const char *role, const void *pointer, size_t bytes,
                        Side side) {
     std::optional<Allocation> found = allocation_at(pointer);
-    if (found && side != Side::symbol && found->is_variable() && !found->has_address)
+    if (found && side != Side::symbol && found->is_symbol_by_name())
         return refuse_pointer(call, role, pointer, bytes, Misuse::symbol_by_name);
     if (found && bytes > found->room_from(pointer))
         return refuse_pointer(call, role, pointer, bytes, Misuse::too_long);

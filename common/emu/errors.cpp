@@ -43,7 +43,7 @@ void report_fault(const char *format, ...) {
 
 void give_up(const char *reason) {
     fprintf(stderr, "emulator: %s\n", reason);
-    exit(3);
+    exit(EXIT_CANNOT);
 }
 
 bool setting(const char *name, unsigned long long *value) {
@@ -54,7 +54,7 @@ bool setting(const char *name, unsigned long long *value) {
     *value = strtoull(text, &end, 10);
     if (errno || *end || *text < '0' || *text > '9') {
         fprintf(stderr, "emulator: %s must be a whole number, not '%s'.\n", name, text);
-        exit(2);
+        exit(EXIT_BAD_INPUT);
     }
     return true;
 }

@@ -29,7 +29,7 @@ bool Stack::is_guard(const void *address) const {
 
 Stack::~Stack() { munmap(base, STACK_BYTES); }
 
-void prepare_for_crashes() {
+void install_signal_stack() {
     static __thread stack_t stack;
     if (stack.ss_sp) return;
     stack.ss_size = SIGNAL_STACK_BYTES;

@@ -40,4 +40,7 @@ private:
     size_t usable;
 };
 
+/* A host thread calls this before it runs a kernel, so that a stack overflow can be reported. */
+void install_signal_stack();
+
 } // namespace cuemu

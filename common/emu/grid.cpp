@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <unwind.h>
 
+#include "allocations.h"
 #include "block.h"
 #include "check/embedding.h"
 #include "shared_memory.h"
@@ -40,14 +41,14 @@ public:
     Grid(const Kernel &body, const Launch &configuration, size_t shared_limit,
          std::mt19937_64 *shuffle)
         : kernel(body), launch(configuration), shared_bytes(shared_limit),
-          blocks((size_t)launch.grid.x * launch.grid.y * launch.grid.z), random(shuffle) {}
+          blocks(volume(launch.grid)), random(shuffle) {}
 
     /* The checker and a shuffled schedule have one worker, so that a run repeats exactly. */
     void run() {
         int workers =
             blocks == 1 || random || observer ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
-        size_t threads = (size_t)launch.block.x * launch.block.y * launch.block.z;
-        size_t seats = std::clamp<size_t>(MAX_FIBERS / threads / workers, 1,
+
+        size_t seats = std::clamp<size_t>(MAX_FIBERS / volume(launch.block) / workers, 1,
                                           random ? SHUFFLED_BLOCKS : MAX_RESIDENT);
         if (workers == 1) return work(seats);
 #pragma omp parallel num_threads(workers)
@@ -65,7 +66,7 @@ private:
         gridDim = launch.grid;
         blockDim = launch.block;
         shared_begin_launch(launch.dynamic_shared, shared_bytes);
-        prepare_for_crashes();
+        install_signal_stack();
         auto admit = [&] {
             if (taken.size() == most_resident || error != cudaSuccess || next_block >= blocks)
                 return false;
@@ -124,7 +125,7 @@ bool within(dim3 size, unsigned x, unsigned y, unsigned z) {
 }
 
 cudaError_t check_configuration(const Kernel &kernel, const Launch &launch, size_t dynamic_limit) {
-    unsigned threads = launch.block.x * launch.block.y * launch.block.z;
+    size_t threads = volume(launch.block);
     if (!within(launch.grid, MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ) ||
         !within(launch.block, MAX_THREADS, MAX_THREADS, MAX_BLOCK_Z) || threads > MAX_THREADS)
         return cudaErrorInvalidConfiguration;
@@ -175,7 +176,7 @@ void run_grid(const Kernel &kernel) {
     running_kernel = kernel.name;
     grid.run();
     running_kernel = nullptr;
-    end_device_output_of_launch();
+    gather_device_output();
     cudaError_t error = observer ? observer->launch_ended(grid.error) : grid.error.load();
     /* A GPU would have refused too much shared memory at the launch, and stayed usable. */
     if (error == cudaErrorInvalidValue) fail(error);

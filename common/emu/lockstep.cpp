@@ -4,7 +4,7 @@
 
 template <bool IS_WRITE, bool IS_VOLATILE>
 static void on_access(const void *address, size_t /*bytes*/, bool /*is_aligned*/) {
-    if (!IS_VOLATILE || !cuemu::place.stack_top) return;
+    if (!IS_VOLATILE || !cuemu::is_in_kernel()) return;
     if (address < __builtin_frame_address(0) || address >= cuemu::place.stack_top) cuemu::yield();
 }
 

@@ -65,7 +65,4 @@ protected:
 
 extern Observer *observer;
 
-/* Whether a kernel may use this address of a __device__ variable that the host passed to it. */
-bool is_symbol_by_name(const void *pointer);
-
 } // namespace cuemu

@@ -1,4 +1,4 @@
-/* printf and assert in kernels. */
+/* printf and assert in kernels, and the host's wait, which is when their text appears. */
 #include <cstdarg>
 #include <cstdlib>
 #include <map>
@@ -15,8 +15,8 @@ constexpr size_t MOST_HELD = 1 << 23;
 
 struct Output {
     std::mutex lock;
-    std::map<size_t, std::string>
-        by_block; /* of the running launch, so that blocks come in order */
+    /* Of the running launch, so that blocks come in order. */
+    std::map<size_t, std::string> by_block;
     std::string held;
     size_t bytes = 0;
 
@@ -71,7 +71,7 @@ void device_assert_fail(const char *test, const char *file, unsigned line, const
     block->abandon(cudaErrorAssert, nullptr);
 }
 
-void end_device_output_of_launch() {
+void gather_device_output() {
     std::lock_guard<std::mutex> hold(output().lock);
     output().gather();
 }

@@ -1,6 +1,7 @@
+/* The flags that cuemu builds into a program. */
 #pragma once
 
-/* cuemu links a definition into each program. Without one all are 0. */
+/* cuemu/compile.c writes the definition. A lab has none, and then all are 0. */
 struct cuemu_program_settings {
     int sanitize, profile, json;
     long timeout_ms;

@@ -13,17 +13,17 @@ __thread unsigned long current_launch;
 namespace {
 
 constexpr int POISON = 0xFF;
-constexpr size_t SPARE_BYTES =
-    1 << 16; /* an overrun lands here, not in the C library's bookkeeping */
+/* An overrun lands here, not in the C library's bookkeeping. */
+constexpr size_t SPARE_BYTES = 1 << 16;
 
-struct Region {
+struct Span {
     void *data;
     size_t bytes;
 };
 
 struct Arena {
-    std::vector<Region> at_file_scope;
-    std::vector<Region> in_use; /* only grows during a launch, so saved images stay valid */
+    std::vector<Span> at_file_scope;
+    std::vector<Span> in_use; /* only grows during a launch, so saved images stay valid */
     size_t static_bytes = 0, static_limit = 0;
 };
 
@@ -38,9 +38,9 @@ void *allocate(size_t bytes, const char *name) {
     return data;
 }
 
-void add_region(Region region) {
-    memset(region.data, POISON, region.bytes);
-    arena.in_use.push_back(region);
+void put_in_use(Span span) {
+    memset(span.data, POISON, span.bytes);
+    arena.in_use.push_back(span);
 }
 
 } // namespace
@@ -54,7 +54,7 @@ SharedVariable::SharedVariable(const char *variable, size_t size, bool at_file_s
     : name(variable), bytes(size), data(allocate(size, variable)) {
     if (!at_file_scope) return;
     arena.at_file_scope.push_back({data, bytes});
-    add_region({data, bytes});
+    put_in_use({data, bytes});
 }
 
 void SharedVariable::enlist() {
@@ -62,7 +62,7 @@ void SharedVariable::enlist() {
     if (arena.static_bytes > arena.static_limit)
         Block::running().abandon(cudaErrorInvalidValue, "it has too much shared memory");
     launch = current_launch;
-    add_region({data, bytes});
+    put_in_use({data, bytes});
 }
 
 void shared_begin_launch(size_t dynamic_bytes, size_t limit) {
@@ -75,18 +75,18 @@ void shared_begin_launch(size_t dynamic_bytes, size_t limit) {
 
 void shared_save(std::vector<char> &image) {
     image.clear();
-    for (Region region : arena.in_use) {
-        const char *data = static_cast<const char *>(region.data);
-        image.insert(image.end(), data, data + region.bytes);
+    for (Span span : arena.in_use) {
+        const char *data = static_cast<const char *>(span.data);
+        image.insert(image.end(), data, data + span.bytes);
     }
 }
 
 void shared_restore(const std::vector<char> &image) {
     size_t at = 0;
-    for (Region region : arena.in_use) {
-        if (at < image.size()) memcpy(region.data, &image[at], region.bytes);
-        else memset(region.data, POISON, region.bytes);
-        at += region.bytes;
+    for (Span span : arena.in_use) {
+        if (at < image.size()) memcpy(span.data, &image[at], span.bytes);
+        else memset(span.data, POISON, span.bytes);
+        at += span.bytes;
     }
 }
 

@@ -159,7 +159,7 @@ void note_progress() { idle_reads = 0; }
 
 void check_range(const void *address, size_t bytes, bool is_write, const void *frame) {
     if (bytes == 0) return;
-    if (!place.stack_top) host_range((uintptr_t)address, bytes, is_write, frame);
+    if (!is_in_kernel()) host_range((uintptr_t)address, bytes, is_write, frame);
     else if (!is_local(address, frame))
         kernel_access((uintptr_t)address, bytes, is_write ? Kind::write : Kind::read, !is_write,
                       false, frame);
@@ -184,7 +184,7 @@ void atomic_ends(const void *address, bool changed) {
 }
 
 void note_branch(bool taken) {
-    if (modes.profile && place.stack_top)
+    if (modes.profile && is_in_kernel())
         profile_branch(site_at(__builtin_return_address(0)), taken);
 }
 
@@ -199,7 +199,7 @@ inline __attribute__((always_inline)) static void on_access(const void *address,
     constexpr Kind KIND = IS_VOLATILE ? (IS_WRITE ? Kind::volatile_write : Kind::volatile_read)
                                       : (IS_WRITE ? Kind::write : Kind::read);
     const void *frame = __builtin_frame_address(0);
-    if (!place.stack_top) host_access((uintptr_t)address, IS_WRITE, frame);
+    if (!is_in_kernel()) host_access((uintptr_t)address, IS_WRITE, frame);
     else if (is_local(address, frame)) local_access(address, KIND, frame);
     else kernel_access((uintptr_t)address, bytes, KIND, !IS_WRITE, is_aligned, frame);
     asm volatile(""); /* no tail call, which would give up the frame */

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "../allocations.h"
 #include "../quoting.h"
 #include "accesses.h"
 #include "findings.h"
@@ -128,7 +129,7 @@ std::string arrays_on_line(const Site &site) {
             continue;
         const char *space = "local array";
         for (const Region *region : all_regions())
-            if (region->name == name && region->space >= Space::variable)
+            if (region->name == name && is_declared(region->space))
                 space = region->is_shared() ? "shared variable" : "global variable";
         names += formatted("%sthe %s '%s'", names.empty() ? "" : " or ", space, name.c_str());
     }
@@ -157,8 +158,8 @@ void expect_arguments(const Kernel &kernel) {
     for (const Argument &argument : all.arguments) {
         Region *region = region_near(argument.pointer);
         if (!region) continue;
-        if (region->space < Space::variable) region->name = argument.name;
-        else if (is_symbol_by_name(region->at(0)))
+        if (!is_declared(region->space)) region->name = argument.name;
+        else if (auto found = allocation_at(region->at(0)); found && found->is_symbol_by_name())
             report_misuse("a launch", ("the argument '" + argument.name + "'").c_str(),
                           region->at(0), 0, Misuse::symbol_by_name);
     }
@@ -219,7 +220,7 @@ struct BoundsFailure {
 
 extern "C" void __ubsan_handle_out_of_bounds(const BoundsFailure *failure, uintptr_t value) {
     using namespace cuemu;
-    if (!place.stack_top || !modes.sanitize) return;
+    if (!is_in_kernel() || !modes.sanitize) return;
     const Site *site = users_site();
     int spare_bits = 64 - (1 << std::min(failure->index->info / 2, 6));
     long long index = failure->index->info % 2 ? (long long)(value << spare_bits) >> spare_bits
@@ -237,7 +238,7 @@ extern "C" void __ubsan_handle_out_of_bounds(const BoundsFailure *failure, uintp
 
 extern "C" void cuemu_stack_smashed() {
     using namespace cuemu;
-    if (!place.stack_top) {
+    if (!is_in_kernel()) {
         report_fault("the host code wrote past a local array, in the function that ends at %s.",
                      site_at(__builtin_return_address(0))->text().c_str());
         abort();

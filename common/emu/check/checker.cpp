@@ -1,13 +1,13 @@
 /* The checker as the runtime sees it. Linking this file into a program switches it on. */
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <unistd.h>
 #include <utility>
 
-#include "../block.h"
+#include "../allocations.h"
 #include "../quoting.h"
 #include "../settings.h"
-#include "../shared_memory.h"
 #include "accesses.h"
 #include "embedding.h"
 #include "findings.h"
@@ -23,7 +23,7 @@ constexpr size_t MOST_MEMORY = size_t{1} << 30, BYTES_FOR_EACH = 10;
 
 std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
     dim3 g = launch.grid, b = launch.block;
-    size_t threads = (size_t)b.x * b.y * b.z;
+    size_t threads = volume(b);
     if (threads > kernel.max_threads)
         return formatted("a block of %zu threads is over the limit of %u", threads,
                          kernel.max_threads);
@@ -38,8 +38,7 @@ public:
     bool is_embedded = false, launch_was_ended = false;
 
     void *allocate(size_t bytes, Space space, const char *name) override {
-        bool is_on_card = space == Space::device || space == Space::managed;
-        if (is_on_card && bytes > total_memory() - std::min(used, total_memory()))
+        if (is_on_card(space) && bytes > total_memory() - std::min(used, total_memory()))
             give_up(formatted("the checker follows at most %zu bytes of device memory, and %s "
                               "brings the total to %zu.\n"
                               "Use a smaller size: faults show just as well there.",
@@ -50,7 +49,7 @@ public:
             give_up(
                 "the checker is out of address space. Use a smaller size, or raise `ulimit -v`.");
         if (!region->is_shared()) region->made_at = users_site();
-        if (is_on_card) used += bytes;
+        if (is_on_card(space)) used += bytes;
         return region->at(0);
     }
 
@@ -60,8 +59,7 @@ public:
 
     void release(void *memory) override {
         Region *region = region_near((uintptr_t)memory);
-        if (region->space == Space::device || region->space == Space::managed)
-            used -= region->bytes;
+        if (is_on_card(region->space)) used -= region->bytes;
         region->freed_at = users_site();
         remove_region(*region);
     }
@@ -172,7 +170,7 @@ public:
         static std::string &text = *new std::string;
         const Site *site = site_at(static_cast<const char *>(instruction) + 1);
         /* In the C library the frame register may hold anything. */
-        bool is_frame = place.stack_top && frame < place.stack_top &&
+        bool is_frame = is_in_kernel() && frame < place.stack_top &&
                         place.stack_top - static_cast<const char *>(frame) < 1 << 19;
         if (!site->is_users && is_frame) site = users_site(frame);
         return (text = site->is_users ? site->text() : "").c_str();
@@ -196,8 +194,7 @@ private:
     static void note_leaks() {
         std::map<const Site *, std::vector<const Region *>> by_site;
         for (const Region *region : all_regions())
-            if (!region->freed_at &&
-                (region->space == Space::device || region->space == Space::managed))
+            if (!region->freed_at && is_on_card(region->space))
                 by_site[region->made_at].push_back(region);
         Finding leak = {
             Topic::leak, "",

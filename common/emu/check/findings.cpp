@@ -110,7 +110,7 @@ std::string json_of(const Finding &finding) {
 } // namespace
 
 Mention mention_here(std::string action, const Site *site) {
-    return {std::move(action), site, place.stack_top != nullptr, blockIdx, threadIdx};
+    return {std::move(action), site, is_in_kernel(), blockIdx, threadIdx};
 }
 
 Mention mention_of(std::string action, const Site *site, size_t block, unsigned thread) {
@@ -131,7 +131,7 @@ void add_finding(Finding finding) {
     const std::vector<Mention> &mentions = finding.mentions;
     Finding *&entry = book().by_sites[{finding.topic, mentions[0].site,
                                        mentions.size() > 1 ? mentions[1].site : nullptr}];
-    if (finding.kernel.empty() && place.stack_top) finding.kernel = running_kernel;
+    if (finding.kernel.empty() && is_in_kernel()) finding.kernel = running_kernel;
     for (const Mention &mention : mentions) finding.lines.insert(mention.site->text());
     for (Finding &known : book().findings) {
         if (known.topic != finding.topic || !share_a_line(known, finding)) continue;

@@ -282,11 +282,11 @@ extern "C" size_t cuemu_fwrite(const void *from, size_t size, size_t count, FILE
 }
 
 extern "C" void *cuemu_malloc(size_t bytes) {
-    return place.stack_top ? allocate_in_kernel(bytes) : remembered(malloc(bytes), bytes);
+    return is_in_kernel() ? allocate_in_kernel(bytes) : remembered(malloc(bytes), bytes);
 }
 
 extern "C" void *cuemu_new(size_t bytes) {
-    return place.stack_top ? allocate_in_kernel(bytes) : remembered(operator new(bytes), bytes);
+    return is_in_kernel() ? allocate_in_kernel(bytes) : remembered(operator new(bytes), bytes);
 }
 
 extern "C" void *cuemu_calloc(size_t count, size_t size) {
@@ -302,7 +302,7 @@ extern "C" void cuemu_free(void *pointer) {
     uintptr_t start, end;
     Region *region = pointer ? region_near((uintptr_t)pointer, &start, &end) : nullptr;
     if (!region || !region->margin) return free(remembered(pointer, 0));
-    if (region->space != Space::heap || region->freed_at || !place.stack_top)
+    if (region->space != Space::heap || region->freed_at || !is_in_kernel())
         return report_misuse("free or delete", "the pointer", pointer, 0, Misuse::not_host);
     region->freed_at = users_site();
     remove_region(*region);

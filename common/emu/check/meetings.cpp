@@ -65,7 +65,7 @@ const char exact_mask[] = "The mask must name exactly the lanes that make the ca
 
 void meetings_begin(size_t seat) {
     Meetings &fresh = meetings_on(seat);
-    fresh.count = blockDim.x * blockDim.y * blockDim.z;
+    fresh.count = volume(blockDim);
     std::fill_n(fresh.doing, MAX_THREADS, Doing::running);
 }
 

@@ -112,16 +112,13 @@ void profile_warp(unsigned warp) {
 
 void profile_exit() {
     WarpTrace &warp = tables().warps[place.thread / 32];
-    if (++warp.exited <
-        std::min(32U, blockDim.x * blockDim.y * blockDim.z - place.thread / 32 * 32))
-        return;
+    if (++warp.exited < std::min<size_t>(32, volume(blockDim) - place.thread / 32 * 32)) return;
     profile_warp(place.thread / 32);
     warp.exited = 0;
 }
 
 void profile_block() {
-    for (unsigned warp = 0; 32 * warp < blockDim.x * blockDim.y * blockDim.z; warp++)
-        profile_warp(warp);
+    for (unsigned warp = 0; 32 * warp < volume(blockDim); warp++) profile_warp(warp);
 }
 
 void profile_abandon() { tables().by_seat.clear(); }

@@ -14,7 +14,7 @@ using namespace cuemu;
 
 namespace {
 
-constexpr int EXIT_FAULT = 1, EXIT_CANNOT = 3, SECONDS_TO_CONCLUDE = 5;
+constexpr int SECONDS_TO_CONCLUDE = 5;
 
 FILE *json;
 pid_t own_process;
@@ -24,8 +24,7 @@ int conclude(int status, bool ended_normally) {
     fflush(stdout);
     if (ended_normally && unshown_device_output())
         fputs("emulator: what a kernel printed was never shown, because the program did not wait "
-              "for it. "
-              "Call cudaDeviceSynchronize() after the launch.\n",
+              "for it. Call cudaDeviceSynchronize() after the launch.\n",
               stderr);
     if (json)
         fprintf(json, "{\"schema\": 1, \"error\": %s",
@@ -107,7 +106,7 @@ __attribute__((constructor(101))) void start_program() {
     if (settings.json &&
         (!(json = fdopen(dup(STDOUT_FILENO), "w")) || dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
         give_up("cannot set standard output aside for --json.");
-    prepare_for_crashes();
+    install_signal_stack();
     struct sigaction action = {};
     action.sa_sigaction = on_signal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;

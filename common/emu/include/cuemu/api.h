@@ -1,4 +1,4 @@
-/* The host side of the CUDA runtime. Names and numbers are CUDA's. */
+/* The host side of the CUDA runtime, but for its calls on memory. Names and numbers are CUDA's. */
 #pragma once
 
 #include <stddef.h>
@@ -116,8 +116,8 @@ struct cudaDeviceProp {
     int pciDomainID, pciBusID, pciDeviceID;
     int maxBlocksPerMultiProcessor, canMapHostMemory, concurrentManagedAccess;
     size_t memPitch, textureAlignment;
-    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled,
-        computeMode; /* gone from CUDA 13 */
+    /* These are gone from CUDA 13. */
+    int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
 };
 
 using cudaStream_t = struct CUstream_st *;

@@ -1,4 +1,4 @@
-/* What the rewriter turns launches, kernels and __shared__ declarations into. */
+/* What the code that the rewriter generates calls. */
 #pragma once
 
 #include "api.h"
@@ -58,6 +58,7 @@ inline __attribute__((always_inline)) void run(const char *name, unsigned max_th
     run_grid(Kernel{name, max_threads, run_thread<Body>, &body, sizeof body});
 }
 
+/* A thread's own parameter. An object is not copied again, which would run its constructor. */
 template <class T, bool IS_CLASS = __is_class(T) || __is_union(T)> struct Parameter {
     using Type = T;
 };

@@ -200,6 +200,7 @@ enum class Space {
     pinned,
     registered,
     heap,
+    /* The rest are declared. */
     variable,
     constant,
     managed_variable,
