@@ -56,9 +56,7 @@ int list_segments(dl_phdr_info *program, size_t /*size*/, void * /*unused*/) {
 }
 
 bool is_mapped(uintptr_t address) {
-    Region page;
-    page.start = address & -(uintptr_t)sysconf(_SC_PAGESIZE);
-    return msync(page.at(0), 1, MS_ASYNC) == 0;
+    return msync(as_pointer(address & -(uintptr_t)sysconf(_SC_PAGESIZE)), 1, MS_ASYNC) == 0;
 }
 
 /* The pointer argument just below the address, if it is no device pointer itself. */

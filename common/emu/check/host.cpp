@@ -13,7 +13,7 @@
 namespace cuemu {
 namespace {
 
-/* Nearly all that the host touches lies between the regions. */
+/* A stretch that the host may use freely. Nearly all that it touches lies between the regions. */
 struct Gap {
     uintptr_t start, bytes;
     unsigned version;
@@ -27,17 +27,17 @@ __thread Gap gaps[GAPS];
 __thread unsigned next_gap;
 
 __attribute__((noinline)) void look_closer(uintptr_t address, bool is_write, const void *frame) {
-    uintptr_t start, end;
-    Region *region = region_near(address, &start, &end);
+    auto [region, start, end] = locate(address);
     bool is_proper =
         region && region->is_for_host_too() && !region->freed_at && region->holds(address, 1);
     if (is_proper) start = region->start, end = start + region->bytes;
     if (is_proper && order.launch_began > order.host_waited)
         return check_host_access(*region, address - start, is_write, users_site(frame));
-    if (is_proper || !region || !modes.sanitize) {
-        if (is_proper || !region) gaps[next_gap++ % GAPS] = {start, end - start, regions_version};
+    if (is_proper || !region) {
+        gaps[next_gap++ % GAPS] = {start, end - start, regions_version};
         return;
     }
+    if (!modes.sanitize) return;
     const Site *site = users_site(frame);
     const char *action = is_write ? "write by the host" : "read by the host";
     Topic topic = region->is_for_host_too() ? Topic::out_of_bounds : Topic::device_pointer;
@@ -181,7 +181,7 @@ void host_range(uintptr_t address, size_t bytes, bool is_write, const void *fram
     for (const Gap &gap : gaps)
         if (gap.holds(address) && gap.holds(address + bytes - 1)) return;
     look_closer(address, is_write, frame);
-    const Region *region = region_near(address);
+    const Region *region = locate(address).region;
     if (region && region->margin && region->is_for_host_too() && !region->freed_at &&
         region->holds(address, 1) && !region->holds(address, bytes))
         look_closer(region->start + region->bytes, is_write, frame);
@@ -299,8 +299,7 @@ extern "C" void *cuemu_realloc(void *block, size_t bytes) {
 
 /* The C++ library's own `delete` is this `free` too. */
 extern "C" void cuemu_free(void *pointer) {
-    uintptr_t start, end;
-    Region *region = pointer ? region_near((uintptr_t)pointer, &start, &end) : nullptr;
+    Region *region = pointer ? locate((uintptr_t)pointer).region : nullptr;
     if (!region || !region->margin) return free(remembered(pointer, 0));
     if (region->space != Space::heap || region->freed_at || !is_in_kernel())
         return report_misuse("free or delete", "the pointer", pointer, 0, Misuse::not_host);

@@ -239,21 +239,6 @@ __attribute__((noinline)) void report_unset(const Region &region, size_t offset,
 
 } // namespace
 
-const char *action_of(Kind kind) {
-    static const char *const actions[] = {"read", "write", "volatile read", "volatile write",
-                                          "atomic"};
-    return actions[(int)kind];
-}
-
-std::string describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes) {
-    std::string which = bytes == 1
-                            ? formatted("byte %td", offset)
-                            : formatted("bytes %td to %td", offset, offset + (ptrdiff_t)bytes - 1);
-    if (bytes > 1 && bytes <= 16 && offset % (ptrdiff_t)bytes == 0)
-        which += formatted(" (element %td)", offset / (ptrdiff_t)bytes);
-    return which + " of " + region.description();
-}
-
 void settle_last_write() {
     if (!last_write.is_open) return;
     last_write.is_open = false;

@@ -15,9 +15,4 @@ void settle_last_write();
 /* By the host, to memory that kernels share with it. */
 void check_host_access(const Region &region, size_t offset, bool is_write, Site *site);
 
-/* Such as "bytes 8 to 11 of the shared variable 'tile' of 64 bytes". */
-std::string describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes);
-
-const char *action_of(Kind kind);
-
 } // namespace cuemu

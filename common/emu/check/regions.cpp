@@ -51,16 +51,27 @@ Shadow make_shadow(size_t bytes) {
         give_up("the checker needs 10 bytes for each on the device, and is out of memory. Use a "
                 "smaller size.");
     /* Large pages save most of the time that first touching the shadow takes. */
-    Region pages;
-    pages.start = ((uintptr_t)shadow.accesses + LARGE_PAGE) / LARGE_PAGE * LARGE_PAGE;
+    uintptr_t first_page = ((uintptr_t)shadow.accesses + LARGE_PAGE) / LARGE_PAGE * LARGE_PAGE;
     size_t large_pages = shadow.words * sizeof *shadow.accesses / LARGE_PAGE;
-    if (large_pages > 2) madvise(pages.at(0), (large_pages - 1) * LARGE_PAGE, MADV_HUGEPAGE);
+    if (large_pages > 2)
+        madvise(as_pointer(first_page), (large_pages - 1) * LARGE_PAGE, MADV_HUGEPAGE);
     return shadow;
 }
 
 void unlist(const Region &region) {
     regions().by_start.erase(region.start - region.margin);
     if (region.margin) munmap(region.at(0) - region.margin, span_of(region));
+}
+
+Whereabouts look_up(uintptr_t address, size_t slack_of_a_variable) {
+    std::lock_guard<std::mutex> hold(regions().lock);
+    auto after = regions().by_start.upper_bound(address);
+    uintptr_t gap_end = after == regions().by_start.end() ? UINTPTR_MAX : after->first;
+    if (after == regions().by_start.begin()) return {nullptr, 0, gap_end};
+    auto [low, region] = *--after;
+    size_t slack = region->margin || region->space == Space::registered ? 0 : slack_of_a_variable;
+    return {address - low < span_of(*region) + slack ? region : nullptr, low + span_of(*region),
+            gap_end};
 }
 
 template <class Visit> void each_shadow(Visit visit) {
@@ -81,6 +92,21 @@ std::string Region::description() const {
     std::string text = formatted("the %s%s of %zu bytes", kinds[(int)space],
                                  name.empty() ? "" : (" '" + name + "'").c_str(), bytes);
     return made_at && made_at->is_users ? text + ", made at " + made_at->text() : text;
+}
+
+const char *action_of(Kind kind) {
+    static const char *const actions[] = {"read", "write", "volatile read", "volatile write",
+                                          "atomic"};
+    return actions[(int)kind];
+}
+
+std::string describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes) {
+    std::string which = bytes == 1
+                            ? formatted("byte %td", offset)
+                            : formatted("bytes %td to %td", offset, offset + (ptrdiff_t)bytes - 1);
+    if (bytes > 1 && bytes <= 16 && offset % (ptrdiff_t)bytes == 0)
+        which += formatted(" (element %td)", offset / (ptrdiff_t)bytes);
+    return which + " of " + region.description();
 }
 
 void renew_stamp(uint16_t &stamp) {
@@ -136,19 +162,9 @@ void remove_region(Region &region) {
     }
 }
 
-Region *region_near(uintptr_t address, uintptr_t *gap_start, uintptr_t *gap_end) {
-    std::lock_guard<std::mutex> hold(regions().lock);
-    auto after = regions().by_start.upper_bound(address);
-    if (gap_end)
-        *gap_start = 0, *gap_end = after == regions().by_start.end() ? UINTPTR_MAX : after->first;
-    if (after == regions().by_start.begin()) return nullptr;
-    auto [low, region] = *--after;
-    if (gap_end) *gap_start = low + span_of(*region);
-    /* What follows a variable may be the host's own, so only a kernel's access is blamed on it. */
-    size_t slack =
-        region->margin || gap_end || region->space == Space::registered ? 0 : VARIABLE_ALIGNMENT;
-    return address - low < span_of(*region) + slack ? region : nullptr;
-}
+Whereabouts locate(uintptr_t address) { return look_up(address, 0); }
+
+Region *region_near(uintptr_t address) { return look_up(address, VARIABLE_ALIGNMENT).region; }
 
 std::vector<Region *> all_regions() {
     std::lock_guard<std::mutex> hold(regions().lock);

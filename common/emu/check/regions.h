@@ -12,16 +12,18 @@ enum class Kind { read, write, volatile_read, volatile_write, atomic };
 
 inline bool changes(Kind kind) { return kind != Kind::read && kind != Kind::volatile_read; }
 
+const char *action_of(Kind kind);
+
 /* One access to a word. The clock gives its block, and 0 means that there was none. */
 struct Access {
     uint32_t time;
-    uint32_t rest; /* packed by hand: the compiler writes bit-fields in pieces, which stalls reading
-                      them */
+    /* Packed by hand: the compiler writes bit-fields in pieces, which stalls reading them. */
+    uint32_t rest;
 
     static Access of(uint32_t time, unsigned site, unsigned thread, unsigned bytes, Kind kind) {
-        return {time, site << 17 | thread << 7 | bytes << 3 | (unsigned)kind};
+        return {time, site << (32 - SITE_BITS) | thread << 7 | bytes << 3 | (unsigned)kind};
     }
-    unsigned site() const { return rest >> 17; }
+    unsigned site() const { return rest >> (32 - SITE_BITS); }
     unsigned thread() const { return rest >> 7 & 1023; }
     unsigned bytes() const { return rest >> 3 & 15; } /* a mask */
     Kind kind() const { return Kind(rest & 7); }
@@ -36,6 +38,8 @@ struct Shadow {
     size_t words = 0;
     uint32_t owner = 0; /* of shared memory: when the block that it belongs to began */
 };
+
+inline char *as_pointer(uintptr_t address) { return __builtin_bit_cast(char *, address); }
 
 struct Region {
     uintptr_t start = 0;
@@ -57,9 +61,12 @@ struct Region {
     bool holds(uintptr_t address, size_t count) const {
         return address - start < bytes && count <= bytes - (address - start);
     }
-    char *at(size_t offset) const { return __builtin_bit_cast(char *, start + offset); }
+    char *at(size_t offset) const { return as_pointer(start + offset); }
     std::string description() const;
 };
+
+/* Such as "bytes 8 to 11 of the shared variable 'tile' of 64 bytes". */
+std::string describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes);
 
 /* The stamps of global and of shared memory. Renewing one forgets which words are crowded. */
 extern uint16_t global_stamp, shared_stamp;
@@ -69,9 +76,16 @@ void renew_stamp(uint16_t &stamp);
 Region *add_region(void *memory, size_t bytes, Space space, const char *name);
 void remove_region(Region &region);
 
-/* Margins count. Between regions, it gives the ends of the gap if they are asked for. */
-Region *region_near(uintptr_t address, uintptr_t *gap_start = nullptr,
-                    uintptr_t *gap_end = nullptr);
+struct Whereabouts {
+    Region *region;               /* that has the address in itself or in its margins, or null */
+    uintptr_t gap_start, gap_end; /* without a region: the stretch that has none */
+};
+Whereabouts locate(uintptr_t address);
+
+/* As locate, but the gap that follows a variable counts as its margin. The host's own data may lie
+ * there, so this is not for the host's accesses. */
+Region *region_near(uintptr_t address);
+
 std::vector<Region *> all_regions();
 
 /* Changes whenever a gap between regions may have. */
