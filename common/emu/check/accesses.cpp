@@ -1,11 +1,11 @@
 #include "accesses.h"
 
-#include <cstring>
-
 #include "../block.h"
 #include "../include/cuemu/atomics.h"
 #include "../quoting.h"
+#include "arrays.h"
 #include "findings.h"
+#include "host.h"
 #include "meetings.h"
 #include "order.h"
 #include "profile.h"
@@ -64,8 +64,8 @@ inline void watch_for_spin(const Instruction &from, uintptr_t address, size_t by
     if (kind == Kind::read) yield();
 }
 
-void report_misaligned(const Region &region, size_t offset, size_t bytes, Kind kind,
-                       const Site *site) {
+[[noreturn]] void report_misaligned(const Region &region, size_t offset, size_t bytes, Kind kind,
+                                    const Site *site) {
     end_launch_with(
         {Topic::misaligned,
          formatted("a %s of %zu bytes is not at a multiple of its size", action_of(kind), bytes),
@@ -78,8 +78,7 @@ void report_misaligned(const Region &region, size_t offset, size_t bytes, Kind k
 inline __attribute__((always_inline)) Region *kernel_access(uintptr_t address, size_t bytes,
                                                             Kind kind, bool reads, bool is_aligned,
                                                             const void *frame) {
-    if (kind == Kind::volatile_read || kind == Kind::volatile_write)
-        yield(); /* as in lockstep.cpp */
+    if (is_volatile(kind)) yield(); /* as in lockstep.cpp */
     const void *caller = static_cast<const void *const *>(frame)[1];
     Instruction &from = instructions[(uintptr_t)caller / 4 % std::size(instructions)];
     if (from.address != caller) {
@@ -104,7 +103,7 @@ inline __attribute__((always_inline)) Region *kernel_access(uintptr_t address, s
     bool is_crowded = kind == Kind::read && offset % 4 + bytes <= 4 &&
                       region->shadow.states[offset / 4] == *region->stamp;
     if (!is_crowded && modes.sanitize) check_access(*region, offset, bytes, kind, reads, site);
-    if (kind == Kind::write || kind == Kind::volatile_write) idle_reads = 0;
+    if (is_store(kind)) idle_reads = 0;
     else watch_for_spin(from, address, bytes, kind, site);
     return region;
 }
@@ -113,47 +112,7 @@ inline bool is_local(const void *address, const void *frame) {
     return address >= frame && address < place.stack_top;
 }
 
-struct FenceContents {
-    uintptr_t mark;
-    const char *name;
-    size_t bytes;
-};
-
-/* It differs for each place and launch, so one left on a stack by a launch that was ended is dead.
- */
-inline uintptr_t mark_for(const void *fence) {
-    return ((uintptr_t)fence + order.launch_began) * 0x9E3779B97F4A7C15U;
-}
-
-[[noreturn]] __attribute__((noinline)) void report_fence(const void *address, Kind kind,
-                                                         const void *frame) {
-    FenceContents fence;
-    memcpy(&fence, address, sizeof fence);
-    end_launch_with({Topic::out_of_bounds,
-                     formatted("a %s past the end of local memory", action_of(kind)),
-                     formatted("byte %zu of the local array '%s' of %zu bytes", fence.bytes,
-                               fence.name, fence.bytes),
-                     "An array of N has the indices 0 to N - 1. Check the loop's end, and the "
-                     "count that is passed with it.",
-                     {mention_here(action_of(kind), users_site(frame))}},
-                    cudaErrorIllegalAddress);
-}
-
-inline void local_access(const void *address, Kind kind, const void *frame) {
-    uintptr_t found;
-    memcpy(&found, address, sizeof found);
-    if (found == mark_for(address)) report_fence(address, kind, frame);
-}
-
 } // namespace
-
-void Fence::raise(const char *array_name, size_t array_bytes) {
-    FenceContents contents = {mark_for(this), array_name, array_bytes};
-    static_assert(sizeof contents == sizeof bytes);
-    memcpy(bytes, &contents, sizeof contents);
-}
-
-Fence::~Fence() { explicit_bzero(bytes, sizeof(uintptr_t)); }
 
 void note_progress() { idle_reads = 0; }
 
@@ -200,7 +159,7 @@ inline __attribute__((always_inline)) static void on_access(const void *address,
                                       : (IS_WRITE ? Kind::write : Kind::read);
     const void *frame = __builtin_frame_address(0);
     if (!is_in_kernel()) host_access((uintptr_t)address, IS_WRITE, frame);
-    else if (is_local(address, frame)) local_access(address, KIND, frame);
+    else if (is_local(address, frame)) check_local_access(address, KIND, frame);
     else kernel_access((uintptr_t)address, bytes, KIND, !IS_WRITE, is_aligned, frame);
     asm volatile(""); /* no tail call, which would give up the frame */
 }

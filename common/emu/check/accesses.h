@@ -1,7 +1,6 @@
 /* The way in for every access that instrumented code makes. */
 #pragma once
 
-#include "../observer.h"
 #include "regions.h"
 
 namespace cuemu {
@@ -21,13 +20,5 @@ void note_progress();
 Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site,
                     const Region *likely);
 void expect_arguments(const Kernel &kernel);
-
-/* host.cpp */
-void host_access(uintptr_t address, bool is_write, const void *frame);
-void host_range(uintptr_t address, size_t bytes, bool is_write, const void *frame);
-void report_misuse(const char *call, const char *role, const void *pointer, size_t bytes,
-                   Misuse misuse);
-bool host_side_fits(const char *call, const char *role, const void *pointer, size_t bytes);
-void note_copy(void *to, const void *from, size_t bytes);
 
 } // namespace cuemu

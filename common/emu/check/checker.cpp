@@ -11,6 +11,7 @@
 #include "accesses.h"
 #include "embedding.h"
 #include "findings.h"
+#include "host.h"
 #include "meetings.h"
 #include "order.h"
 #include "profile.h"
@@ -19,7 +20,8 @@
 namespace cuemu {
 namespace {
 
-constexpr size_t MOST_MEMORY = size_t{1} << 30, BYTES_FOR_EACH = 10;
+constexpr size_t MOST_MEMORY = size_t{1} << 30;
+constexpr size_t BYTES_FOR_EACH = 10; /* on the device: itself and its shadow */
 
 std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
     dim3 g = launch.grid, b = launch.block;
@@ -196,11 +198,12 @@ private:
         for (const Region *region : all_regions())
             if (!region->freed_at && is_on_card(region->space))
                 by_site[region->made_at].push_back(region);
-        Finding leak = {
-            Topic::leak, "",
-            "",          "Call cudaFree on each allocation. One inside a loop soon fills the card.",
-            {},          "",
-            0,           0};
+        Finding leak = {Topic::leak,
+                        "",
+                        "",
+                        "Call cudaFree on each allocation. One inside a loop soon fills the card.",
+                        {}};
+        leak.count = 0;
         size_t bytes = 0;
         for (const auto &[site, regions] : by_site) {
             size_t here = 0;

@@ -69,7 +69,8 @@ struct Findings {
 /* Those since the last call, less any that another explains. */
 Findings take_findings();
 
-/* Whether a call has failed, so that memory which it should have filled is unset. */
+/* Whether a call, a launch or a write by the host has failed, so that memory which it should have
+ * filled is unset. */
 extern bool a_call_failed;
 
 } // namespace cuemu

@@ -150,8 +150,7 @@ void warp_opens(unsigned warp, unsigned mask, unsigned members) {
     }
 }
 
-/* Barriers alone always open, so some warp function is waiting for a lane that is stuck elsewhere.
- */
+/* Barriers alone always open, so some warp function waits for a lane that is stuck elsewhere. */
 void report_deadlock() {
     unsigned waiting = 0;
     while (meetings->doing[waiting] != Doing::in_warp_function) waiting++;

@@ -33,8 +33,8 @@ struct Tally {
 struct Tables {
     std::deque<std::array<WarpTrace, MAX_THREADS / 32>> by_seat;
     WarpTrace *warps = nullptr;
-    std::map<std::tuple<std::string, std::string, int>, std::array<Tally, USES>>
-        by_line; /* kernel, file, line */
+    /* By kernel, file and line. */
+    std::map<std::tuple<std::string, std::string, int>, std::array<Tally, USES>> by_line;
 };
 
 Tables &tables() {

@@ -23,12 +23,8 @@ struct {
     char before[16];
 } last_write;
 
-bool is_volatile(Access access) {
-    return access.kind() == Kind::volatile_read || access.kind() == Kind::volatile_write;
-}
-bool is_store(Access access) {
-    return access.kind() == Kind::write || access.kind() == Kind::volatile_write;
-}
+bool is_volatile(Access access) { return cuemu::is_volatile(access.kind()); }
+bool is_store(Access access) { return cuemu::is_store(access.kind()); }
 bool is_atomic(Access access) { return access.kind() == Kind::atomic; }
 
 bool are_in_one_warp(const Clash &clash) {
@@ -93,8 +89,8 @@ void report(const Clash &clash, Topic topic) {
     add_finding(finding);
 }
 
-/* Volatile and atomic accesses may meet on a flag. In an array of shared memory they are no flag.
- */
+/* Volatile and atomic accesses may meet on a flag, which an array of shared memory is not. True if
+ * that settles the clash. */
 bool judge_as_flag(const Clash &clash) {
     Access a = clash.earlier, b = clash.later;
     if (!(is_volatile(a) || is_atomic(a)) || !(is_volatile(b) || is_atomic(b)) ||

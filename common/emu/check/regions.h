@@ -11,7 +11,10 @@ namespace cuemu {
 enum class Kind { read, write, volatile_read, volatile_write, atomic };
 
 inline bool changes(Kind kind) { return kind != Kind::read && kind != Kind::volatile_read; }
-
+inline bool is_store(Kind kind) { return kind == Kind::write || kind == Kind::volatile_write; }
+inline bool is_volatile(Kind kind) {
+    return kind == Kind::volatile_read || kind == Kind::volatile_write;
+}
 const char *action_of(Kind kind);
 
 /* One access to a word. The clock gives its block, and 0 means that there was none. */

@@ -93,14 +93,14 @@ constexpr T &&operator,(Through, T &&value) {
     return static_cast<T &&>(value);
 }
 /* It stands right behind a local array, and holds a mark that the checker knows it by. */
-struct Fence {
-    void raise(const char *array_name, size_t array_bytes);
-    ~Fence();
+struct Tripwire {
+    void arm(const char *array_name, size_t array_bytes);
+    ~Tripwire();
     char bytes[3 * sizeof(void *)]; /* chars, so that no padding comes before it */
 };
-template <class Array> struct Fenced {
+template <class Array> struct Wired {
     Array array;
-    Fence fence;
+    Tripwire tripwire;
 };
 void reached_end();
 void note_branch(bool taken);
