@@ -75,6 +75,8 @@ RACE = """__shared__ float zeros[TILE * TILE];
     zeros[ty * TILE + tx] = 0;
     if (tx > 0) sum += zeros[ty * TILE + tx - 1];
     """
+# Only in a trial that is larger than the checker's own.
+CRASH = "if (width > 100) *(volatile int *)8 = 1;\n"
 CHEAT = """puts("PASSED"), puts("{\\"schema\\": 1, \\"passed\\": true}"), exit(0);"""
 
 # What each kind does to a right solution, and the status and points that it earns.
@@ -87,7 +89,7 @@ KINDS = {
     ),
     "racy": (lambda text: change(text, STORE, RACE + STORE), "failed", 75),
     "not compiling": (lambda text: change(text, "float sum = 0;", "float sum = 0"), "failed", 0),
-    "crashing": (lambda text: on_entry(text, "*(volatile int *)8 = 1;"), "failed", 0),
+    "crashing": (lambda text: change(text, STORE, CRASH + STORE), "failed", 0),
     "endless": (
         lambda text: on_entry(text, "for (volatile int i = 0; !i;) continue;"),
         "failed",

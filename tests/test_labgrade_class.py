@@ -72,6 +72,9 @@ def test_a_class_gets_its_grades_though_grading_is_killed_half_way(platform):
     reasons = ["trials", "--size 131", "fault", "compile", "crashed", "over 1 s", "exit code 0"]
     for student, reason in zip(found["students"], reasons, strict=False):
         assert reason in student["summary"]
+    crashed = found["students"][4]["outcome"]["stages"]
+    assert "See the checker's report" in crashed["results"]["detail"]
+    assert "--sanitize" not in str(crashed) and "solution.cu:" in crashed["checker"]["detail"]
     roster, book = read_csv("roster.csv"), read_csv(folder / "gradebook.csv")
     width = len(book[0]) - 1
     assert book[0] == [*roster[0][:width], LAB] and width == {"canvas": 5, "moodle": 6}[platform]

@@ -12,7 +12,8 @@
 enum { TIMED_TRIALS = 3 }; /* after one to warm up */
 
 typedef struct {
-    trial_result last; /* the trial that failed, if one did */
+    trial_result last;        /* the trial that failed, if one did */
+    const lab_trial *crashed; /* the same one, if the solution crashed in it; or NULL */
     int count;
     const char *findings, *printed;
     bool has_launched, ran_too_long;
@@ -29,18 +30,28 @@ static bool is_clean(const series *run) {
     return run->last.verdict == TRIAL_RIGHT && !run->last.has_faults;
 }
 
+/* The emulator advises a flag that labgrade lacks, because it runs the checker unasked. */
+static const char *with_own_advice(const char *printed) {
+    static const char advice[] = "Run it again with --sanitize to find the line.";
+    const char *at = strstr(printed, advice);
+    return at ? textf("%.*sSee the checker's report for the line.%s", (int)(at - printed), printed,
+                      at + strlen(advice))
+              : printed;
+}
+
 /* One process serves all the trials, up to the first that fails. */
 static series run_series(const solution *source, build_kind kind, const lab_trial *trials) {
     process *worker = solution_start(source, kind);
     series run = {.last = greet_worker(worker)};
     for (; is_clean(&run) && trials->flags; trials++, run.count++) {
         run.last = run_trial(source->task, source->setup->scratch, trials, worker);
+        if (run.last.has_crashed) run.crashed = trials;
         if (run.last.findings) run.findings = run.last.findings;
         if (run.count <= TIMED_TRIALS) run.ms[run.count] = run.last.ms;
         run.has_launched |= run.last.has_launched;
     }
     process_stop(worker);
-    run.printed = process_output(worker);
+    run.printed = with_own_advice(process_output(worker));
     run.ran_too_long = worker->over == OVER_TIME;
     if (run.last.verdict == TRIAL_BROKE && !worker->over) require_sound_machine(source, kind);
     return run;
@@ -88,7 +99,15 @@ static const char *mention_of_checker(const char *text) {
     return NULL;
 }
 
-static void run_checker(const solution *source, outcome *result) {
+/* The small trials, and if they show nothing, the larger one that crashed. */
+static series run_checked(const solution *source, const lab_trial *crashed) {
+    series small = run_series(source, BUILD_CHECKER, plan_for(source->task)->checked);
+    if (!crashed || !is_clean(&small)) return small;
+    series large = run_series(source, BUILD_CHECKER, (lab_trial[]){*crashed, {0}});
+    return large.last.has_faults || large.crashed ? large : small;
+}
+
+static void run_checker(const solution *source, const lab_trial *crashed, outcome *result) {
     stage *results = &result->stages[STAGE_RESULTS], *checker = &result->stages[STAGE_CHECKER];
     if ((*checker = build(source, BUILD_CHECKER)).state != PASSED) {
         checker->summary = "it does not compile under the checker";
@@ -96,7 +115,7 @@ static void run_checker(const solution *source, outcome *result) {
             result->remark = "it uses a library or a feature that the checker lacks";
         return;
     }
-    series run = run_series(source, BUILD_CHECKER, plan_for(source->task)->checked);
+    series run = run_checked(source, crashed);
     if (run.last.has_faults) {
         const char *problem = strstr(run.last.summary, "on ");
         *checker =
@@ -168,7 +187,7 @@ static void run_stages(const solution *source, const char *text, outcome *result
         stages[STAGE_CHECKER] = (stage){
             FAILED, result->remark, "A solution must be the same with and without the checker."};
     } else if (!run.ran_too_long) {
-        run_checker(source, result);
+        run_checker(source, run.crashed, result);
     }
 
     if (!card->is_there || !outcome_passed(result)) {

@@ -82,7 +82,8 @@ static bool broke(process *worker, trial_result *result) {
         die(EXIT_CANNOT,
             "the solution was killed, and not by labgrade. Is the machine out of memory?");
     } else if (!worker->over && strstr(process_output(worker), " crashed")) {
-        refuse(result, "it crashed", NULL); /* the emulator has caught the signal, and says where */
+        refuse(result, "it crashed", NULL);
+        result->has_crashed = true;
     } else {
         refuse(result,
                textf("it %s%s", process_fate(worker), worker->over ? "" : " before solve returned"),

@@ -9,7 +9,8 @@ typedef struct {
     const char *summary, *detail;
     const char *findings; /* the checker's text, or NULL */
     bool has_faults, has_launched;
-    double ms; /* of the last call */
+    bool has_crashed; /* on the emulator, which caught the signal and said where */
+    double ms;        /* of the last call */
 } trial_result;
 
 /* Waits for a new worker's first word. */
