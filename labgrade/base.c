@@ -3,21 +3,23 @@
 #include <errno.h>
 #include <libgen.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "whole_file.h"
-
-void words_split(word_list *list, const char *text) {
-    while (text && *(text += strspn(text, " \t"))) {
-        int length = (int)strcspn(text, " \t");
-        words_add(list, textf("%.*s", length, text));
+const char *const *parts_of(const char *text, const char *separators) {
+    word_list parts = {0};
+    while (text && *(text += strspn(text, separators))) {
+        int length = (int)strcspn(text, separators);
+        words_add(&parts, textf("%.*s", length, text));
         text += length;
     }
+    static const char *const none[] = {NULL};
+    return parts.count ? lasting(parts.words) : none;
 }
+
+void words_split(word_list *list, const char *text) { words_add_all(list, parts_of(text, " \t")); }
 
 static const char *as_written_by(void (*put)(FILE *, const char *), const char *text) {
     char *written;
@@ -47,6 +49,14 @@ const char *full_path(const char *path, int status) {
     char *full = realpath(path, NULL);
     if (!full) die(status, "cannot read %s: %s.", printable(path), strerror(errno));
     return lasting(full);
+}
+
+const char *find_program(const char *name) {
+    for (const char *const *folder = parts_of(getenv("PATH"), ":"); *folder; folder++) {
+        const char *path = textf("%s/%s", *folder, name);
+        if (*path == '/' && access(path, X_OK) == 0) return path;
+    }
+    return NULL;
 }
 
 const char *suite_path(const char *relative) {
@@ -93,36 +103,4 @@ uint64_t hash_file(uint64_t hash, const char *path) {
         die(EXIT_CANNOT, "cannot read %s: %s.", printable(path), strerror(errno));
     fclose(in);
     return hash;
-}
-
-static const char *scratch;
-static pid_t scratch_owner;
-static volatile sig_atomic_t interruption;
-
-static void on_interruption(int number) { interruption = number; }
-
-/* A forked child inherits this, and must leave its parent's folder alone. */
-static void remove_scratch(void) {
-    if (getpid() == scratch_owner) remove_tree(scratch);
-    if (!interruption) return;
-    signal(interruption, SIG_DFL);
-    raise(interruption);
-}
-
-const char *make_scratch(const char *parent) {
-    if (!parent) parent = getenv("TMPDIR");
-    if (!parent || !*parent) parent = "/tmp";
-    if (!scratch) atexit(remove_scratch);
-    const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        if (signal(endings[i], on_interruption) == SIG_IGN) signal(endings[i], SIG_IGN);
-    const char *made = mkdtemp(textf("%s/labgrade-XXXXXX", parent));
-    if (!made) die(EXIT_CANNOT, "cannot make a folder in %s: %s.", parent, strerror(errno));
-    scratch = full_path(made, EXIT_CANNOT);
-    scratch_owner = getpid();
-    return scratch;
-}
-
-void stop_if_interrupted(void) {
-    if (interruption) die(EXIT_CANNOT, "interrupted.");
 }

@@ -1,4 +1,4 @@
-/* What every part of labgrade uses: strings, the suite's files, and fresh seeds. */
+/* What every part of labgrade uses: strings, paths, fresh seeds and hashes. */
 #pragma once
 
 #include <stdint.h>
@@ -7,6 +7,9 @@
 #include "lasting.h"
 #include "text.h"
 #include "words.h"
+
+/* The parts of `text` that are not empty, and NULL after them. `text` may be NULL. */
+const char *const *parts_of(const char *text, const char *separators);
 
 /* Adds the words of `text`, which spaces separate. */
 void words_split(word_list *list, const char *text);
@@ -25,6 +28,9 @@ bool exists(const char *path);
 /* Absolute and without links, or death with `status`. */
 const char *full_path(const char *path, int status);
 
+/* The first program of that name on the PATH, or NULL. */
+const char *find_program(const char *name);
+
 /* A path under the folder that holds bin and libexec. suite_file dies if nothing is there. */
 const char *suite_path(const char *relative);
 const char *suite_file(const char *relative);
@@ -36,10 +42,3 @@ uint64_t nine_digits(uint64_t bits);
 /* Not cryptographic: it tells whether something has changed. */
 uint64_t hash_text(uint64_t hash, const char *text);
 uint64_t hash_file(uint64_t hash, const char *path);
-
-/* A new folder inside `parent`, or inside TMPDIR if that is NULL. It is removed when this process
- * exits or is interrupted. A process has one at most. */
-const char *make_scratch(const char *parent);
-
-/* SIGINT, SIGTERM and SIGHUP set a flag once there is a scratch folder. This acts on it. */
-void stop_if_interrupted(void);

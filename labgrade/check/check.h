@@ -23,3 +23,6 @@ outcome check_result_file(const lab_task *task, const char *path, const char *na
 
 /* Whether the file is right for the task. */
 bool result_fits(const lab_task *task, const char *path);
+
+/* Of a file of numbers. Any other has none that is known. */
+sketch sketch_file(const char *path);

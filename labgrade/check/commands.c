@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "../command.h"
+#include "../scratch.h"
 
 static const flag_spec check_flags[] = {
     {"seconds", "S", "The limit for each trial of a solution (default 10)"},

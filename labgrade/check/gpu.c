@@ -12,18 +12,9 @@
 #include <unistd.h>
 
 #include "../base.h"
+#include "../scratch.h"
 
 enum { ATTRIBUTE_MAJOR = 75, ATTRIBUTE_MINOR = 76, UUID_BYTES = 16, LOCK_POLL_US = 50000 };
-
-const char *find_program(const char *name) {
-    for (const char *at = getenv("PATH"); at && *at; at += *at == ':') {
-        int length = (int)strcspn(at, ":");
-        const char *path = textf("%.*s/%s", length, at, name);
-        if (*at == '/' && access(path, X_OK) == 0) return path;
-        at += length;
-    }
-    return NULL;
-}
 
 /* Returns why the card cannot be used, or NULL. */
 static const char *ask_driver(int index, gpu_card *card) {

@@ -16,6 +16,3 @@ gpu_card find_gpu(int index);
 
 /* Waits until no other labgrade on this machine uses the card. Closing the result releases it. */
 int lock_gpu(const gpu_card *card);
-
-/* The first program of that name on the PATH, or NULL. */
-const char *find_program(const char *name);

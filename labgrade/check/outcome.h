@@ -17,7 +17,7 @@ typedef struct {
     bool was_on_gpu;
     stage stages[STAGES];
     const char *remark; /* for the instructor, or NULL */
-    sketch sketch;      /* of a result file, if the lab made one */
+    sketch sketch;      /* of a result file, if it holds numbers */
     double ms;
     int rung_count;
     rung_time rungs[MOST_TIMED_RUNGS];

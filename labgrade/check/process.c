@@ -13,20 +13,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../scratch.h"
 #include "../worker/protocol.h"
 #include "usage.h"
 
-enum { MOST_RUNNING = 4, TICK_MS = 20, LONGEST_TICK_MS = 200, SIGNALLED = 128 };
+enum { MOST_RUNNING = 4, TICK_MS = 20, LONGEST_TICK_MS = 200 };
 
 static process *running[MOST_RUNNING];
 
 void pass_on(word_list *environment, const char *names) {
-    word_list list = {0};
-    words_split(&list, names);
-    for (size_t i = 0; i < list.count; i++)
-        if (getenv(list.words[i]))
-            words_add(environment, textf("%s=%s", list.words[i], getenv(list.words[i])));
-    free(list.words);
+    for (const char *const *name = parts_of(names, " "); *name; name++)
+        if (getenv(*name)) words_add(environment, textf("%s=%s", *name, getenv(*name)));
 }
 
 /* Whatever labgrade was started with could lead out of the sandbox. */

@@ -1,6 +1,7 @@
 /* Child processes under limits. While labgrade waits for one, it watches all of them. */
 #pragma once
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "../base.h"
@@ -12,6 +13,7 @@ typedef struct {
 } process_limits;
 
 enum { MOST_THREADS = 64, MOST_OUTPUT_BYTES = 16 << 20 };
+enum { SIGNALLED = 128, KILLED = SIGNALLED + SIGKILL };
 
 typedef struct {
     word_list command, environment;
@@ -33,7 +35,7 @@ typedef struct {
     char *head, *tail;
     overrun over;
     bool has_ended;
-    int status; /* its exit code, or 128 and the signal, as a shell has it */
+    int status; /* its exit code, or SIGNALLED plus the signal, as a shell has it */
 } process;
 
 /* Frees the plan's lists. */
@@ -50,7 +52,7 @@ void process_stop(process *child);
 /* What it has printed so far, made printable. */
 const char *process_output(process *child);
 
-/* How it ended, as in "ran for over 10 seconds". */
+/* How it ended, as in "ran for over 10 s". */
 const char *process_fate(const process *child);
 
 /* Adds NAME=VALUE for each of the variables, separated by spaces, that this process has. */

@@ -1,13 +1,12 @@
 #include "program.h"
 
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "../worker/protocol.h"
 #include "whole_file.h"
 
-enum { COMPILER_SECONDS = 60, SHOWN_OUTPUT_BYTES = 3000, KILLED = 128 + SIGKILL };
+enum { COMPILER_SECONDS = 60, SHOWN_OUTPUT_BYTES = 3000 };
 enum { COMPILER_MIB = 1024, DRIVER_MIB = 2048 }; /* beyond a solution's own limit */
 
 static const char *const programs[] = {"./emulated", "./checked", "./on_gpu"};

@@ -1,7 +1,19 @@
 /* A result that the student's own program made, judged by the lab's --verify. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "check.h"
+
+sketch sketch_file(const char *path) {
+    sketch sums = {0};
+    lab_array array;
+    lab_error error;
+    if (!array_read(path, (array_request){ARRAY_F64, WANT_LAYERS, false}, &array, &error))
+        return sums;
+    sums = array_sketch(&array);
+    free(array.data);
+    return sums;
+}
 
 static lab_answer verify(const lab_task *task, const char *path, const char *method) {
     process_plan plan = judge_plan(task, task->seed);

@@ -100,11 +100,8 @@ static void show_system(word_list *command, word_list *shown, bool compiles) {
                                          "/etc/alternatives", "/etc/nvcc.profile");
          *path; path++)
         show(command, shown, *path);
-    for (const char *at = getenv("LD_LIBRARY_PATH"); at && *at; at += *at == ':') {
-        int length = (int)strcspn(at, ":");
-        show(command, shown, textf("%.*s", length, at));
-        at += length;
-    }
+    for (const char *const *path = parts_of(getenv("LD_LIBRARY_PATH"), ":"); *path; path++)
+        show(command, shown, *path);
     for (const char *const *name = WORDS("g++", "nvcc"); compiles && *name; name++) {
         const char *program = find_program(*name);
         if (!program) continue;

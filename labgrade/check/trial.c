@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +10,7 @@
 #include "solution.h"
 #include "whole_file.h"
 
-enum { KILLED = 128 + SIGKILL, POISON = 0xFF };
+enum { POISON = 0xFF };
 
 /* How much later than the solution's own clock labgrade's may stop, on a busy machine. */
 static const double CLOCK_SLACK_MS = 1;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "../command.h"
+#include "../scratch.h"
 #include "grading.h"
 #include "outfile.h"
 #include "ranking.h"

@@ -61,12 +61,9 @@ table_columns find_columns(const table *from, const lab_flags *flags) {
     table_columns columns;
     for (int i = 0; i < FIELDS; i++) {
         columns.of[i] = NO_COLUMN;
-        for (const char *at = known[i].titles; *at && columns.of[i] == NO_COLUMN;
-             at += *at == '|') {
-            int length = (int)strcspn(at, "|");
-            columns.of[i] = column_titled(&from->rows[0], textf("%.*s", length, at));
-            at += length;
-        }
+        for (const char *const *title = parts_of(known[i].titles, "|");
+             *title && columns.of[i] == NO_COLUMN; title++)
+            columns.of[i] = column_titled(&from->rows[0], *title);
     }
     const char *choice;
     for (int n = 0; (choice = flag_nth(flags, "column", n)); n++)

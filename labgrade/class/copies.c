@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "array.h"
+#include "../scratch.h"
 #include "grading.h"
 #include "key.h"
 #include "outfile.h"
@@ -17,17 +17,6 @@
 
 enum { NEAREST = 3, MOST_BLIND_TRIES = 300, USUAL_SEED = 1 };
 static const double NEAR = 0.02;
-
-sketch sketch_file(const char *path) {
-    sketch sums = {0};
-    lab_array array;
-    lab_error error;
-    if (!array_read(path, (array_request){ARRAY_F64, WANT_LAYERS, false}, &array, &error))
-        return sums;
-    sums = array_sketch(&array);
-    free(array.data);
-    return sums;
-}
 
 static double distance(const sketch *a, const sketch *b) {
     double difference = 0, size = 0;
@@ -108,7 +97,8 @@ static const paper *next_suspect(const search *s, const paper *work, bool *is_tr
     double least = NEAR;
     EACH_PAPER(other, s->run) {
         size_t i = (size_t)(other - s->run->papers);
-        double apart = work->sketch.is_known ? distance(&work->sketch, &s->answers[i]) : 0;
+        double apart =
+            work->result.sketch.is_known ? distance(&work->result.sketch, &s->answers[i]) : 0;
         if (!is_tried[i] && apart < least && !is_same_task(&other->task, &work->task))
             best = other, least = apart;
     }
@@ -121,10 +111,10 @@ static void find_fit(size_t job, void *context) {
     const search *s = context;
     const paper *work = s->papers[job], *other;
     bool *is_tried = lasting(host_alloc(s->run->class.count, sizeof *is_tried));
-    bool is_pattern = !work->sketch.is_known && work->task.lab->reads_patterns &&
+    bool is_pattern = !work->result.sketch.is_known && work->task.lab->reads_patterns &&
                       strstr(work->result.stages[STAGE_RESULTS].summary, "wrong");
     lab_task fit = {0}, unseeded = work->task;
-    for (int n = work->sketch.is_known ? NEAREST : is_pattern * MOST_BLIND_TRIES;
+    for (int n = work->result.sketch.is_known ? NEAREST : is_pattern * MOST_BLIND_TRIES;
          n > 0 && !fit.lab && (other = next_suspect(s, work, is_tried)); n--)
         if (result_fits(&other->task, work->file->path)) fit = other->task;
     unseeded.seed = USUAL_SEED;
@@ -167,7 +157,8 @@ static void sketch_answers(search *s) {
             bool is_covered = false;
             for (const paper *other = s->run->papers; other < work; other++)
                 is_covered |= is_same_task(&other->task, &work->task);
-            if (has_right_result(work) && work->sketch.is_known) *answer = work->sketch;
+            if (has_right_result(work) && work->result.sketch.is_known)
+                *answer = work->result.sketch;
             else if (!is_covered && !load_note(answer_path(s, work), answer, sizeof *answer) &&
                      pass == 0)
                 s->papers[s->count++] = work;
@@ -183,7 +174,8 @@ static void find_fits(grading *run) {
     finding found = {0};
     EACH_PAPER(work, run) s.tasks = hash_task(s.tasks, &work->task);
     EACH_PAPER(work, run)
-    is_needed |= has_wrong_result(work) && work->sketch.is_known && !exists(finding_path(&s, work));
+    is_needed |=
+        has_wrong_result(work) && work->result.sketch.is_known && !exists(finding_path(&s, work));
     if (is_needed) sketch_answers(&s);
     EACH_PAPER(work, run)
     if (has_wrong_result(work) && !load_note(finding_path(&s, work), &found, sizeof found))

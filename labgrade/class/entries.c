@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../scratch.h"
+
 enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
 

@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "../command.h"
+#include "../scratch.h"
 #include "outfile.h"
 #include "pool.h"
+#include "slurm.h"
 #include "store.h"
 #include "whole_file.h"
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "../command.h"
+#include "../scratch.h"
 #include "outfile.h"
 #include "rubric.h"
 #include "whole_file.h"

@@ -28,7 +28,6 @@ typedef struct {
 
     const char *hindrance; /* why it has no grade, or NULL */
     outcome result;
-    sketch sketch;
     const char *hint; /* for the student, or NULL */
     word_list flags;  /* for the instructor */
     double stage_points[STAGES], stage_most[STAGES];
@@ -76,7 +75,6 @@ typedef struct {
 void collect_papers(grading *run, const entry_list *files, const lab_flags *flags);
 
 /* copies.c: flags results that are another's, and identical files. */
-sketch sketch_file(const char *path);
 void find_copies(grading *run);
 
 /* points.c */

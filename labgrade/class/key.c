@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "../command.h"
+#include "../scratch.h"
 #include "outfile.h"
 #include "pool.h"
 #include "rubric.h"

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "../scratch.h"
 #include "whole_file.h"
 
 enum { POLL_US = 2000, QUIET_MS = 10000, REDRAW_MS = 200 };

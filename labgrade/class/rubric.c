@@ -93,7 +93,7 @@ static void apply(const char *place, const char *key, char *value, rubric *rules
     *(double *)to = is_blank ? NAN : number;
 }
 
-/* The # of "Lab #4" does not. */
+/* A # after a space begins a comment, but not that of "Lab #4". */
 static bool starts_comment(const char *line, size_t at) {
     if (line[at] != '#') return false;
     return at == 0 || at == strspn(line, " \t") ||

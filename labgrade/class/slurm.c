@@ -1,4 +1,5 @@
-/* Grading as a Slurm job array. The nodes write to the same store as a local run. */
+#include "slurm.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,8 +7,8 @@
 #include <unistd.h>
 
 #include "../command.h"
+#include "../scratch.h"
 #include "pool.h"
-#include "store.h"
 #include "whole_file.h"
 
 enum {

@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "../scratch.h"
 #include "outfile.h"
 
 uint64_t hash_suite(const graded_lab *lab) {
@@ -39,13 +40,13 @@ void grade_into_store(const grading_job *job, check_setup setup) {
     setup.scratch = make_scratch(setup.scratch);
     outcome result = job->is_source ? check_source(&job->task, &setup, job->path, job->name)
                                     : check_result_file(&job->task, job->path, job->name);
-    sketch sums = job->is_source || result.sketch.is_known ? result.sketch : sketch_file(job->path);
+    if (!job->is_source && !result.sketch.is_known) result.sketch = sketch_file(job->path);
     stop_if_interrupted(); /* a signal to the whole group could have passed for a crash */
     make_folders(textf("%.*s", (int)(base_name(job->store) - job->store), job->store));
     FILE *out = outfile_open(job->store);
     fputs("{\"sketch\": [", out);
-    for (int i = 0; sums.is_known && i < SKETCH_VALUES; i++)
-        fprintf(out, "%s%.17e", i ? ", " : "", sums.sums[i]);
+    for (int i = 0; result.sketch.is_known && i < SKETCH_VALUES; i++)
+        fprintf(out, "%s%.17e", i ? ", " : "", result.sketch.sums[i]);
     fputs("], \"outcome\": ", out);
     put_outcome_json(out, &job->task, &result);
     fputs("}\n", out);
@@ -90,9 +91,9 @@ bool load_from_store(paper *work) {
     json_t *root = json_load_file(work->store, JSON_DECODE_INT_AS_REAL, NULL),
            *sums = json_object_get(root, "sketch");
     work->result = read_outcome(json_object_get(root, "outcome"));
-    work->sketch.is_known = json_array_size(sums) == SKETCH_VALUES;
+    work->result.sketch.is_known = json_array_size(sums) == SKETCH_VALUES;
     for (size_t i = 0; i < SKETCH_VALUES; i++)
-        work->sketch.sums[i] = json_number_value(json_array_get(sums, i));
+        work->result.sketch.sums[i] = json_number_value(json_array_get(sums, i));
     json_decref(root);
     return has_outcome(work);
 }

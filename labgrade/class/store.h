@@ -21,8 +21,3 @@ void grade_into_store(const grading_job *job, check_setup setup);
 bool load_from_store(paper *work);
 
 bool was_ever_graded(const grading *run, const student *who);
-
-/* slurm.c: grades the jobs on a cluster, and leaves their logs in `logs`. Returns what Slurm's own
- * logs say, or NULL. */
-const char *grade_on_slurm(const grading *run, const grading_job *jobs, size_t count,
-                           const char *logs, const lab_flags *flags);
