@@ -20,6 +20,10 @@ const char *shell_word(const char *text);
 /* Without control characters but for line ends and tabs, and as valid UTF-8. */
 const char *printable(const char *text);
 
+/* For an array that lasts and only grows: the same `count` items, with a zeroed place after them.
+ * It starts as NULL. Earlier pointers into it go stale. */
+void *with_room_for_one(void *items, size_t count, size_t size);
+
 int count_cores(void);
 
 const char *base_name(const char *path);

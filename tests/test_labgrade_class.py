@@ -431,3 +431,19 @@ def test_a_link_is_graded_by_its_own_name():
     Path("blob.cu").write_bytes(right(assign([["Ann Lee"]])[0]))
     Path("ann-lee.npy").symlink_to("blob.cu")
     assert grades(grade(SMALL, "ann-lee.npy")[1]) == [("passed", 80)]
+
+
+def test_every_unused_rule_gets_its_notice():
+    Path("d.npy").write_bytes(right(assign([["Ann Lee"]])[0]))
+    rules = [f"--match={text}=ann-lee" for text in ["d.npy", *(f"no{n}" for n in range(70))]]
+    done, found = grade(SMALL, "d.npy", *rules)
+    assert grades(found) == [("passed", 80)] and done.stderr.count("fits no unmatched file") == 70
+
+
+def test_no_namesake_gets_a_zero_for_a_file_that_could_be_theirs():
+    known = assign([["Li Wei", f"s{n}@example.edu"] for n in range(10)])
+    assert [student["handle"] for student in known[:3]] == ["li-wei", "li-wei-2", "li-wei-3"]
+    Path("Li Wei.npy").write_text("1")
+    found = grade(SMALL, "Li Wei.npy")[1]
+    assert grades(found) == [("ungraded", None)] * 10
+    assert found["unmatched"][0]["reason"].endswith("li-wei-8 and 2 more")

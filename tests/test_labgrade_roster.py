@@ -159,3 +159,10 @@ def test_a_course_of_format_1_opens_whole():
     Path("course/course.json").write_text(json.dumps(stored))
     names_from("Ann Lee\n")
     assert students()[0]["labs"][LAB] == task and students()[0]["id"] == "7"
+
+
+def test_a_handle_is_never_given_twice():
+    names_from("Student 3\n王明\n")
+    names_from("Student 3\n王明\n李明\n张明\nStudent 4\n")
+    handles = ["student-3", "student", "student-2", "student-4", "student-4-2"]
+    assert [student["handle"] for student in students()] == handles

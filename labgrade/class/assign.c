@@ -1,4 +1,5 @@
 /* labgrade assign: from a roster to a course folder. */
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -27,65 +28,101 @@ static int compare_identities(const student *a, const student *b) {
 
 typedef enum { BY_IDENTITY, BY_NAME, BY_PLAIN_NAME, WAYS } way;
 
-static bool is_same(const student *known, const student *listed, way how) {
-    if (how == BY_IDENTITY) return compare_identities(known, listed) > 0;
-    bool has_same_name =
-        how == BY_NAME ? strcmp(known->field[FIELD_NAME], listed->field[FIELD_NAME]) == 0
-                       : *known->plain_key && strcmp(known->plain_key, listed->plain_key) == 0;
-    return has_same_name && compare_identities(known, listed) == 0;
+static const char *name_by(way how, const student *who) {
+    return how == BY_NAME ? who->field[FIELD_NAME] : who->plain_key;
 }
 
-/* Marks everyone as gone, then takes back those on the roster and gives their rows their handles.
- */
+/* The first of these that has no row yet and for which compare_identities gives `verdict`, if that
+ * one comes before `best`. */
+static student *first_free(course *known, place_list candidates, const student *listed, int verdict,
+                           student *best) {
+    for (size_t i = 0; i < candidates.count; i++) {
+        student *who = &known->students[candidates.at[i]];
+        if (who->has_left && compare_identities(who, listed) == verdict)
+            return best && best < who ? best : who;
+    }
+    return best;
+}
+
+static student *find_by_identity(course *known, const student *listed) {
+    student *best = NULL;
+    for (int i = 0; i < IDENTITIES; i++)
+        best =
+            first_free(known, match_field(known, identities[i], listed->field[identities[i]]).all,
+                       listed, 1, best);
+    return best;
+}
+
+/* Marks everyone as gone, then takes back those on the roster and gives their rows handles. */
 static void recognise(course *known, course *roster) {
     for (size_t i = 0; i < known->count; i++) known->students[i].has_left = true;
-    for (way how = 0; how < WAYS; how++) {
+    for (way how = 0; how < WAYS && known->count; how++) {
+        lookup names = {0};
+        for (size_t i = 0; how != BY_IDENTITY && i < known->count; i++)
+            if (known->students[i].has_left)
+                lookup_add(&names, name_by(how, &known->students[i]), i);
         for (student *listed = roster->students; listed < roster->students + roster->count;
              listed++) {
-            for (student *who = known->students;
-                 !listed->handle && who < known->students + known->count; who++) {
-                if (!who->has_left || !is_same(who, listed, how)) continue;
-                if (how != BY_IDENTITY && match_name(roster, listed->field[FIELD_NAME]).count > 1)
-                    notice("line %ld is taken for %s by the name alone, which several share. Check "
-                           "that in course.json.",
-                           listed->line, who->handle);
-                who->has_left = false;
-                listed->handle = who->handle;
-                for (int i = 0; i < STUDENT_FIELDS; i++)
-                    if (*listed->field[i]) set_field(who, i, listed->field[i]);
-            }
+            if (listed->handle) continue;
+            student *who =
+                how == BY_IDENTITY
+                    ? find_by_identity(known, listed)
+                    : first_free(known, lookup_find(&names, name_by(how, listed)), listed, 0, NULL);
+            if (!who) continue;
+            if (how != BY_IDENTITY && match_name(roster, listed->field[FIELD_NAME]).all.count > 1)
+                notice("line %ld is taken for %s by the name alone, which several share. Check "
+                       "that in course.json.",
+                       listed->line, who->handle);
+            who->has_left = false;
+            listed->handle = who->handle;
+            for (int i = 0; i < STUDENT_FIELDS; i++)
+                if (*listed->field[i]) set_field(who, i, listed->field[i]);
         }
     }
 }
 
-static bool is_taken(const course *in, const char *handle) {
-    for (size_t i = 0; i < in->count; i++)
-        if (in->students[i].handle && strcmp(in->students[i].handle, handle) == 0) return true;
-    return false;
-}
-
-static const char *new_handle(const course *in, const student *who) {
-    const char *stem = slug(who->field[FIELD_NAME]), *email = who->field[FIELD_EMAIL];
+static const char *stem_of_handle(const student *who) {
+    const char *stem = lasting(slug(who->field[FIELD_NAME])), *email = who->field[FIELD_EMAIL];
     if (!*stem)
-        stem = slug(textf("%.*s %s", (int)strcspn(email, "@"), email, who->field[FIELD_ID]));
-    if (!*stem) stem = "student";
-    const char *handle = stem;
-    for (int n = 2; is_taken(in, handle); n++) handle = textf("%s-%d", stem, n);
-    return handle;
+        stem =
+            lasting(slug(textf("%.*s %s", (int)strcspn(email, "@"), email, who->field[FIELD_ID])));
+    return *stem ? stem : "student";
 }
 
-static bool has_seed(const course *in, int lab, uint64_t seed) {
-    for (size_t i = 0; i < in->count; i++)
-        if (in->students[i].seed[lab] == seed) return true;
-    return false;
+/* A handle is STEM, or else the first of STEM-2, STEM-3 and so on that is free. */
+static void admit_newcomers(course *known, const course *roster) {
+    lookup handles = {0}, numbers = {0};
+    for (size_t i = 0; i < known->count; i++) lookup_add(&handles, known->students[i].handle, i);
+    for (const student *listed = roster->students; listed < roster->students + roster->count;
+         listed++) {
+        if (listed->handle) continue;
+        const char *stem = stem_of_handle(listed), *handle = stem;
+        place_list given = lookup_find(&numbers, stem);
+        size_t number = given.count ? given.at[given.count - 1] : 1;
+        while (lookup_find(&handles, handle).count) handle = textf("%s-%zu", stem, ++number);
+        lookup_add(&numbers, stem, number);
+        lookup_add(&handles, handle, known->count);
+        add_student(known, listed->field)->handle = handle;
+    }
+}
+
+/* False if somebody has it already. */
+static bool claim_seed(lookup *taken, uint64_t seed) {
+    const char *key = textf("%" PRIu64, seed);
+    lookup_add(taken, key, 0);
+    return lookup_find(taken, key).count == 1;
 }
 
 /* Each newcomer gets one of the least used variants, at random. */
 static void deal(course *to, int lab, uint64_t seed) {
     int used[COURSE_VARIANTS + 1] = {0};
     bool has_variants = graded_labs[lab].first_variant != NO_VARIANT;
-    for (const student *who = to->students; has_variants && who < to->students + to->count; who++)
-        if (who->seed[lab] && !who->has_left) used[who->variant[lab]]++;
+    lookup seeds = {0};
+    for (const student *who = to->students; who < to->students + to->count; who++) {
+        if (!who->seed[lab]) continue;
+        claim_seed(&seeds, who->seed[lab]);
+        if (has_variants && !who->has_left) used[who->variant[lab]]++;
+    }
     uint64_t draw = 0;
     for (student *who = to->students; who < to->students + to->count; who++) {
         if (who->seed[lab]) continue;
@@ -100,7 +137,7 @@ static void deal(course *to, int lab, uint64_t seed) {
         who->variant[lab] = has_variants ? best : NO_VARIANT;
         uint64_t own;
         do own = nine_digits(random_bits(seed, (uint64_t)lab, draw++));
-        while (has_seed(to, lab, own));
+        while (!claim_seed(&seeds, own));
         who->seed[lab] = own;
     }
 }
@@ -114,13 +151,9 @@ static int run_assign(const command_line *line) {
     size_t before = known.count, left = 0;
     if (roster.from != PLATFORM_PLAIN) known.from = roster.from;
     recognise(&known, &roster);
-    for (const student *listed = roster.students; listed < roster.students + roster.count;
-         listed++) {
-        if (listed->handle) continue;
-        const char *handle = new_handle(&known, listed);
-        add_student(&known, listed->field)->handle = handle;
-        if (before) printf("new: %s\n", listed->field[FIELD_NAME]);
-    }
+    admit_newcomers(&known, &roster);
+    for (size_t i = before; before && i < known.count; i++)
+        printf("new: %s\n", known.students[i].field[FIELD_NAME]);
     for (size_t i = 0; i < before; i++)
         if (known.students[i].has_left)
             printf("not on this roster: %s\n", known.students[i].field[FIELD_NAME]), left++;

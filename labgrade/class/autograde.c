@@ -89,8 +89,7 @@ static int run_autograde(const command_line *line) {
                          .memory_mib = fmin(rules.memory, MOST_MEMORY_MIB),
                          .scratch = make_scratch(NULL)};
 
-    static entry_list files;
-    files = (entry_list){.scratch = setup.scratch, .apart = &setup.box.hidden};
+    entry_list files = {.scratch = setup.scratch, .apart = &setup.box.hidden};
     list_entries(textf("%s/submission", root), &files);
     if ((work.file = choose_file(work.task.lab, &files))) {
         const char *name = base_name(work.file->name);
@@ -103,7 +102,6 @@ static int run_autograde(const command_line *line) {
     put_results(out, &work);
     outfile_close(out);
     outfile_commit();
-    files.apart = NULL;
     return EXIT_AGREES;
 }
 

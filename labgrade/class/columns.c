@@ -1,4 +1,5 @@
 /* Which column of a table holds what. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "names.h"
@@ -38,9 +39,13 @@ static const struct {
 const char *field_key(field which) { return known[which].key; }
 
 static int column_titled(const table_row *header, const char *title) {
-    const char *wanted = squashed(title);
-    for (size_t i = 0; i < header->cells.count; i++)
-        if (*wanted && strcmp(squashed(header->cells.words[i]), wanted) == 0) return (int)i;
+    const char *wanted = lasting(squashed(title));
+    for (size_t i = 0; *wanted && i < header->cells.count; i++) {
+        char *found = squashed(header->cells.words[i]);
+        bool is_wanted = strcmp(found, wanted) == 0;
+        free(found);
+        if (is_wanted) return (int)i;
+    }
     return NO_COLUMN;
 }
 

@@ -39,8 +39,14 @@ static bool is_same_task(const lab_task *a, const lab_task *b) {
     return a->variant == b->variant && (a->seed == b->seed || !a->lab->has_seeded_result);
 }
 
+/* Equal for tasks that is_same_task takes for one. */
+static const char *task_name(const lab_task *task) {
+    return task->lab->has_seeded_result ? describe_task(task) : textf("variant %d", task->variant);
+}
+
 typedef struct {
     const grading *run;
+    lookup by_task;  /* from a task's name to its papers */
     sketch *answers; /* for each paper's task */
     paper **papers;  /* that the jobs are for */
     size_t count;
@@ -102,8 +108,8 @@ static const paper *next_suspect(const search *s, const paper *work, bool *is_tr
         if (!is_tried[i] && apart < least && !is_same_task(&other->task, &work->task))
             best = other, least = apart;
     }
-    EACH_PAPER(other, s->run)
-    is_tried[other - s->run->papers] |= best && is_same_task(&other->task, &best->task);
+    place_list alike = best ? lookup_find(&s->by_task, task_name(&best->task)) : (place_list){0};
+    for (size_t i = 0; i < alike.count; i++) is_tried[alike.at[i]] = true;
     return best;
 }
 
@@ -125,20 +131,15 @@ static void find_fit(size_t job, void *context) {
     save_note(finding_path(s, work), &(finding){fit.variant, fit.seed}, sizeof(finding));
 }
 
-static void flag_fit(const grading *run, paper *work, finding found) {
-    lab_task fit = {run->lab, (int)found.variant, found.seed, "", ""};
-    const char *owners = NULL;
-    EACH_PAPER(other, run)
-    if (is_same_task(&other->task, &fit))
-        owners = owners ? textf("%s, %s", owners, other->who->handle) : other->who->handle;
-    work->hint = owners ? "The file is right for another variant or seed than yours."
-                        : "The file is right for seed 1. Make it from the inputs of your own seed.";
-    if (owners)
-        words_add(&work->flags,
-                  textf("the result fits %s, the task of %s",
-                        run->lab->has_seeded_result ? describe_task(&fit)
-                                                    : textf("variant %d", fit.variant),
-                        owners));
+static void flag_fit(const search *s, paper *work, finding found) {
+    const char *fit = task_name(&(lab_task){s->run->lab, (int)found.variant, found.seed, "", ""});
+    place_list owners = lookup_find(&s->by_task, fit);
+    work->hint = owners.count
+                     ? "The file is right for another variant or seed than yours."
+                     : "The file is right for seed 1. Make it from the inputs of your own seed.";
+    if (owners.count)
+        words_add(&work->flags, textf("the result fits %s, the task of %s", fit,
+                                      list_handles(&s->run->class, owners)));
 }
 
 static void run_jobs(search *s, const char *label, void (*job)(size_t, void *)) {
@@ -147,44 +148,53 @@ static void run_jobs(search *s, const char *label, void (*job)(size_t, void *)) 
     run_pool(&(job_pool){label, s->count, s->run->jobs, logs, job, s}, 0, 1);
     for (size_t i = 0; i < s->count; i++)
         if (job_complaint(logs, i)) die(EXIT_CANNOT, "while %s: %s", label, job_complaint(logs, i));
-    s->count = 0;
+}
+
+/* Of several papers with one task, the first stands for all. */
+static bool is_first_of_task(const search *s, const paper *work) {
+    return &s->run->papers[lookup_find(&s->by_task, task_name(&work->task)).at[0]] == work;
 }
 
 static void sketch_answers(search *s) {
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_PAPER(work, s->run) {
-            sketch *answer = &s->answers[work - s->run->papers];
-            bool is_covered = false;
-            for (const paper *other = s->run->papers; other < work; other++)
-                is_covered |= is_same_task(&other->task, &work->task);
-            if (has_right_result(work) && work->result.sketch.is_known)
-                *answer = work->result.sketch;
-            else if (!is_covered && !load_note(answer_path(s, work), answer, sizeof *answer) &&
-                     pass == 0)
-                s->papers[s->count++] = work;
-        }
-        run_jobs(s, "working out answers", sketch_answer);
+    EACH_PAPER(work, s->run) {
+        sketch *answer = &s->answers[work - s->run->papers];
+        if (has_right_result(work) && work->result.sketch.is_known) *answer = work->result.sketch;
+        else if (is_first_of_task(s, work) &&
+                 !load_note(answer_path(s, work), answer, sizeof *answer))
+            s->papers[s->count++] = work;
     }
+    run_jobs(s, "working out answers", sketch_answer);
+    for (size_t i = 0; i < s->count; i++)
+        load_note(answer_path(s, s->papers[i]), &s->answers[s->papers[i] - s->run->papers],
+                  sizeof(sketch));
 }
 
 static void find_fits(grading *run) {
-    search s = {run, lasting(host_alloc(run->class.count, sizeof(sketch))),
-                lasting(host_alloc(run->class.count, sizeof(paper *))), 0, 0};
-    bool is_needed = false;
+    search s = {run, .answers = lasting(host_alloc(run->class.count, sizeof(sketch))),
+                .papers = lasting(host_alloc(run->class.count, sizeof(paper *)))};
+    EACH_PAPER(work, run) {
+        s.tasks = hash_task(s.tasks, &work->task);
+        lookup_add(&s.by_task, task_name(&work->task), (size_t)(work - run->papers));
+    }
+    bool needs_answers = false;
+    EACH_PAPER(work, run) {
+        needs_answers |= has_wrong_result(work) && work->result.sketch.is_known &&
+                         !exists(finding_path(&s, work));
+    }
+    if (needs_answers) sketch_answers(&s);
+
     finding found = {0};
-    EACH_PAPER(work, run) s.tasks = hash_task(s.tasks, &work->task);
-    EACH_PAPER(work, run)
-    is_needed |=
-        has_wrong_result(work) && work->result.sketch.is_known && !exists(finding_path(&s, work));
-    if (is_needed) sketch_answers(&s);
-    EACH_PAPER(work, run)
-    if (has_wrong_result(work) && !load_note(finding_path(&s, work), &found, sizeof found))
-        s.papers[s.count++] = work;
+    s.count = 0;
+    EACH_PAPER(work, run) {
+        if (has_wrong_result(work) && !load_note(finding_path(&s, work), &found, sizeof found))
+            s.papers[s.count++] = work;
+    }
     run_jobs(&s, "comparing wrong results", find_fit);
-    EACH_PAPER(work, run)
-    if (has_wrong_result(work) && load_note(finding_path(&s, work), &found, sizeof found) &&
-        found.seed)
-        flag_fit(run, work, found);
+    EACH_PAPER(work, run) {
+        if (has_wrong_result(work) && load_note(finding_path(&s, work), &found, sizeof found) &&
+            found.seed)
+            flag_fit(&s, work, found);
+    }
 }
 
 /* Untouched starters are alike, and so are right results where the task alone decides them. */
@@ -194,18 +204,26 @@ static bool should_be_unique(const paper *work) {
     return work->result.is_source || !work->task.lab->has_inputs;
 }
 
-void find_copies(grading *run) {
-    if (run->lab->has_inputs) find_fits(run);
+static const char *content_key(const paper *work) { return textf("%" PRIx64, work->content); }
+
+static void find_twins(grading *run) {
+    lookup by_content = {0};
+    EACH_PAPER(work, run) {
+        if (work->file) lookup_add(&by_content, content_key(work), (size_t)(work - run->papers));
+    }
     EACH_PAPER(work, run) {
         if (!should_be_unique(work)) continue;
-        const paper *first = NULL;
-        int twins = 0;
-        EACH_PAPER(other, run)
-        if (other != work && other->file && other->content == work->content && !twins++)
-            first = other;
-        if (first)
-            words_add(&work->flags,
-                      textf("the file is identical to that of %s%s", first->who->handle,
-                            twins > 1 ? textf(" and %d more", twins - 1) : ""));
+        place_list alike = lookup_find(&by_content, content_key(work)); /* itself among them */
+        if (alike.count < 2) continue;
+        const paper *first = &run->papers[alike.at[0]];
+        if (first == work) first = &run->papers[alike.at[1]];
+        words_add(&work->flags,
+                  textf("the file is identical to that of %s%s", first->who->handle,
+                        alike.count > 2 ? textf(" and %zu more", alike.count - 2) : ""));
     }
+}
+
+void find_copies(grading *run) {
+    if (run->lab->has_inputs) find_fits(run);
+    find_twins(run);
 }

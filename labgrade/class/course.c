@@ -4,7 +4,6 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "names.h"
 #include "outfile.h"
@@ -19,16 +18,12 @@ const char *course_folder(const lab_flags *flags) {
 void set_field(student *who, field which, const char *value) {
     who->field[which] = value ? value : "";
     if (which != FIELD_NAME) return;
-    who->key = name_key(who->field[which]);
-    who->plain_key = name_key(without_accents(who->field[which]));
+    who->key = lasting(name_key(who->field[which]));
+    who->plain_key = lasting(plain_name_key(who->field[which]));
 }
 
 student *add_student(course *to, const char *const *fields) {
-    if ((to->count & (to->count - 1)) == 0) {
-        student *more = lasting(host_alloc(2 * to->count + 1, sizeof *more));
-        if (to->count) memcpy(more, to->students, to->count * sizeof *more);
-        to->students = more;
-    }
+    to->students = with_room_for_one(to->students, to->count, sizeof(student));
     student *who = &to->students[to->count++];
     for (int i = 0; i < STUDENT_FIELDS; i++) set_field(who, i, fields[i]);
     return who;
@@ -62,16 +57,16 @@ static void read_assignments(const char *path, const json_t *labs, student *who)
     }
 }
 
-static void read_student(const char *path, const json_t *entry, course *into) {
+static void read_student(const char *path, const json_t *entry, course *into, lookup *handles) {
     const char *fields[STUDENT_FIELDS], *handle = text_of(entry, "handle");
     for (int i = 0; i < STUDENT_FIELDS; i++) fields[i] = text_of(entry, field_key(i));
     if (!fields[FIELD_NAME] || !handle || !*handle || *handle == '-' || strlen(handle) > 100 ||
         handle[strspn(handle, "abcdefghijklmnopqrstuvwxyz0123456789-")])
         die(EXIT_BAD_INPUT, "%s: student %zu needs a name, and a handle made of a-z, 0-9 and -.",
             path, into->count + 1);
-    for (size_t i = 0; i < into->count; i++)
-        if (strcmp(into->students[i].handle, handle) == 0)
-            die(EXIT_BAD_INPUT, "%s: two students have the handle %s.", path, handle);
+    if (lookup_find(handles, handle).count)
+        die(EXIT_BAD_INPUT, "%s: two students have the handle %s.", path, handle);
+    lookup_add(handles, handle, into->count);
     student *who = add_student(into, fields);
     who->handle = handle;
     who->has_left = json_is_true(json_object_get(entry, "left"));
@@ -98,9 +93,11 @@ course load_course(const char *folder) {
     const char *from = text_of(root, "platform");
     for (int i = 0; from && platform_names[i]; i++)
         if (strcmp(from, platform_names[i]) == 0) loaded.from = i;
+    lookup handles = {0};
     for (size_t i = 0; i < json_array_size(students); i++)
-        read_student(path, json_array_get(students, i), &loaded);
+        read_student(path, json_array_get(students, i), &loaded, &handles);
     json_decref(root);
+    index_course(&loaded);
     return loaded;
 }
 
@@ -146,41 +143,4 @@ void save_course(const course *which) {
     out = outfile_open(textf("%s/assignments.csv", which->folder));
     put_assignments(out, which);
     outfile_close(out);
-}
-
-void add_match(student_match *match, student *who) {
-    if (match->count < sizeof match->all / sizeof(student *)) match->all[match->count++] = who;
-    match->who = match->count == 1 ? who : NULL;
-}
-
-student_match match_field(const course *in, field which, const char *value) {
-    student_match match = {0};
-    for (size_t i = 0; *value && i < in->count; i++)
-        if (strcasecmp(in->students[i].field[which], value) == 0)
-            add_match(&match, &in->students[i]);
-    return match;
-}
-
-/* One who has left counts only if nobody else fits. */
-student_match match_name(const course *in, const char *name) {
-    student_match match = {0};
-    for (int round = 0; round < 4 && !match.count; round++) {
-        bool is_plain = round % 2, has_left = round / 2;
-        const char *key = name_key(is_plain ? without_accents(name) : name);
-        for (student *who = in->students; *key && who < in->students + in->count; who++)
-            if (who->has_left == has_left && strcmp(is_plain ? who->plain_key : who->key, key) == 0)
-                add_match(&match, who);
-    }
-    return match;
-}
-
-student_match match_anything(const course *in, const char *text) {
-    static const field unique[] = {FIELD_EMAIL, FIELD_SIS_LOGIN, FIELD_ID, FIELD_SIS_USER,
-                                   FIELD_ID_NUMBER};
-    student_match match = {0};
-    for (size_t i = 0; i < in->count; i++)
-        if (strcmp(in->students[i].handle, text) == 0) add_match(&match, &in->students[i]);
-    for (size_t i = 0; !match.count && i < sizeof unique / sizeof *unique; i++)
-        match = match_field(in, unique[i], text);
-    return match.count ? match : match_name(in, text);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../labs.h"
+#include "lookup.h"
 #include "table.h"
 
 enum { COURSE_FORMAT = 1 };
@@ -17,7 +18,6 @@ typedef struct {
     uint64_t seed[GRADED_LABS]; /* 0 until it is assigned */
 
     const char *key, *plain_key; /* of the name, with and without accents */
-    const char *run_together;    /* as Canvas writes it; made when first needed */
     long line;                   /* in a roster */
 } student;
 
@@ -26,6 +26,7 @@ typedef struct {
     platform from;
     student *students;
     size_t count;
+    const struct directory *directory; /* for the match_ functions */
 } course;
 
 /* --course. */
@@ -41,18 +42,27 @@ course load_course(const char *folder);
 void put_course(FILE *out, const course *which);
 void save_course(const course *which);
 
+/* roster.c */
 course read_roster(const char *path, const lab_flags *flags);
+
+/* directory.c: finding students. It knows them as they were at index_course, with which load_course
+ * and read_roster end. */
+void index_course(course *which);
 
 /* The students that something names: `who` is set if there is exactly one. */
 typedef struct {
-    student *who;
-    size_t count;
-    student *all[8];
+    const student *who;
+    place_list all; /* in the course's students */
 } student_match;
 
-void add_match(student_match *match, student *who);
+student_match match_places(const course *in, place_list places);
+
+/* By an address, a login or one of the numbers, in either case. */
 student_match match_field(const course *in, field which, const char *value);
 student_match match_name(const course *in, const char *name);
 
 /* By handle, address, login, number or name, whichever fits first. */
 student_match match_anything(const course *in, const char *text);
+
+/* "ann-lee, bo-ek", or of very many, the first few "and 9 more". */
+const char *list_handles(const course *in, place_list places);

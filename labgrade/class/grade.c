@@ -157,7 +157,6 @@ static size_t print_summary(const grading *run, const char *output, size_t fresh
 
 static int run_grade(const command_line *line) {
     static grading run;
-    static entry_list files;
     set_up(&run, line);
     word_list *hidden = &run.setup.box.hidden;
     words_add(hidden, full_path(run.class.folder, EXIT_BAD_INPUT));
@@ -171,7 +170,7 @@ static int run_grade(const command_line *line) {
     run.setup.scratch = claim_output(run.output);
     run.suite = hash_suite(run.lab);
 
-    files = (entry_list){.scratch = run.setup.scratch, .apart = hidden};
+    entry_list files = {.scratch = run.setup.scratch, .apart = hidden};
     for (size_t i = 1; line->operands[i]; i++) list_entries(line->operands[i], &files);
     size_t on_time = files.count;
     for (int n = 0; (late = flag_nth(&line->flags, "late", n)); n++) list_entries(late, &files);

@@ -68,23 +68,28 @@ static void add_line(const table *from, const table_row *row, course *roster) {
     add_student(roster, fields)->line = row->line;
 }
 
+static void refuse_second(const table *from, const course *roster, size_t place, lookup *seen,
+                          const char *key) {
+    place_list earlier = lookup_find(seen, key);
+    if (earlier.count)
+        die(EXIT_BAD_INPUT,
+            "%s:%ld: this is the student of line %ld again. Two people of one name need an "
+            "address each.",
+            from->path, roster->students[place].line, roster->students[earlier.at[0]].line);
+    lookup_add(seen, key, place);
+}
+
+/* Twins share an ID or an address, or have neither and share their name and ID number. */
 static void refuse_twins(const table *from, const course *roster) {
-    for (const student *who = roster->students; who < roster->students + roster->count; who++) {
-        for (const student *other = roster->students; other < who; other++) {
-            bool differs = false, shares = false;
-            for (const field *f = (const field[]){FIELD_ID, FIELD_EMAIL, FIELD_ID_NUMBER, FIELDS};
-                 *f != FIELDS; f++) {
-                bool is_same = strcmp(who->field[*f], other->field[*f]) == 0;
-                differs |= !is_same;
-                shares |= is_same && *who->field[*f] && *f != FIELD_ID_NUMBER;
-            }
-            if (shares ||
-                (!differs && strcmp(who->field[FIELD_NAME], other->field[FIELD_NAME]) == 0))
-                die(EXIT_BAD_INPUT,
-                    "%s:%ld: this is the student of line %ld again. Two people of one name need an "
-                    "address each.",
-                    from->path, who->line, other->line);
-        }
+    lookup ids = {0}, addresses = {0}, others = {0};
+    for (size_t i = 0; i < roster->count; i++) {
+        const char *const *fields = roster->students[i].field;
+        bool is_identified = *fields[FIELD_ID] || *fields[FIELD_EMAIL];
+        const char *other =
+            is_identified ? "" : textf("%s\n%s", fields[FIELD_NAME], fields[FIELD_ID_NUMBER]);
+        refuse_second(from, roster, i, &ids, fields[FIELD_ID]);
+        refuse_second(from, roster, i, &addresses, fields[FIELD_EMAIL]);
+        refuse_second(from, roster, i, &others, other);
     }
 }
 
@@ -110,5 +115,6 @@ course read_roster(const char *path, const lab_flags *flags) {
             die(EXIT_BAD_INPUT, "%s:%ld: '%s' is not a name: it has no letter.", from.path,
                 who->line, format_excerpt(who->field[FIELD_NAME]).text);
     refuse_twins(&from, &roster);
+    index_course(&roster);
     return roster;
 }

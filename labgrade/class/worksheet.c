@@ -1,5 +1,6 @@
 #include "worksheet.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "names.h"
@@ -27,30 +28,30 @@ worksheet *read_worksheet(const char *path, const course *class, const lab_flags
                 "%s=TITLE.",
                 sheet->rows.path, field_key(*f));
     sheet->owners = lasting(host_alloc(sheet->rows.count, sizeof(student *)));
-    for (size_t i = 1; i < sheet->rows.count; i++)
-        sheet->owners[i] = owner_of(sheet, &sheet->rows.rows[i], class);
-    /* Two rows of one name cannot both be that student's. */
+    size_t *first_rows = host_alloc(class->count, sizeof *first_rows);
     for (size_t i = 1; i < sheet->rows.count; i++) {
-        const student *who = sheet->owners[i];
-        for (size_t j = i + 1; who && j < sheet->rows.count; j++)
-            if (sheet->owners[j] == who) sheet->owners[i] = sheet->owners[j] = NULL;
+        const table_row *row = &sheet->rows.rows[i];
+        const char *participant = cell_at(row, of[FIELD_PARTICIPANT]);
+        lookup_add(&sheet->participants, participant + strcspn(participant, "0123456789"), i);
+        const student *who = owner_of(sheet, row, class);
+        if (!who) continue;
+        /* Two rows of one name cannot both be that student's. */
+        size_t *first = &first_rows[who - class->students];
+        if (!*first) *first = i;
+        sheet->owners[*first] = *first == i ? who : NULL;
     }
+    free(first_rows);
     return sheet;
 }
 
 size_t participant_row(const worksheet *sheet, const char *number) {
-    int column = sheet->columns.of[FIELD_PARTICIPANT];
-    for (size_t i = 1; i < sheet->rows.count; i++) {
-        const word_list *cells = &sheet->rows.rows[i].cells;
-        const char *cell = (size_t)column < cells->count ? cells->words[column] : "";
-        if (strcmp(cell + strcspn(cell, "0123456789"), number) == 0) return i;
-    }
-    return 0;
+    place_list rows = lookup_find(&sheet->participants, number);
+    return rows.count ? rows.at[0] : 0;
 }
 
 bool is_row_late(const worksheet *sheet, size_t row) {
-    const char *status =
-        textf(" %s ", name_key(cell_at(&sheet->rows.rows[row], sheet->columns.of[FIELD_STATUS])));
+    const char *cell = cell_at(&sheet->rows.rows[row], sheet->columns.of[FIELD_STATUS]),
+               *status = textf(" %s ", (char *)lasting(name_key(cell)));
     for (const char *const *word =
              WORDS(" late ", " spät ", " retard ", " después ", " опозданием ");
          *word; word++)

@@ -7,6 +7,7 @@ typedef struct {
     table rows;
     table_columns columns;
     const student **owners; /* for each row, or NULL */
+    lookup participants;    /* from a number to its row */
 } worksheet;
 
 worksheet *read_worksheet(const char *path, const course *class, const lab_flags *flags);

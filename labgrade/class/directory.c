@@ -1,0 +1,77 @@
+/* Finding a course's students by what a file's name or a table calls them. */
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "course.h"
+#include "names.h"
+
+enum { MOST_LISTED = 8 };
+
+/* The fields that tell students apart, in the order in which match_anything tries them. */
+static const field identifiers[] = {FIELD_EMAIL,    FIELD_SIS_LOGIN, FIELD_ID,
+                                    FIELD_SIS_USER, FIELD_ID_NUMBER, FIELDS};
+
+struct directory {
+    lookup handles, fields[STUDENT_FIELDS];
+    lookup names[2], plain_names[2]; /* by has_left */
+};
+
+static char *case_folded(const char *text) {
+    char *folded = text_format("%s", text);
+    for (char *c = folded; *c; c++) *c = (char)tolower((unsigned char)*c);
+    return folded;
+}
+
+void index_course(course *which) {
+    struct directory *made = lasting(host_alloc(1, sizeof *made));
+    for (size_t i = 0; i < which->count; i++) {
+        const student *who = &which->students[i];
+        if (who->handle) lookup_add(&made->handles, who->handle, i);
+        for (const field *f = identifiers; *f != FIELDS; f++)
+            if (*who->field[*f])
+                lookup_add(&made->fields[*f], lasting(case_folded(who->field[*f])), i);
+        lookup_add(&made->names[who->has_left], who->key, i);
+        lookup_add(&made->plain_names[who->has_left], who->plain_key, i);
+    }
+    which->directory = made;
+}
+
+student_match match_places(const course *in, place_list places) {
+    return (student_match){places.count == 1 ? &in->students[places.at[0]] : NULL, places};
+}
+
+student_match match_field(const course *in, field which, const char *value) {
+    char *key = case_folded(value);
+    place_list found = lookup_find(&in->directory->fields[which], key);
+    free(key);
+    return match_places(in, found);
+}
+
+/* One who has left counts only if nobody else fits. */
+student_match match_name(const course *in, const char *name) {
+    char *key = name_key(name), *plain_key = plain_name_key(name);
+    place_list found = {0};
+    for (int has_left = 0; has_left < 2 && !found.count; has_left++) {
+        found = lookup_find(&in->directory->names[has_left], key);
+        if (!found.count) found = lookup_find(&in->directory->plain_names[has_left], plain_key);
+    }
+    free(key);
+    free(plain_key);
+    return match_places(in, found);
+}
+
+student_match match_anything(const course *in, const char *text) {
+    student_match match = match_places(in, lookup_find(&in->directory->handles, text));
+    for (const field *f = identifiers; !match.all.count && *f != FIELDS; f++)
+        match = match_field(in, *f, text);
+    return match.all.count ? match : match_name(in, text);
+}
+
+const char *list_handles(const course *in, place_list places) {
+    const char *list = "";
+    for (size_t i = 0; i < places.count; i++) {
+        if (i == MOST_LISTED) return textf("%s and %zu more", list, places.count - i);
+        list = textf("%s%s%s", list, i ? ", " : "", in->students[places.at[i]].handle);
+    }
+    return list;
+}
