@@ -24,6 +24,7 @@ HostBlocks &host_blocks() {
     return *only;
 }
 
+/* With 0 bytes, the block is forgotten. */
 void *remembered(void *block, size_t bytes) {
     std::lock_guard<std::mutex> hold(host_blocks().lock);
     std::map<uintptr_t, size_t> &sizes = host_blocks().sizes;
@@ -37,6 +38,19 @@ void *allocate_in_kernel(size_t bytes) {
     Region *region = add_region(nullptr, bytes ? bytes : 1, Space::heap, nullptr);
     if (region) region->made_at = users_site();
     return region ? region->at(0) : nullptr;
+}
+
+/* False if it is the host's memory. Only a kernel may free the other kind, and only its own. */
+bool release_device_memory(void *pointer) {
+    Region *region = pointer ? locate((uintptr_t)pointer).region : nullptr;
+    if (!region || !region->margin) return false;
+    if (region->space != Space::heap || region->freed_at || !is_in_kernel()) {
+        report_misuse("free or delete", "the pointer", pointer, 0, Misuse::not_host);
+    } else {
+        region->freed_at = users_site();
+        remove_region(*region);
+    }
+    return true;
 }
 
 } // namespace
@@ -107,12 +121,10 @@ extern "C" void *cuemu_realloc(void *block, size_t bytes) {
     return remembered(realloc(remembered(block, 0), bytes), bytes);
 }
 
-/* The C++ library's own `delete` is this `free` too. */
 extern "C" void cuemu_free(void *pointer) {
-    Region *region = pointer ? locate((uintptr_t)pointer).region : nullptr;
-    if (!region || !region->margin) return free(remembered(pointer, 0));
-    if (region->space != Space::heap || region->freed_at || !is_in_kernel())
-        return report_misuse("free or delete", "the pointer", pointer, 0, Misuse::not_host);
-    region->freed_at = users_site();
-    remove_region(*region);
+    if (!release_device_memory(pointer)) free(remembered(pointer, 0));
+}
+
+extern "C" void cuemu_delete(void *pointer) {
+    if (!release_device_memory(pointer)) operator delete(remembered(pointer, 0));
 }
