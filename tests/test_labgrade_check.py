@@ -192,7 +192,7 @@ def test_a_limit_ends_the_solution(limit):
 
 def test_the_compiler_has_limits_too():
     huge = 'asm(".section .data\\n.fill 200000000, 1, 1");\n'
-    assert check(huge + matrix_solution())["build"]["state"] == "failed"
+    assert check(huge + matrix_solution())["build"]["summary"].endswith("over 64 MiB")
     assert "MiB of memory" in check('#include "/dev/zero"\n', "--memory=256")["build"]["summary"]
 
 

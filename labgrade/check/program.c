@@ -63,6 +63,9 @@ stage solution_build(const solution *source, build_kind kind) {
     /* The compiler was killed from outside, or the disk is full; the student did neither. */
     if (compiler->status == KILLED || (kind != BUILD_GPU && compiler->status == EXIT_CANNOT))
         die(EXIT_CANNOT, "the compiler failed: %s", said);
+    if (strstr(said, "File too large") || strstr(said, "File size limit exceeded"))
+        return (stage){
+            FAILED, textf("it compiles to a file of over %d MiB", MOST_COMPILED_BYTES >> 20), said};
     if (strstr(said, "undefined reference to `solve'"))
         return (stage){FAILED, "it has no function solve",
                        "Keep the starter's line that begins with extern \"C\" int solve."};

@@ -17,7 +17,7 @@
 #include "../labs.h"
 #include "filter.h"
 
-enum { FILTER_DESCRIPTOR = 9, MOST_FILE_BYTES = 64 << 20, MOST_OPEN_FILES = 256 };
+enum { FILTER_DESCRIPTOR = 9, MOST_OPEN_FILES = 256 };
 
 typedef struct {
     const sandbox *box;
@@ -72,7 +72,7 @@ static void confine(void *context) {
     FILE *priority = fopen("/proc/self/oom_score_adj", "w");
     if (priority) fputs("1000", priority), fclose(priority);
     if (lower_limit(RLIMIT_CORE, 0) && lower_limit(RLIMIT_NOFILE, MOST_OPEN_FILES) &&
-        lower_limit(RLIMIT_FSIZE, compiles ? MOST_FILE_BYTES : 0) &&
+        lower_limit(RLIMIT_FSIZE, compiles ? MOST_COMPILED_BYTES : 0) &&
         (!how->box->user || become_user(how->box)) && (compiles || apply_filter(how)))
         return;
     dprintf(STDERR_FILENO, "cannot set the limits: %s.\n", strerror(errno));

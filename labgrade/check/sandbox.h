@@ -4,6 +4,8 @@
 #include "gpu.h"
 #include "process.h"
 
+enum { MOST_COMPILED_BYTES = 64 << 20 }; /* in each file that a compiler writes */
+
 typedef struct {
     bool uses_bubblewrap;
     const char *user; /* to become, without bubblewrap; or NULL */

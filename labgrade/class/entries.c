@@ -14,6 +14,9 @@
 enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
 
+static const char too_large[] = "it is over 128 MiB",
+                  too_dense[] = "it expands to over 100 times its size";
+
 static bool has_any_extension(const char *name, const char *const *extensions) {
     while (*extensions && !has_extension(name, *extensions)) extensions++;
     return *extensions != NULL;
@@ -47,7 +50,7 @@ static void add_entry(entry_list *list, entry file) {
     list->entries[list->count++] = file;
 }
 
-static const char *objection_to(struct archive_entry *header, const char *name) {
+static const char *objection_to_entry(struct archive_entry *header, const char *name) {
     if (*name == '/' || (name[0] && name[1] == ':' && name[2] == '/'))
         return "its path is absolute";
     if (strstr(textf("/%s/", name), "/../")) return "its path holds ..";
@@ -75,9 +78,9 @@ static const char *extract(unpacking *from, const char *path) {
         double packed = (double)archive_filter_bytes(from->archive, -1) - start;
         written += (double)got;
         if (got < 0) refusal = "it is damaged";
-        else if (written > MOST_FILE_BYTES) refusal = "it is over 128 MiB";
+        else if (written > MOST_FILE_BYTES) refusal = too_large;
         else if (written > from->room || written > ALWAYS_ALLOWED_BYTES + MOST_EXPANSION * packed)
-            refusal = "it expands to over 100 times its size";
+            refusal = too_dense;
         else fwrite(piece, 1, (size_t)got, out);
     }
     bool is_lost = ferror(out);
@@ -99,14 +102,13 @@ static void add_file(entry_list *list, entry file, bool may_open) {
     add_entry(list, file);
 }
 
-/* False if the archive should be read no further. */
-static bool take_entry(unpacking *from, struct archive_entry *header, const char *prefix,
+static void take_entry(unpacking *from, struct archive_entry *header, const char *prefix,
                        entry_list *list) {
     static size_t extracted;
     const char *stored = archive_entry_pathname(header);
     char *name = textf("%.1000s", stored ? printable(stored) : "(a name in an unknown encoding)");
     for (char *c = name; *c; c++) *c = (char)(*c == '\\' ? '/' : *c == '\n' ? ' ' : *c);
-    entry file = {textf("%s%s", prefix, name), NULL, objection_to(header, name),
+    entry file = {textf("%s%s", prefix, name), NULL, objection_to_entry(header, name),
                   archive_entry_mtime(header), false};
     bool is_skipped =
         archive_entry_filetype(header) == AE_IFDIR || (!file.refusal && is_clutter(name));
@@ -114,45 +116,79 @@ static bool take_entry(unpacking *from, struct archive_entry *header, const char
                      (could_be_graded(name) || (is_archive(name) && !from->is_nested));
     if (is_wanted) {
         file.path = textf("%s/%zu%s", list->scratch, extracted++, strrchr(name, '.'));
-        if ((file.refusal = extract(from, file.path))) file.path = NULL;
+        file.refusal =
+            archive_entry_size(header) > MOST_FILE_BYTES ? too_large : extract(from, file.path);
+        if (file.refusal) file.path = NULL;
     }
     if (!is_skipped) add_file(list, file, !from->is_nested);
-    /* To pass over an entry of a compressed tar file is to expand it. */
-    return archive_filter_count(from->archive) == 1 ||
-           archive_entry_size(header) <= MOST_FILE_BYTES;
+}
+
+/* NULL if it is none. */
+static struct archive *open_archive(const char *path) {
+    struct archive *archive = archive_read_new();
+    /* Without TZ, the C library looks at this file again for the time of every entry. */
+    if (!archive || setenv("TZ", ":/etc/localtime", 0) != 0) die(EXIT_CANNOT, "out of memory.");
+    /* Only by its closing directory can a zip be known to be whole. */
+    archive_read_support_format_zip_seekable(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_format_7zip(archive);
+    archive_read_support_format_rar(archive);
+    archive_read_support_format_rar5(archive);
+    archive_read_support_filter_gzip(archive);
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    if (archive_read_open_filename(archive, path, 1 << 16) >= ARCHIVE_WARN) return archive;
+    archive_read_free(archive);
+    return NULL;
+}
+
+/* As a .tar.gz is. To pass over one of its entries is to expand it. */
+static bool is_compressed_whole(struct archive *archive) {
+    return archive_filter_count(archive) > 1;
+}
+
+/* Counting is far quicker than writing the files. False where it would not be. */
+static bool is_known_to_be_too_long(const char *path) {
+    struct archive *archive = open_archive(path);
+    if (!archive) return false;
+    int seen = 0;
+    struct archive_entry *header;
+    while (seen <= MOST_ENTRIES && !is_compressed_whole(archive) &&
+           archive_read_next_header(archive, &header) == ARCHIVE_OK)
+        seen++;
+    archive_read_free(archive);
+    return seen > MOST_ENTRIES;
 }
 
 /* Returns why the archive could not be read to its end, or NULL. */
 static const char *unpack(const char *path, const char *prefix, entry_list *list) {
+    static const char unreadable[] = "it is not an archive, or is damaged or cut short";
     struct stat about;
     if (stat(path, &about) != 0) return strerror(errno);
     bool is_nested = *prefix != '\0';
-    unpacking from = {archive_read_new(),
-                      (is_nested ? ALWAYS_ALLOWED_BYTES : SPARE_BYTES) +
-                          MOST_EXPANSION * (double)about.st_size,
-                      is_nested};
-    if (!from.archive) die(EXIT_CANNOT, "out of memory.");
-    /* Only by its closing directory can a zip be known to be whole. */
-    archive_read_support_format_zip_seekable(from.archive);
-    archive_read_support_format_tar(from.archive);
-    archive_read_support_format_7zip(from.archive);
-    archive_read_support_format_rar(from.archive);
-    archive_read_support_format_rar5(from.archive);
-    archive_read_support_filter_gzip(from.archive);
-    archive_read_support_filter_bzip2(from.archive);
-    archive_read_support_filter_xz(from.archive);
-    const char *refusal = NULL;
-    int status = archive_read_open_filename(from.archive, path, 1 << 16);
-    struct archive_entry *header;
-    for (int seen = 0; !refusal && status >= ARCHIVE_WARN; seen++) {
+    int most_entries = is_nested ? MOST_NESTED : MOST_ENTRIES;
+    const char *too_long = textf("it has over %d entries", most_entries), *refusal = NULL;
+    if (!is_nested && S_ISREG(about.st_mode) && is_known_to_be_too_long(path)) return too_long;
+    double room =
+        (is_nested ? ALWAYS_ALLOWED_BYTES : SPARE_BYTES) + MOST_EXPANSION * (double)about.st_size;
+    unpacking from = {open_archive(path), room, is_nested};
+    if (!from.archive) return unreadable;
+    for (int seen = 0; !refusal; seen++) {
         stop_if_interrupted();
-        if ((status = archive_read_next_header(from.archive, &header)) == ARCHIVE_EOF) break;
-        if (seen == (is_nested ? MOST_NESTED : MOST_ENTRIES))
-            refusal = textf("it has over %d entries", seen);
-        else if (status >= ARCHIVE_WARN && !take_entry(&from, header, prefix, list))
-            refusal = "it holds a file of over 128 MiB";
+        struct archive_entry *header;
+        int status = archive_read_next_header(from.archive, &header);
+        if (status == ARCHIVE_EOF) break;
+        if (status < ARCHIVE_WARN || seen == most_entries) {
+            refusal = status < ARCHIVE_WARN ? unreadable : too_long;
+            break;
+        }
+        double size = (double)archive_entry_size(header),
+               end = (double)archive_read_header_position(from.archive) + size;
+        take_entry(&from, header, prefix, list);
+        if (!is_compressed_whole(from.archive)) continue;
+        if (size > MOST_FILE_BYTES) refusal = "it holds a file of over 128 MiB";
+        else if (is_nested && end > room) refusal = too_dense;
     }
-    if (status < ARCHIVE_WARN) refusal = "it is not an archive, or is damaged or cut short";
     archive_read_free(from.archive);
     return refusal;
 }
@@ -161,6 +197,13 @@ static bool is_apart(const entry_list *list, const char *path) {
     for (size_t i = 0; i < list->apart->count; i++)
         if (strcmp(list->apart->words[i], path) == 0) return true;
     return false;
+}
+
+/* `about` is NULL if nothing is known of it. */
+static const char *objection_to_file(const char *path, const struct stat *about) {
+    if (!about || !S_ISREG(about->st_mode) || access(path, R_OK) != 0)
+        return "it is not a plain file that can be read";
+    return about->st_size > MOST_FILE_BYTES ? too_large : NULL;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {
@@ -178,11 +221,12 @@ static void walk(const char *root, entry_list *list) {
         bool is_skipped = is_clutter(file.name) || is_apart(list, node->fts_path);
         if (is_skipped) fts_set(tree, node, FTS_SKIP);
         if (is_skipped || node->fts_info == FTS_D) continue;
-        if (node->fts_info == FTS_SL || node->fts_info == FTS_SLNONE) file.refusal = "it is a link";
-        else if (node->fts_info != FTS_F || access(node->fts_path, R_OK) != 0)
-            file.refusal = "it is not a plain file that can be read";
-        else if (node->fts_statp->st_size > MOST_FILE_BYTES) file.refusal = "it is over 128 MiB";
-        else if (could_be_graded(file.name) || is_archive(file.name))
+        bool is_link = node->fts_info == FTS_SL || node->fts_info == FTS_SLNONE;
+        file.refusal = is_link
+                           ? "it is a link"
+                           : objection_to_file(node->fts_path,
+                                               node->fts_info == FTS_F ? node->fts_statp : NULL);
+        if (!file.refusal && (could_be_graded(file.name) || is_archive(file.name)))
             file.path = textf("%s", node->fts_path);
         if (file.path) file.time = node->fts_statp->st_mtime;
         add_file(list, file, true);
@@ -193,9 +237,16 @@ static void walk(const char *root, entry_list *list) {
 void list_entries(const char *path, entry_list *list) {
     const char *full = full_path(path, EXIT_BAD_INPUT), *refusal = NULL;
     struct stat about;
-    if (stat(full, &about) == 0 && S_ISDIR(about.st_mode)) walk(full, list);
-    else if (could_be_graded(path))
-        add_entry(list, (entry){printable(base_name(path)), full, NULL, about.st_mtime, false});
-    else refusal = unpack(full, "", list);
+    if (stat(full, &about) != 0) {
+        refusal = strerror(errno);
+    } else if (S_ISDIR(about.st_mode)) {
+        walk(full, list);
+    } else if (could_be_graded(path)) {
+        const char *objection = objection_to_file(full, &about);
+        add_entry(list, (entry){printable(base_name(path)), objection ? NULL : full, objection,
+                                about.st_mtime, false});
+    } else {
+        refusal = unpack(full, "", list);
+    }
     if (refusal) die(EXIT_BAD_INPUT, "%s: %s.", printable(path), refusal);
 }

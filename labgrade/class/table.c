@@ -7,9 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "whole_file.h"
-
-enum { MOST_TABLE_BYTES = 16 << 20 };
+enum { MOST_TEXT_BYTES = 16 << 20 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
@@ -42,14 +40,27 @@ static const char *guess_encoding(char *bytes, size_t size) {
     return 2 * in_runs > high ? "WINDOWS-1251" : "WINDOWS-1252";
 }
 
-char *read_text_file(const char *path, const char *encoding) {
-    const char *shown = printable(path);
+/* A pipe has no size to ask for, so the bytes are counted as they come. */
+static char *read_bounded(const char *path, const char *shown, size_t *size) {
     struct stat about;
     if (stat(path, &about) != 0) die(EXIT_BAD_INPUT, "cannot read %s: %s.", shown, strerror(errno));
-    if (S_ISDIR(about.st_mode) || about.st_size > MOST_TABLE_BYTES)
-        die(EXIT_BAD_INPUT, "%s is not a table: it is a folder, or over 16 MiB.", shown);
+    if (S_ISDIR(about.st_mode))
+        die(EXIT_BAD_INPUT, "%s is a folder, and not a file of text.", shown);
+    char *bytes = host_alloc(MOST_TEXT_BYTES + 1, 1);
+    FILE *in = fopen(path, "rb");
+    *size = in ? fread(bytes, 1, MOST_TEXT_BYTES + 1, in) : 0;
+    if (!in || ferror(in)) die(EXIT_CANNOT, "cannot read %s: %s.", shown, strerror(errno));
+    fclose(in);
+    if (*size > MOST_TEXT_BYTES)
+        die(EXIT_BAD_INPUT, "%s is over %d MiB, the limit for a roster, a worksheet or a rubric.",
+            shown, MOST_TEXT_BYTES >> 20);
+    return lasting(host_resize(bytes, *size + 1, 1));
+}
+
+char *read_text_file(const char *path, const char *encoding) {
+    const char *shown = printable(path);
     size_t size;
-    char *bytes = lasting(read_whole(path, &size));
+    char *bytes = read_bounded(path, shown, &size);
     if (strncmp(bytes, "PK\3\4", 4) == 0 || strncmp(bytes, "\xD0\xCF\x11\xE0", 4) == 0)
         die(EXIT_BAD_INPUT, "%s is a workbook or an archive. Export it as CSV.", shown);
     if (!encoding) encoding = guess_encoding(bytes, size);
