@@ -1,7 +1,7 @@
 /* Which column of a table holds what. */
-#include <stdlib.h>
 #include <string.h>
 
+#include "lookup.h"
 #include "names.h"
 #include "table.h"
 
@@ -38,22 +38,17 @@ static const struct {
 
 const char *field_key(field which) { return known[which].key; }
 
-static int column_titled(const table_row *header, const char *title) {
-    const char *wanted = lasting(squashed(title));
-    for (size_t i = 0; *wanted && i < header->cells.count; i++) {
-        char *found = squashed(header->cells.words[i]);
-        bool is_wanted = strcmp(found, wanted) == 0;
-        free(found);
-        if (is_wanted) return (int)i;
-    }
-    return NO_COLUMN;
+static int column_titled(const lookup *header, const char *title) {
+    place_list found = lookup_find(header, lasting(squashed(title)));
+    return found.count ? (int)found.at[0] : NO_COLUMN;
 }
 
-static void apply_choice(const table *from, const char *choice, table_columns *columns) {
+static void apply_choice(const table *from, const lookup *header, const char *choice,
+                         table_columns *columns) {
     size_t length = strcspn(choice, "=");
     for (int i = 0; choice[length] && i < FIELDS; i++) {
         if (strlen(known[i].key) != length || strncmp(choice, known[i].key, length) != 0) continue;
-        columns->of[i] = column_titled(&from->rows[0], choice + length + 1);
+        columns->of[i] = column_titled(header, choice + length + 1);
         if (columns->of[i] != NO_COLUMN) return;
         die(EXIT_BAD_INPUT, "%s has no column '%s'.", from->path,
             format_excerpt(choice + length + 1).text);
@@ -63,15 +58,19 @@ static void apply_choice(const table *from, const char *choice, table_columns *c
 }
 
 table_columns find_columns(const table *from, const lab_flags *flags) {
+    lookup header = {0};
+    const word_list *cells = &from->rows[0].cells;
+    for (size_t i = 0; i < cells->count; i++)
+        lookup_add(&header, lasting(squashed(cells->words[i])), i);
     table_columns columns;
     for (int i = 0; i < FIELDS; i++) {
         columns.of[i] = NO_COLUMN;
         for (const char *const *title = parts_of(known[i].titles, "|");
              *title && columns.of[i] == NO_COLUMN; title++)
-            columns.of[i] = column_titled(&from->rows[0], *title);
+            columns.of[i] = column_titled(&header, *title);
     }
     const char *choice;
     for (int n = 0; (choice = flag_nth(flags, "column", n)); n++)
-        apply_choice(from, choice, &columns);
+        apply_choice(from, &header, choice, &columns);
     return columns;
 }
