@@ -34,8 +34,8 @@ static const char *name_by(way how, const student *who) {
 
 /* The first of these that has no row yet and for which compare_identities gives `verdict`, if that
  * one comes before `best`. */
-static student *first_free(course *known, place_list candidates, const student *listed, int verdict,
-                           student *best) {
+static student *first_free(course *known, student_match candidates, const student *listed,
+                           int verdict, student *best) {
     for (size_t i = 0; i < candidates.count; i++) {
         student *who = &known->students[candidates.at[i]];
         if (who->has_left && compare_identities(who, listed) == verdict)
@@ -47,9 +47,8 @@ static student *first_free(course *known, place_list candidates, const student *
 static student *find_by_identity(course *known, const student *listed) {
     student *best = NULL;
     for (int i = 0; i < IDENTITIES; i++)
-        best =
-            first_free(known, match_field(known, identities[i], listed->field[identities[i]]).all,
-                       listed, 1, best);
+        best = first_free(known, match_field(known, identities[i], listed->field[identities[i]]),
+                          listed, 1, best);
     return best;
 }
 
@@ -67,9 +66,11 @@ static void recognise(course *known, course *roster) {
             student *who =
                 how == BY_IDENTITY
                     ? find_by_identity(known, listed)
-                    : first_free(known, lookup_find(&names, name_by(how, listed)), listed, 0, NULL);
+                    : first_free(known,
+                                 match_places(known, lookup_find(&names, name_by(how, listed))),
+                                 listed, 0, NULL);
             if (!who) continue;
-            if (how != BY_IDENTITY && match_name(roster, listed->field[FIELD_NAME]).all.count > 1)
+            if (how != BY_IDENTITY && match_name(roster, listed->field[FIELD_NAME]).count > 1)
                 notice("line %ld is taken for %s by the name alone, which several share. Check "
                        "that in course.json.",
                        listed->line, who->handle);

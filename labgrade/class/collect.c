@@ -13,7 +13,7 @@ static bool is_for_another_lab(const grading *run, const char *name) {
     return false;
 }
 
-static void note_unmatched(grading *run, const entry *file, place_list namesakes) {
+static void note_unmatched(grading *run, const entry *file, student_match namesakes) {
     for (size_t i = 0; i < namesakes.count; i++)
         run->papers[namesakes.at[i]].hindrance = "a file could be theirs or a namesake's";
     const char *reason = namesakes.count ? textf("its name fits several students: %s",
@@ -59,7 +59,7 @@ void collect_papers(grading *run, const entry_list *files, const lab_flags *flag
         ownership owner = find_owner(search, file->name);
         owner.is_late |= file->is_late;
         if (file->refusal) run->refused[run->refused_count++] = (stray){file->name, file->refusal};
-        else if (!owner.match.who) note_unmatched(run, file, owner.match.all);
+        else if (!owner.match.who) note_unmatched(run, file, owner.match);
         if (!owner.match.who) continue;
         paper *work = &run->papers[owner.match.who - run->class.students];
         int rank = file->path && !is_for_another_lab(run, file->name)

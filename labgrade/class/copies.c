@@ -133,7 +133,7 @@ static void find_fit(size_t job, void *context) {
 
 static void flag_fit(const search *s, paper *work, finding found) {
     const char *fit = task_name(&(lab_task){s->run->lab, (int)found.variant, found.seed, "", ""});
-    place_list owners = lookup_find(&s->by_task, fit);
+    student_match owners = match_places(&s->run->class, lookup_find(&s->by_task, fit));
     work->hint = owners.count
                      ? "The file is right for another variant or seed than yours."
                      : "The file is right for seed 1. Make it from the inputs of your own seed.";

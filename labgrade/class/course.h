@@ -52,7 +52,8 @@ void index_course(course *which);
 /* The students that something names: `who` is set if there is exactly one. */
 typedef struct {
     const student *who;
-    place_list all; /* in the course's students */
+    size_t count;
+    const size_t *at; /* their places among the course's students */
 } student_match;
 
 student_match match_places(const course *in, place_list places);
@@ -65,4 +66,4 @@ student_match match_name(const course *in, const char *name);
 student_match match_anything(const course *in, const char *text);
 
 /* "ann-lee, bo-ek", or of very many, the first few "and 9 more". */
-const char *list_handles(const course *in, place_list places);
+const char *list_handles(const course *in, student_match match);

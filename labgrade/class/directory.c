@@ -37,7 +37,8 @@ void index_course(course *which) {
 }
 
 student_match match_places(const course *in, place_list places) {
-    return (student_match){places.count == 1 ? &in->students[places.at[0]] : NULL, places};
+    return (student_match){places.count == 1 ? &in->students[places.at[0]] : NULL, places.count,
+                           places.at};
 }
 
 student_match match_field(const course *in, field which, const char *value) {
@@ -62,16 +63,16 @@ student_match match_name(const course *in, const char *name) {
 
 student_match match_anything(const course *in, const char *text) {
     student_match match = match_places(in, lookup_find(&in->directory->handles, text));
-    for (const field *f = identifiers; !match.all.count && *f != FIELDS; f++)
+    for (const field *f = identifiers; !match.count && *f != FIELDS; f++)
         match = match_field(in, *f, text);
-    return match.all.count ? match : match_name(in, text);
+    return match.count ? match : match_name(in, text);
 }
 
-const char *list_handles(const course *in, place_list places) {
+const char *list_handles(const course *in, student_match match) {
     const char *list = "";
-    for (size_t i = 0; i < places.count; i++) {
-        if (i == MOST_LISTED) return textf("%s and %zu more", list, places.count - i);
-        list = textf("%s%s%s", list, i ? ", " : "", in->students[places.at[i]].handle);
+    for (size_t i = 0; i < match.count; i++) {
+        if (i == MOST_LISTED) return textf("%s and %zu more", list, match.count - i);
+        list = textf("%s%s%s", list, i ? ", " : "", in->students[match.at[i]].handle);
     }
     return list;
 }

@@ -83,14 +83,14 @@ static bool read_canvas(const owner_search *search, const char *part, ownership 
         if (!attachment || at[user + attachment + 2] != '_') continue;
         bool is_late = at - part >= 5 && strncasecmp(at - 5, "_late", 5) == 0;
         student_match match = match_field(class, FIELD_ID, textf("%.*s", (int)user, at + 1));
-        if (!match.all.count) {
+        if (!match.count) {
             const char *name = textf("%.*s", (int)(at - part) - 5 * is_late, part);
             match = match_places(class,
                                  lookup_find(&search->canvas_names, lasting(plain_squashed(name))));
         }
         *owner = (ownership){match, at + user + attachment + 3, is_late,
                              strtoll(at + user + 2, NULL, 10)};
-        return match.all.count || class->from == PLATFORM_CANVAS;
+        return match.count || class->from == PLATFORM_CANVAS;
     }
     return false;
 }
@@ -107,7 +107,7 @@ static student_match match_words(const course *class, const char *part) {
             char *words = text_format("%.*s", (int)count, part + from);
             student_match match = match_name(class, words);
             free(words);
-            if (match.all.count) return match;
+            if (match.count) return match;
         }
     }
     return (student_match){0};
@@ -118,7 +118,7 @@ static bool read_plain(const owner_search *search, const char *part, ownership *
     for (char *text = textf("%s", part), *end = text + strlen(text); end > text; end--) {
         if (*end && *end != '.' && *end != '_') continue;
         *end = '\0';
-        if ((owner->match = match_anything(search->class, text)).all.count) return true;
+        if ((owner->match = match_anything(search->class, text)).count) return true;
     }
     return false;
 }
