@@ -39,8 +39,11 @@ static void arrange_clean_up(void) {
     if (atexit(remove_temporaries) != 0 || at_quick_exit(remove_temporaries) != 0)
         die(EXIT_CANNOT, "out of memory.");
     const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        if (signal(endings[i], on_signal) == SIG_IGN) signal(endings[i], SIG_IGN);
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        struct sigaction own; /* a program with a handler of its own goes on to exit */
+        if (sigaction(endings[i], NULL, &own) == 0 && own.sa_handler == SIG_DFL)
+            signal(endings[i], on_signal);
+    }
     signal(SIGXFSZ, SIG_IGN); /* a quota then shows as a failed write */
 }
 

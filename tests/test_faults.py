@@ -88,11 +88,12 @@ def test_a_failed_host_allocation(lab, failing_alloc):
             assert os.listdir() == ["out.txt"] and Path("out.txt").read_text() == "older"
 
 
-def test_an_address_space_too_small_for_openblas():
-    def small():
-        resource.setrlimit(resource.RLIMIT_AS, (10**8, 10**8))
+def address_space(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
-    done = execute([ROOT / "libexec/matinv_gj.emu", "--size=200"], preexec_fn=small)
+
+def test_an_address_space_too_small_for_openblas():
+    done = execute([ROOT / "libexec/matinv_gj.emu", "--size=200"], preexec_fn=address_space(10**8))
     assert done.returncode == 3 and "host memory" in done.stderr
 
 
@@ -102,3 +103,9 @@ def test_ctrl_c_after_an_output_is_written():
         wait_until(lambda: len(os.listdir()) > 1)
         lab.send_signal(signal.SIGINT)
     assert lab.returncode == -signal.SIGINT
+
+
+def test_an_address_space_too_small_for_the_emulator_s_stacks():
+    words = ["--size=32", "--kernel=shared", "--backend=emu"]
+    done = execute([ROOT / "bin/lab3_matmul", *words], preexec_fn=address_space(3 * 10**8))
+    assert done.returncode == 3 and "ulimit -v" in done.stderr

@@ -258,7 +258,8 @@ def test_an_interruption_leaves_no_files_and_no_process():
         harness.wait_until(lambda: list(Path("tmp").glob("*/*/emulated")))
         running.terminate()
     assert running.returncode == -15 and not list(Path("tmp").iterdir())
-    assert os.getcwd() not in harness.execute(["ps", "-eww", "-o", "args"]).stdout
+    commands = harness.execute(["sh", "-c", "cat /proc/[0-9]*/cmdline"]).stdout
+    assert "pytest" in commands and os.getcwd() not in commands
 
 
 def test_a_result_file_is_judged_for_its_variant_and_seed():

@@ -27,7 +27,11 @@ bool Stack::is_guard(const void *address) const {
     return (size_t)(static_cast<const char *>(address) - base) < GUARD_BYTES;
 }
 
-Stack::~Stack() { munmap(base, STACK_BYTES); }
+/* exit runs this, and may have been called on this very stack. */
+Stack::~Stack() {
+    if ((size_t)(static_cast<char *>(__builtin_frame_address(0)) - base) >= STACK_BYTES)
+        munmap(base, STACK_BYTES);
+}
 
 void install_signal_stack() {
     static __thread stack_t stack;

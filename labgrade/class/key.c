@@ -56,6 +56,8 @@ static key_list list_keys(const command_line *line, const char *output) {
     key_list list = {.with_inputs = flag_text(&line->flags, "inputs") && lab->has_inputs};
     if (flag_text(&line->flags, "course")) {
         flags_exclude(&line->flags, "course", "variant seed");
+        if (line->lab_flags)
+            notice("the flags after -- are not used: a course takes them from its rubric.");
         course class = load_course(course_folder(&line->flags));
         rubric rules = read_rubric(class.folder, lab);
         list.jobs = lasting(host_alloc(class.count + 1, sizeof *list.jobs));
