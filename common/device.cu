@@ -70,6 +70,11 @@ static int try_device(int index, device_probe *probe) {
     CUDA_TRY(cudaDeviceGetAttribute(&probe->minor, cudaDevAttrComputeCapabilityMinor, index));
     probe_kernel<<<1, 1>>>();
     CUDA_TRY(cudaGetLastError());
+#ifndef __CUEMU__
+    cudaFuncAttributes compiled;
+    CUDA_TRY(cudaFuncGetAttributes(&compiled, probe_kernel));
+    probe->runs_from_ptx = compiled.binaryVersion > compiled.ptxVersion;
+#endif
     CUDA_TRY(cudaEventCreate(&timer_start));
     CUDA_TRY(cudaEventCreate(&timer_stop));
     return CUDA_STATUS(cudaDeviceSynchronize());

@@ -14,7 +14,8 @@ typedef struct {
     int status; /* CUDA's, and 0 when a kernel of this program can run */
     const char *error_name;
     int count, driver_version, runtime_version;
-    int major, minor; /* of the chosen device, if it answered */
+    int major, minor;   /* of the chosen device, if it answered */
+    bool runs_from_ptx; /* the driver compiles each kernel at its first launch */
 } device_probe;
 
 typedef struct {

@@ -13,6 +13,7 @@ enum {
     USUAL_REPEATS = 20,
     TIMING_BUDGET_MS = 500,
     LONG_RUN_MS = 2000,
+    LONGEST_COMPILE_MS = 60000,
     EMULATOR_WORKERS = 16,
     CHECKER_SLOWDOWN = 10
 };
@@ -40,10 +41,12 @@ static double time_launch(const lab_job *job, const lab_rung *rung) {
     return device_timer_stop_ms();
 }
 
-/* The emulator needs no warming up, and in a long run the cold start is lost anyway. */
+/* The emulator needs no warming up, and in a long run the cold start is lost anyway,
+ * unless it was the driver's compiler that took the time. */
 static int count_repeats(const lab_session *lab, double first_ms, double upload_ms) {
     if (lab->repeat) return lab->repeat;
-    if (lab->emulated || first_ms > LONG_RUN_MS) return 0;
+    if (lab->emulated) return 0;
+    if (first_ms > LONG_RUN_MS) return lab->probe.runs_from_ptx && first_ms < LONGEST_COMPILE_MS;
     return (int)fmax(3, fmin(USUAL_REPEATS, TIMING_BUDGET_MS / (first_ms + upload_ms)));
 }
 
