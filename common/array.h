@@ -71,10 +71,15 @@ typedef struct {
 
 sketch array_sketch(const lab_array *array);
 
-/* A view of `count` values as one column. */
+/* Views of values that the caller keeps: one column, and rows of columns. */
 static inline lab_array array_vector(array_type type, void *data, size_t count) {
     lab_array vector = {type, count, 1, true, data, {0, 0}, 0};
     return vector;
+}
+
+static inline lab_array array_matrix(array_type type, void *data, size_t rows, size_t cols) {
+    lab_array matrix = {type, rows, cols, false, data, {0, 0}, 0};
+    return matrix;
 }
 
 static inline size_t array_count(const lab_array *array) { return array->rows * array->cols; }

@@ -39,8 +39,10 @@ void device_must(int status) {
         snprintf(place, sizeof place, "%s:%d: %s", last_failure.file, last_failure.line,
                  last_failure.call);
     if (current_range) snprintf(during, sizeof during, " while running '%s'", current_range);
-    die(EXIT_CANNOT, "%s failed%s: %s (%s).", place, during,
-        cudaGetErrorString((cudaError_t)status), device_error_name(status));
+    bool is_bad_access = status == cudaErrorIllegalAddress || status == cudaErrorMisalignedAddress;
+    die(EXIT_CANNOT, "%s failed%s: %s (%s).%s", place, during,
+        cudaGetErrorString((cudaError_t)status), device_error_name(status),
+        is_bad_access ? "\nAdd --sanitize to find the line." : "");
 }
 
 bool device_is_emulator(void) {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "crash_hint.h"
 #include "host.h"
 #include "progress.h"
 #include "text.h"
@@ -77,6 +78,7 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
     lab_take_other_findings(record);
     progress_begin(rung->name);
     device_range_begin(rung->name);
+    crash_hint_set(rung->on_request);
 
     double upload_ms = time_transfer(job->upload, job, rung);
     run->kernel_ms = time_launch(job, rung);
@@ -97,6 +99,7 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
     if (!lab->emulated && run->verdict.passed && job->work > 0)
         run->rate = job->work / run->kernel_ms;
 
+    crash_hint_set(false);
     device_range_end();
     progress_end();
     device_free(d_scratch);

@@ -41,8 +41,8 @@ static _Noreturn void explain_failure(const char *log) {
     if (strstr(log, "No space left on device") || strstr(log, "Killed signal") ||
         strstr(log, "out of memory"))
         die(EXIT_CANNOT, "the compiler ran out of memory or disk space.");
-    if (strstr(log, "undefined reference to"))
-        die(EXIT_BAD_INPUT, "the program does not link. Is a source file or a library missing?");
+    if (strstr(log, "ld returned 1 exit status"))
+        die(EXIT_BAD_INPUT, "the program does not link. Is a source file missing, or named twice?");
     const char *header = strstr(log, "fatal error: ");
     if (header) header += strlen("fatal error: ");
     const char *library = header ? unsupported_header(header, strcspn(header, ":\n")) : NULL;

@@ -7,8 +7,8 @@ enum { USUAL_TRACED = 8, USUAL_DEPTH = 64 };
 static const flag_spec flags[] = {
     {"size", "N", "How many values, as N or 2^k"},
     {"range", "a:b", "Of the random values"},
-    {"algorithm", "NAME", "cas (cascade), mcas (modified cascade) or part (all prefixes)"},
-    {"function", "NAME", "sum, mul, max, min or mean"},
+    {"algorithm", "cas|mcas|part", "The cascade, the modified cascade, or all prefixes"},
+    {"function", "sum|mul|max|min|mean", "What to make of the values"},
     {"input", "FILE", "Read the values from a row or column in .npy, .mtx or text"},
     {"trace", NULL, "Draw the scheme, for up to 32 values (default 8)"},
     {"depth", "D",

@@ -77,7 +77,7 @@ static lab_array as_array(const reduce_problem *problem, void *results) {
         double pair[2] = {product->mantissa, (double)product->exponent};
         memcpy(product, pair, sizeof pair);
     }
-    return (lab_array){.type = ARRAY_F64, .rows = rows, .cols = 2, .data = results};
+    return array_matrix(ARRAY_F64, results, rows, 2);
 }
 
 static void verify(const lab_session *lab, const reduce_reference *reference, size_t depth,

@@ -118,10 +118,8 @@ void run_ladder(const lab_session *lab, const fractal_reference *reference, lab_
     fractal_job job = {.view = view,
                        .reference = reference,
                        .call = canvas_open(view, lab_wants_picture(lab)),
-                       .counts = {.type = ARRAY_U32,
-                                  .rows = (size_t)view->height,
-                                  .cols = (size_t)view->width,
-                                  .data = host_alloc(pixels, sizeof(uint32_t))}};
+                       .counts = array_matrix(ARRAY_U32, host_alloc(pixels, sizeof(uint32_t)),
+                                              (size_t)view->height, (size_t)view->width)};
     double steps = sum_steps(view, reference->counts, reference->size) * (double)pixels /
                    (double)reference->size;
     fact_show_as(fact_number(&record->result, "steps", "steps", steps), "%s%.4g, or %s a pixel",

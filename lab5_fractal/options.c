@@ -11,7 +11,7 @@
 enum { USUAL_SIDE = 512, USUAL_ITERATIONS = 256, USUAL_SPAN = 4, USUAL_JULIA = 2 };
 
 static const flag_spec flags[] = {
-    {"kind", "NAME", "mandelbrot, julia or newton"},
+    {"kind", "mandelbrot|julia|newton", "Which fractal"},
     {"power", "N", "From 2 to 64"},
     {"c", "re,im", "The constant of a Julia set"},
     {"center", "re,im", "Of the view (default 0,0). Under --precision deep every digit counts"},
@@ -19,7 +19,7 @@ static const flag_spec flags[] = {
     {"size", "WxH", "In pixels (default 512x512); one number gives a square"},
     {"iterations", "N", "The highest count (default 256)"},
     {"precision", "f32|f64|deep", "deep takes the quadratic Mandelbrot set past f64 (default f64)"},
-    {"palette", "NAME", "ocean, ember, moss or paper, for --output FILE.png"},
+    {"palette", "ocean|ember|moss|paper", "For --output FILE.png"},
     {"window", NULL, "Explore in a window; press h there for the keys"},
     {0}};
 

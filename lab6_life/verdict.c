@@ -6,7 +6,7 @@
 
 #include "reference.h"
 
-enum { HINT_SECONDS = 1, POISON = 0xFF };
+enum { HINT_SECONDS = 1, LEAST_HINTED = 64, POISON = 0xFF };
 
 static bool holds_field(const lab_array *cells, const life_field *field) {
     if (array_count(cells) != count_cells(field->size)) return false;
@@ -43,8 +43,14 @@ static const char *explain(const life_answer *answer, const lab_array *cells, si
     int64_t generations = answer->outcome.generation;
     if (unwritten > 0 && count_states(&problem->game) <= POISON)
         return "Pattern: cells that hold 255 were never written.";
+    /* A small or almost empty field would match another reading by chance. */
+    size_t live = 0;
+    for (size_t i = 0; i < array_count(cells) && live < LEAST_HINTED / 8; i++)
+        live += array_get(cells, i) != 0;
+    bool is_telling = array_count(cells) >= LEAST_HINTED && live == LEAST_HINTED / 8;
     if (holds_field(cells, &problem->start))
         return "Pattern: this is still the start; the field was never written.";
+    if (!is_telling) return NULL;
     if (is_transposed(cells, &answer->field))
         return "Pattern: the result is transposed. Are x and y swapped?";
     if (cpu_seconds(problem, generations + 1) > HINT_SECONDS) return NULL;
@@ -55,7 +61,8 @@ static const char *explain(const life_answer *answer, const lab_array *cells, si
         return "Pattern: this is one generation too early. Was the right buffer copied back?";
     if (other_problem_gives(problem, problem->torus, generations + 1, cells))
         return "Pattern: this is one generation too late. The start is generation 0.";
-    return generations > 1 ? "A wrong cell spreads. Try --generations 1 to see where it begins."
+    return generations > 1 ? "A wrong cell spreads. Find the fewest --generations that fail, to "
+                             "see where it begins."
                            : NULL;
 }
 

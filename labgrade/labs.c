@@ -64,8 +64,9 @@ static const trial_plan packing_plan = {
 #define ONE_TO_25 .first_variant = 1, .last_variant = COURSE_VARIANTS
 #define NO_VARIANTS .first_variant = NO_VARIANT, .last_variant = NO_VARIANT
 
-const graded_lab graded_labs[GRADED_LABS] = {
+const graded_lab graded_labs[] = {
     {"lab1_reduce", "Lab 1: parallel sums", ONE_TO_25, .plan = &reduce_plan,
+     .starter_hash = 0x4DF0DF33,
      .duty =
          "Compute your variant's function by its algorithm, for any count from 1. Under `part`, "
          "result i\nis that of the first i + 1 values. Under `mul` a result is\n"
@@ -73,34 +74,42 @@ const graded_lab graded_labs[GRADED_LABS] = {
      .result = "one value, or every prefix under `part`; under `mul`, m and e for each",
      .has_inputs = true, .has_seeded_result = true, .key_rung = "tuned"},
     {"lab3_matmul", "Lab 3: a matrix function in one block", ONE_TO_25, .plan = &block_plan,
+     .starter_hash = 0x8C556849,
      .duty = "Compute your variant's D with one block, for any W from 1 to 32.",
      .result = "D at W = 32", .has_inputs = true, .has_seeded_result = true,
      .key_rung = "textbook"},
     {"lab4_tiled", "Lab 4: a matrix function on a grid", ONE_TO_25, .plan = &tiled_plan,
+     .starter_hash = 0xB869AE3B,
      .duty = "Compute your variant's D with shared tiles, for any W from 1.",
      .result = "D at W = 500", .has_inputs = true, .has_seeded_result = true,
      .quick_verify = "--reference probes", .exact_verify = "--reference blas",
      .key_rung = "vectors"},
     {"lab5_fractal", "Lab 5: fractals", ONE_TO_25, .plan = &fractal_plan,
+     .starter_hash = 0xD72C7119,
      .duty = "Compute your variant's counts in double, for any size, center, span and number of "
              "iterations.",
      .result = "the 512 x 512 counts around 0, with span 4 and 256 iterations", .has_inputs = true,
      .key_rung = "interiors"},
     {"lab6_life", "Lab 6: the Game of Life", .first_variant = 0, .last_variant = COURSE_VARIANTS,
-     .plan = &flat_life_plan, .solid_plan = &solid_life_plan,
+     .plan = &flat_life_plan, .starter_hash = 0xAF01B24E, .solid_plan = &solid_life_plan,
      .solid_variants = 1U << 7 | 1U << 16 | 1U << 17,
      .duty = "Make one generation of your variant, for a field of any size. The table below has "
              "its exact rule.\nA random birth is chosen by the lab, and passed to `solve`.",
      .result = "the field after 100 generations", .has_inputs = true, .has_seeded_result = true,
      .reads_patterns = true, .key_rung = "tuned"},
     {"matinv_gj", "The inverse by Gauss-Jordan", NO_VARIANTS, .plan = &inverse_plan,
+     .starter_hash = 0x0EA6C376,
      .duty = "Invert a matrix of any size from 1, in float and with row pivoting.",
      .result = "the inverse at n = 256", .has_inputs = true, .has_seeded_result = true,
      .key_rung = "tuned"},
     {"point_packing", "Point packing", NO_VARIANTS, .plan = &packing_plan,
+     .starter_hash = 0x97AE7EDF,
      .duty = "Write the kernel that scores configurations, for every P from 2 to 32.",
      .result = "the best points that your own search has found, as rows of x and y",
      .result_flags = "--points 16 --target 0.33", .timed_rungs = "textbook", .key_rung = "tuned"}};
+
+_Static_assert(sizeof graded_labs / sizeof *graded_labs == GRADED_LABS,
+               "set GRADED_LABS in labs.h to the number of rows");
 
 const graded_lab *find_lab(const char *name) {
     const char *names = "";

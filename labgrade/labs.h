@@ -35,13 +35,14 @@ typedef struct {
     const char *result;       /* what a result file holds */
     const char *result_flags; /* unless the rubric has others */
     const char *quick_verify, *exact_verify;
-    const char *key_rung; /* the quickest on the emulator */
-    const char *duty;     /* what `solve` must do, for a handout */
+    const char *key_rung;  /* the quickest on the emulator */
+    const char *duty;      /* what `solve` must do, for a handout */
+    uint32_t starter_hash; /* FNV-1a of the blank starter after its first comment, or 0 */
 } graded_lab;
 
 enum { NO_VARIANT = -1, GRADED_LABS = 7, COURSE_VARIANTS = 25 };
 
-extern const graded_lab graded_labs[GRADED_LABS];
+extern const graded_lab graded_labs[];
 
 /* What one student is to solve. */
 typedef struct {

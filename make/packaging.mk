@@ -13,7 +13,7 @@ $(BIN)/cuda-labs: packaging/cuda-labs Makefile common/version.h
 # sudo takes nvcc off the PATH, and building again would then leave out the GPU code.
 install: $(if $(SUDO_USER),,all)
 	@test -x $(BIN)/cuda-labs || { echo "make: build first, with a plain make." >&2; exit 2; }
-	@packaging/install add
+	@LAB_NAMES='$(LABS)' packaging/install add
 
 uninstall:
 	@packaging/install remove

@@ -7,8 +7,7 @@
 
 lab_array new_matrix(size_t n, bool f64) {
     array_type type = f64 ? ARRAY_F64 : ARRAY_F32;
-    return (lab_array){
-        .type = type, .rows = n, .cols = n, .data = host_alloc(n * n, array_item_size(type))};
+    return array_matrix(type, host_alloc(n * n, array_item_size(type)), n, n);
 }
 
 double *widen(const lab_array *matrix) {

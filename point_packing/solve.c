@@ -67,10 +67,8 @@ static void write_picture(FILE *out, const char *path, void *context) {
 static void save_start(const lab_session *lab, const packing_wishes *wishes) {
     if (!flag_text(&lab->flags, "save-input")) return;
     packing_task task = task_for(lab, wishes, packing_ladder, false);
-    lab_array xy = {.type = ARRAY_F32,
-                    .rows = (size_t)task.configs * (size_t)task.points,
-                    .cols = 2,
-                    .data = starting_points(&task)};
+    lab_array xy = array_matrix(ARRAY_F32, starting_points(&task),
+                                (size_t)task.configs * (size_t)task.points, 2);
     lab_save_input(lab, -1, "points", &xy);
     outfile_commit();
     free(xy.data);
@@ -91,10 +89,7 @@ static void search(const lab_session *lab, packing_wishes *wishes, lab_record *r
     int count = run_ladder(lab, wishes, runs, record);
     if (count > 0) {
         bool reported = flag_text(&lab->flags, "report") != NULL;
-        lab_array xy = {.type = ARRAY_F64,
-                        .rows = (size_t)wishes->points,
-                        .cols = 2,
-                        .data = runs[count - 1].best};
+        lab_array xy = array_matrix(ARRAY_F64, runs[count - 1].best, (size_t)wishes->points, 2);
         describe_packing(xy.data, wishes->points, reported, record);
         describe_searches(runs, count, reported, record);
         lab_save_outputs(lab, record, &xy, write_picture, &xy);

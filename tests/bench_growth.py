@@ -1,7 +1,7 @@
 """make bench BENCH=growth: do time and memory grow faster than the job does?
 
-Each job runs at its usual size and at ten times that. The emulator takes ten times the elements of a
-square, and a GPU ten times its side.
+Each job runs at its usual size and at ten times that. The emulator takes ten times the elements of
+a square, and a GPU ten times its side.
 """
 
 import os

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,13 @@ def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
     (tmp_path / "lab2_device/vector_add.h").touch()
     again = execute(make).stdout
     assert "lab2_device/tuned.cu" in again and "common/" not in again
+
+    # A crash in a student's host code says what to try.
+    starter = Path("lab2_device/starter.cu")
+    starter.write_text('#include <signal.h>\nextern "C" int solve() { return raise(SIGFPE); }')
+    assert execute(make).returncode == 0
+    done = execute(["bin/lab2_device", "--size=9", "--kernel=starter"])
+    assert done.returncode == -signal.SIGFPE and "--sanitize" in done.stderr
 
     # The example of docs/add-a-lab.md, here because common/ is already built.
     assert execute([*make, "LABS=histogram"]).returncode == 0

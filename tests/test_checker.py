@@ -366,7 +366,8 @@ def test_a_faulty_starter_fails_its_lab(body, kind):
     )
     assert cuemu("--sanitize", "-c", "starter.cu").returncode == 0
     build = ROOT / "build"
-    parts = [*build.glob("c/lab2_device/*.o"), *build.glob("check/lab2_device/[!s]*.o")]
+    parts = [build / f"c/lab2_device/{path.name}.o" for path in ROOT.glob("lab2_device/*.c")]
+    parts += [build / f"check/lab2_device/{name}.cu.o" for name in ["kernels", "tuned"]]
     parts += [build / "check/common/device.cu.o", build / "libcommon.a"]
     linked = cuemu("--sanitize", "starter.o", *parts, "-lpng", "-o", "lab")
     assert linked.returncode == 0, linked.stderr

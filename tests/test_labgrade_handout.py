@@ -138,3 +138,17 @@ def test_the_autograder_runs_in_gradescope_s_layout(kit):
         assert "race:" in found["tests"][-1]["output"]
         assert submit({"notes.pdf": ""})["score"] == 0
         assert "not one student" in submit({"solution.cu": right}, "stranger@example.edu")
+
+
+def test_a_solved_starter_is_not_handed_out_in_silence():
+    for lab in GRADED:
+        harness.need_blank_starter(lab)
+    assert labgrade("handout", LAB, "--output=blank").stderr == ""
+    shutil.copytree(harness.ROOT / "libexec/labgrade", "libexec/labgrade")
+    Path("bin").mkdir()
+    shutil.copy(harness.ROOT / "bin/labgrade", "bin")
+    for program in harness.ROOT.glob("libexec/*.emu"):
+        Path("libexec", program.name).symlink_to(program)
+    shutil.copy(classroom.SOLUTIONS / "lab6_life.cu", "libexec/labgrade")
+    done = harness.execute(["bin/labgrade", "handout", LAB, "--output=solved"])
+    assert done.returncode == 0 and done.stderr.count("lab6_life/starter.cu has been edited") == 1

@@ -225,6 +225,16 @@ def test_an_untouched_starter_fails(check, words):
         assert words in record(LAB, *flags, expect=1)["runs"][0]["mismatch"]
 
 
+def test_no_mistake_is_guessed_from_a_few_cells():
+    np.savetxt("start.txt", [[1, 1, 1], [0, 0, 0]], "%d")
+    flags = ["--input", "start.txt", "--generations", 1]
+    record(LAB, *flags, "--boundary", "dead", "--output", "dead.txt")
+    assert (
+        "Pattern"
+        not in record(LAB, *flags, "--verify", "dead.txt", expect=1)["runs"][0]["mismatch"]
+    )
+
+
 def test_verify_names_the_usual_mistakes():
     game = game_of(shape=(40, 40))
     start = start_of(game)

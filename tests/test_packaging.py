@@ -1,6 +1,7 @@
 """make install, uninstall and dist. scripts/try-install does the same from a fresh build."""
 
 import os
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -55,6 +56,18 @@ def test_uninstall_takes_only_what_was_installed(root):
     (root / "bin/cuemu").write_text("another program")
     assert "bin/cuemu exists" in make("install", *places(), expect=2).stderr
     assert files_in(root) == {"notes.txt", "cuemu"}
+
+
+def test_the_installed_manual_has_no_dead_link(root):
+    for page in (root / "share/doc").rglob("*.md"):
+        for path in re.findall(r"]\(([^):#]+\.(?:md|png|svg))[)#]", page.read_text()):
+            assert (page.parent / path).exists(), (page, path)
+
+
+def test_only_the_labs_in_the_makefile_are_installed():
+    make("install", "LABS=lab3_matmul", *places())
+    assert [name for name in files_in(".") if "lab2" in name] == []
+    assert "lab3_matmul.emu" in files_in(".")
 
 
 def test_man_pages_hold_every_flag(root):

@@ -140,5 +140,5 @@ lab_record *mat_new_record(const lab_session *lab, const mat_problem *problem) {
 }
 
 lab_array mat_as_array(float *values, size_t width) {
-    return (lab_array){.type = ARRAY_F32, .rows = width, .cols = width, .data = values};
+    return array_matrix(ARRAY_F32, values, width, width);
 }

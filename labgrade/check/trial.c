@@ -139,10 +139,10 @@ static bool serve_call(process *lab, process *worker, const solution_shape *shap
         return refuse(result, "solve changed its inputs",
                       "They are const. Copy them to memory of your own, from cudaMalloc.");
     return !is_poison ||
-           refuse(
-               result, "the result was never written",
-               "Fill in the kernel, launch it from solve, and store to the output there.\n"
-               "If you have, all that it stores comes from memory that nothing has written yet.");
+           refuse(result, "the result was never written",
+                  "Fill in the kernel, launch it from solve, and store to the output there.\n"
+                  "If you have, it leaves these elements out, or what it stores comes from memory "
+                  "that\nnothing has written yet.");
 }
 
 trial_result run_trial(const lab_task *task, const char *scratch, const lab_trial *trial,

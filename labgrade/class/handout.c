@@ -125,9 +125,25 @@ static void hand_out_course(const command_line *line, const char *output) {
            kept ? textf(" %zu had a solution.cu already, which is kept.", kept) : "");
 }
 
+/* The suite invites solving a lab in its starter.cu, and every handout carries all of them. */
+static void warn_of_edited_starters(void) {
+    for (const graded_lab *lab = graded_labs; lab < graded_labs + GRADED_LABS; lab++) {
+        if (!lab->starter_hash || !exists(suite_path(textf("libexec/labgrade/%s.cu", lab->name))))
+            continue;
+        uint32_t hash = 2166136261U;
+        for (const char *c = starter_body(lab); *c; c++)
+            if (*c != '\r') hash = (hash ^ (unsigned char)*c) * 16777619U;
+        if (hash != lab->starter_hash)
+            notice("WARNING: %s/starter.cu has been edited, and students will get it.\nIf it holds "
+                   "a solution, restore it, run make, and write the handouts afresh.",
+                   lab->name);
+    }
+}
+
 static int run_handout(const command_line *line) {
     const char *output = flag_text(&line->flags, "output");
     if (!output) die(EXIT_BAD_INPUT, "handout needs --output DIR.");
+    warn_of_edited_starters();
     if (flag_text(&line->flags, "course")) return hand_out_course(line, output), EXIT_AGREES;
     if (!line->operands[0]) die(EXIT_BAD_INPUT, "name a lab, or give --course for all of them.");
     lab_task task = read_task(line);
