@@ -14,7 +14,7 @@
 #include "record.h"
 #include "version.h"
 
-enum { LAB_MOST_RUNGS = 64 };
+enum { LAB_MOST_RUNGS = 64, LAB_FLAG_TABLES = 2 };
 
 /* A ladder is a table of these that ends with a zeroed row. */
 typedef struct {
@@ -26,8 +26,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *title;
-    const char *examples;      /* the end of --help */
-    const flag_spec *flags[2]; /* beyond those of every lab */
+    const char *examples;                    /* the end of --help */
+    const flag_spec *flags[LAB_FLAG_TABLES]; /* beyond those of every lab */
     const lab_rung *ladder;
     int variants; /* numbered from 1; 0 if the lab has none */
     void (*list_variants)(FILE *out);

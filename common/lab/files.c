@@ -31,7 +31,7 @@ static bool same_file(const char *a, const char *b) {
 
 /* Of a lab's own flags, those that take a FILE read it. */
 static bool reads_a_file(const lab_info *info, const char *name) {
-    for (size_t table = 0; table < sizeof info->flags / sizeof *info->flags; table++)
+    for (size_t table = 0; table < LAB_FLAG_TABLES; table++)
         for (const flag_spec *flag = info->flags[table]; flag && flag->name; flag++)
             if (strcmp(flag->name, name) == 0)
                 return flag->value && strcmp(flag->value, "FILE") == 0;

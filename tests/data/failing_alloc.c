@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): these are glibc's names */
-void *__libc_malloc(size_t size), *__libc_calloc(size_t count, size_t size),
-    *__libc_realloc(void *memory, size_t size);
+void *__libc_malloc(size_t size), *__libc_calloc(size_t nmemb, size_t size),
+    *__libc_realloc(void *ptr, size_t size);
 
 typedef int main_function(int argc, char **argv, char **environment);
 static main_function *real_main;
@@ -23,8 +23,8 @@ static bool fails(void) {
 }
 
 void *malloc(size_t size) { return fails() ? NULL : __libc_malloc(size); }
-void *calloc(size_t count, size_t size) { return fails() ? NULL : __libc_calloc(count, size); }
-void *realloc(void *memory, size_t size) { return fails() ? NULL : __libc_realloc(memory, size); }
+void *calloc(size_t nmemb, size_t size) { return fails() ? NULL : __libc_calloc(nmemb, size); }
+void *realloc(void *ptr, size_t size) { return fails() ? NULL : __libc_realloc(ptr, size); }
 
 static int counted_main(int argc, char **argv, char **environment) {
     const char *number = getenv("FAIL_AT"), *path = getenv("COUNT_INTO");
