@@ -196,7 +196,10 @@ struct Scheduled {
                 return LAUNCH_STATUS();
             }
         }
-        return interiors_fractal(&call);
+        /* A Julia set has no known interior, and in a few cheap steps looking for cycles only
+         * costs. */
+        bool is_short = Map::QUADRATIC && call.kind == JULIA && call.iterations <= WATCH_FROM;
+        return (is_short ? deferred_fractal : interiors_fractal)(&call);
     }
 };
 
