@@ -72,7 +72,9 @@ GENCODE := $(shell scripts/gencode '$(NVCC)' $(ARCH))
 ifeq ($(GENCODE),)
 $(error cannot choose what nvcc should build for; make NVCC= builds for the emulator alone)
 endif
-GPU_COMPILE := $(NVCC) $(NVCC_HOST) -std=c++17 -Icommon $(GENCODE) $(addprefix -Xcompiler ,$(WARNINGS)) \
+# nvcc hands on one flat file, in which clang takes a header's inline functions for unused.
+HOST_WARNINGS := $(WARNINGS) $(if $(call is_clang,$(CXX)),-Wno-unused-function)
+GPU_COMPILE := $(NVCC) $(NVCC_HOST) -std=c++17 -Icommon $(GENCODE) $(addprefix -Xcompiler ,$(HOST_WARNINGS)) \
     $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 endif
 
