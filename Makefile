@@ -34,7 +34,8 @@ in-order:
 
 else
 
-include make/config.mk make/build.mk make/labgrade.mk make/packaging.mk make/checks.mk make/fuzz.mk
+include make/config.mk make/build.mk make/programs.mk make/labgrade.mk make/packaging.mk \
+    make/checks.mk make/bench.mk make/fuzz.mk
 
 all: $(PROGRAMS)
 	@$(foreach note,$(NOTES),echo "make: $(NOTE_$(note))" >&2;) test -n "$(BUILT_LABS)"
@@ -42,8 +43,10 @@ all: $(PROGRAMS)
 setup:
 	@scripts/setup
 
-run: all
-	@$(BIN)/cuda-labs
+run: all whole-programs
+	@status=0; for lab in $(WHOLE_LABS); do echo "$$lab/host.c:"; \
+	    $(BUILD)/programs/$$lab.$(CHOOSE_BACKEND) || status=$$?; done; \
+	    echo; $(BIN)/cuda-labs && exit $$status
 
 clean:
 	rm -rf $(BUILD) $(BIN) $(LIBEXEC)

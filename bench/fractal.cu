@@ -4,8 +4,8 @@
 #include "bench.h"
 
 extern "C" {
-#include "../lab5_fractal/canvas.h"
-#include "../lab5_fractal/verdict.h"
+#include "../lab5_fractal/driver/canvas.h"
+#include "../lab5_fractal/driver/verdict.h"
 #include "text.h"
 }
 

@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "../matinv_gj/inverse.h"
+#include "../matinv_gj/rungs/inverse.h"
 #include "bench.h"
 
 extern "C" {
-#include "../matinv_gj/verdict.h"
+#include "../matinv_gj/driver/verdict.h"
 #include "text.h"
 }
 

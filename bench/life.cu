@@ -4,8 +4,8 @@
 #include "bench.h"
 
 extern "C" {
-#include "../lab6_life/rungs.h"
-#include "../lab6_life/verdict.h"
+#include "../lab6_life/driver/rungs.h"
+#include "../lab6_life/driver/verdict.h"
 #include "host.h"
 }
 

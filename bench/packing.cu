@@ -7,8 +7,8 @@
 #include "bench.h"
 
 extern "C" {
-#include "../point_packing/best_known.h"
-#include "../point_packing/search.h"
+#include "../point_packing/driver/best_known.h"
+#include "../point_packing/driver/search.h"
 #include "progress.h"
 }
 

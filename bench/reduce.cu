@@ -7,7 +7,7 @@
 #include "cuda_try.h"
 
 extern "C" {
-#include "../lab1_reduce/verdict.h"
+#include "../lab1_reduce/driver/verdict.h"
 }
 
 /* CUB does not state the order of its additions, so its tolerance allows a long chain. */

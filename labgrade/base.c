@@ -16,7 +16,7 @@ const char *const *parts_of(const char *text, const char *separators) {
         text += length;
     }
     static const char *const none[] = {NULL};
-    return parts.count ? lasting(parts.words) : none;
+    return parts.count ? arena_keep(parts.words) : none;
 }
 
 void words_split(word_list *list, const char *text) { words_add_all(list, parts_of(text, " \t")); }
@@ -27,7 +27,7 @@ static const char *as_written_by(void (*put)(FILE *, const char *), const char *
     FILE *out = text_open(&written, &size);
     put(out, text);
     text_close(out);
-    return lasting(written);
+    return arena_keep(written);
 }
 
 const char *shell_word(const char *text) { return as_written_by(put_shell_word, text); }
@@ -36,7 +36,7 @@ const char *printable(const char *text) { return as_written_by(put_printable, te
 void *with_room_for_one(void *items, size_t count, size_t size) {
     bool is_full = (count & (count - 1)) == 0; /* its room is a power of two */
     if (!is_full) return items;
-    void *more = lasting(host_alloc(count ? 2 * count : 1, size));
+    void *more = arena_keep(host_alloc(count ? 2 * count : 1, size));
     return count ? memcpy(more, items, count * size) : more;
 }
 
@@ -55,7 +55,7 @@ bool exists(const char *path) { return access(path, F_OK) == 0; }
 const char *full_path(const char *path, int status) {
     char *full = realpath(path, NULL);
     if (!full) die(status, "cannot read %s: %s.", printable(path), strerror(errno));
-    return lasting(full);
+    return arena_keep(full);
 }
 
 const char *find_program(const char *name) {

@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
+#include "arena.h"
 #include "host.h"
-#include "lasting.h"
 #include "text.h"
 #include "words.h"
 

@@ -54,14 +54,15 @@ NOTE_nvcc := left out the GPU code, so the labs run on the emulator. It needs nv
 NOTE_png := left out every lab. They need gcc and libpng-dev; make setup installs them.
 NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup installs it.
 
+INCLUDES := -Icommon -Imatrix -Isupport
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 # Contraction is off so that random inputs and references are the same on every processor.
-C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off -Icommon $(PNG_CFLAGS) \
+C_COMPILE := $(CC) -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off $(INCLUDES) $(PNG_CFLAGS) \
     $(BLAS_CFLAGS) $(if $(HAS_GMP),-DHAVE_GMP) -DCUEMU_CXX=$(lastword $(EMU_CXX)) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 EMU_FLAGS := -std=c++17 -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(CXXFLAGS)
 
 # A window spends its time waiting, so it is built for a short compile.
-QT_FLAGS := -std=c++17 -fPIC -DQT_NO_KEYWORDS -Icommon $(call as_system,$(call package_flags,--cflags,Qt5Widgets,)) \
+QT_FLAGS := -std=c++17 -fPIC -DQT_NO_KEYWORDS $(INCLUDES) $(call as_system,$(call package_flags,--cflags,Qt5Widgets,)) \
     $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -O1 -g1
 LIBS := $(LDFLAGS) $(OPENMP_LIBS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -lm
 
@@ -74,7 +75,7 @@ $(error cannot choose what nvcc should build for; make NVCC= builds for the emul
 endif
 # nvcc hands on one flat file, in which clang takes a header's inline functions for unused.
 HOST_WARNINGS := $(WARNINGS) $(if $(call is_clang,$(CXX)),-Wno-unused-function)
-GPU_COMPILE := $(NVCC) $(NVCC_HOST) -std=c++17 -Icommon $(GENCODE) $(addprefix -Xcompiler ,$(HOST_WARNINGS)) \
+GPU_COMPILE := $(NVCC) $(NVCC_HOST) -std=c++17 $(INCLUDES) $(GENCODE) $(addprefix -Xcompiler ,$(HOST_WARNINGS)) \
     $(if $(WERROR),-Werror all-warnings) $(NVCCFLAGS)
 endif
 

@@ -6,7 +6,7 @@ FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz-%,$(filter-out %/fuzz.c,$(wil
 fuzzers: $(FUZZERS)
 
 $(BUILD)/libparsers.a: $(call objects,c,$(filter-out %/main.c %/ladder.c, \
-    $(wildcard lab6_life/*.c cuemu/rewrite/*.c) $(GRADER_C)))
+    $(wildcard lab6_life/driver/*.c lab6_life/driver/*/*.c cuemu/rewrite/*.c support/*.c matrix/matexpr/*.c) $(GRADER_C)))
 
 # Lab 6's table of flags names its ladder, which no parser touches.
 $(BUILD)/fuzz-%: $(call objects,c,tests/fuzz/%.c tests/fuzz/fuzz.c) $(BUILD)/libparsers.a $(COMMON)

@@ -27,5 +27,5 @@ include make/build.mk make/labgrade.mk
 $(LIBEXEC)/$(LAB).emu: private LIBS += -no-pie -Wl,--unresolved-symbols=ignore-all
 
 .PHONY: kit
-kit: $(BIN)/labgrade $(WORKERS) $(GRADER)/$(LAB).cu $(LIBEXEC)/$(LAB).emu $(CUEMU) $(KIT_HEADERS) $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNTIME)
+kit: $(BIN)/labgrade $(WORKERS) $(GRADER)/$(LAB).cu $(LIBEXEC)/$(LAB).emu $(EMULATOR)
 	@:

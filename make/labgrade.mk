@@ -1,6 +1,6 @@
 # labgrade, what it links a student's solution with, and the kit that goes into a handout.
 
-GRADED_LABS := $(filter $(BUILT_LABS),$(patsubst %/adapter.c,%,$(wildcard */adapter.c)))
+GRADED_LABS := $(filter $(BUILT_LABS),$(patsubst %/grading/adapter.c,%,$(wildcard */grading/adapter.c)))
 GRADER := $(LIBEXEC)/labgrade
 GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),labgrade/class/*.c))
 WORKERS := $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
@@ -8,7 +8,7 @@ WORKERS := $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o
 FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu)
 PROGRAMS += $(if $(GRADED_LABS),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
 
-$(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(COMMON) $(BUILD)/class.flags
+$(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(SUPPORT) $(COMMON) $(BUILD)/class.flags
 	$(call step,link,$@)
 	$(Q)$(CC) $(CFLAGS) -fopenmp -Wl,--as-needed $(filter %.o %.a,$^) $(LIBS) $(if $(HAS_CLASS_LIBS),$(CLASS_LIBS)) -ldl -o $@
 
@@ -17,7 +17,7 @@ $(GRADER)/worker.emu.o $(GRADER)/worker.check.o $(GRADER)/worker.gpu.o: $(GRADER
 	$(COPY)
 $(GRADER)/pool.gpu.o: $(BUILD)/gpu/labgrade/worker/pool.cu.o
 	$(COPY)
-$(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/adapter.c.o
+$(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/grading/adapter.c.o
 	$(COPY)
 $(GRADED_LABS:%=$(GRADER)/%.md): $(GRADER)/%.md: %/README.md
 	$(COPY)
@@ -25,9 +25,11 @@ $(GRADED_LABS:%=$(GRADER)/%.cu): $(GRADER)/%.cu: %/starter.cu
 	$(COPY)
 
 # The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
-KIT_FILES := $(sort $(shell find common cuemu $(wildcard labgrade) -type f -not -path 'common/gemm/*') \
-    $(filter-out $(addprefix lab1_reduce/,schemes.c experiment.c trace.c),$(wildcard $(GRADED_LABS:%=%/*.[ch]) $(GRADED_LABS:%=%/starter.cu))) \
-    $(wildcard lab6_life/plane.cu lab6_life/bits.cuh) $(addprefix make/,kit.mk config.mk build.mk labgrade.mk) scripts/gencode scripts/host-compiler)
+KIT_FILES := $(sort $(shell find common cuemu support $(wildcard labgrade matrix/matexpr $(GRADED_LABS:%=%/grading)) -type f) \
+    $(filter-out $(addprefix lab1_reduce/driver/,schemes.c experiment.c trace.c), \
+        $(wildcard $(foreach lab,$(GRADED_LABS),$(lab)/driver/*.[ch] $(lab)/driver/*/*.[ch] $(lab)/rungs/*.h))) \
+    $(wildcard $(GRADED_LABS:%=%/starter.cu) lab6_life/rungs/plane.cu lab6_life/rungs/bits.cuh) \
+    $(addprefix make/,kit.mk config.mk build.mk cuemu.mk labgrade.mk) scripts/gencode scripts/host-compiler)
 
 $(GRADER)/kit.tar.gz: $(KIT_FILES)
 	$(call step,tar ,$@)

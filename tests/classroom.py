@@ -13,7 +13,7 @@ import oracle
 import pytest
 
 LABGRADE = harness.ROOT / "bin/labgrade"
-SOLUTIONS = harness.ROOT / "tests/solutions"
+SOLUTIONS = harness.ROOT / "tests/labgrade/solutions"
 LAB = "lab4_tiled"
 
 FIRST = "Ada Émile Zoë Иван Мария 明 José Åsa Nguyễn Oluwa Priya Tomás Li Yusuf".split()

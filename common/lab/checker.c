@@ -1,7 +1,7 @@
 /* A lab's use of the emulator's checker, under --sanitize and --profile. */
 #include <stdlib.h>
 
-#include "emu/check/embedding.h"
+#include "../../cuemu/checker/embedding.h"
 #include "lab.h"
 #include "text.h"
 

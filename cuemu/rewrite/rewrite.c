@@ -1,5 +1,5 @@
 /* The walk over a file: which braces hold device code, and what changes inside them.
- * common/emu/include/cuemu/launch.h has what the generated code calls. */
+ * cuemu/include/cuemu/launch.h has what the generated code calls. */
 #include "rewrite.h"
 
 #include <stdlib.h>

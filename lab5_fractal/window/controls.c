@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../precise.h"
+#include "../driver/precise.h"
 
 const char *const controls_help[] = {"drag, arrows  pan",
                                      "wheel         zoom at the cursor",

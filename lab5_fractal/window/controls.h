@@ -1,7 +1,7 @@
 /* What the mouse and the keys do to the view. Positions are in pixels from the bottom left. */
 #pragma once
 
-#include "../view.h"
+#include "../driver/view.h"
 
 typedef struct {
     fractal_view view, home;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "../canvas.h"
+#include "../driver/canvas.h"
 #include "host.h"
 
 enum { COARSE = 8, SLICE_MS = 30 };

@@ -2,7 +2,7 @@
  * is slow, and then fine. */
 #pragma once
 
-#include "../view.h"
+#include "../driver/view.h"
 #include "surface.h"
 
 typedef struct {

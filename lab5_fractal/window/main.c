@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../canvas.h"
-#include "../options.h"
+#include "../driver/canvas.h"
+#include "../driver/options.h"
 #include "controls.h"
 #include "frame.h"
 #include "ladder.h"

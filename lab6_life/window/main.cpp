@@ -5,7 +5,7 @@
 #include "editor.h"
 
 extern "C" {
-#include "../options.h"
+#include "../driver/options.h"
 #include "ladder.h"
 }
 

@@ -5,9 +5,9 @@
 #include <vector>
 
 extern "C" {
-#include "../families.h"
-#include "../pattern.h"
-#include "../rungs.h"
+#include "../driver/families.h"
+#include "../driver/pattern.h"
+#include "../driver/rungs.h"
 }
 
 /* The part of one layer that the window shows. A sample stands for stride x stride cells. */

@@ -76,14 +76,14 @@ process *process_start(process_plan plan) {
     free(plan.command.words);
     free(plan.environment.words);
 
-    process *child = running[slot] = lasting(host_alloc(1, sizeof *child));
+    process *child = running[slot] = arena_keep(host_alloc(1, sizeof *child));
     *child = (process){pid,
                        channel[0],
                        output[0],
                        plan.limits,
                        .looked_ms = host_clock_ms(),
-                       .head = lasting(host_alloc(plan.limits.kept_output + 1, 1)),
-                       .tail = lasting(host_alloc(plan.limits.kept_output + 1, 1))};
+                       .head = arena_keep(host_alloc(plan.limits.kept_output + 1, 1)),
+                       .tail = arena_keep(host_alloc(plan.limits.kept_output + 1, 1))};
     return child;
 }
 

@@ -209,7 +209,7 @@ outcome check_source(const lab_task *task, const check_setup *setup, const char 
         return result;
     }
     size_t size;
-    const char *text = lasting(read_whole(path, &size));
+    const char *text = arena_keep(read_whole(path, &size));
     solution source = solution_place(task, setup, name, text, size);
     run_stages(&source, text, &result);
     return result;

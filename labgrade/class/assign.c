@@ -83,10 +83,10 @@ static void recognise(course *known, course *roster) {
 }
 
 static const char *stem_of_handle(const student *who) {
-    const char *stem = lasting(slug(who->field[FIELD_NAME])), *email = who->field[FIELD_EMAIL];
+    const char *stem = arena_keep(slug(who->field[FIELD_NAME])), *email = who->field[FIELD_EMAIL];
     if (!*stem)
-        stem =
-            lasting(slug(textf("%.*s %s", (int)strcspn(email, "@"), email, who->field[FIELD_ID])));
+        stem = arena_keep(
+            slug(textf("%.*s %s", (int)strcspn(email, "@"), email, who->field[FIELD_ID])));
     return *stem ? stem : "student";
 }
 

@@ -46,10 +46,10 @@ static void offer(paper *work, claim *best, const entry *file, const ownership *
 }
 
 void collect_papers(grading *run, const entry_list *files, const lab_flags *flags) {
-    run->papers = lasting(host_alloc(run->class.count + 1, sizeof *run->papers));
-    run->unmatched = lasting(host_alloc(files->count + 1, sizeof(stray)));
-    run->refused = lasting(host_alloc(files->count + 1, sizeof(stray)));
-    claim *best = lasting(host_alloc(run->class.count + 1, sizeof *best));
+    run->papers = arena_keep(host_alloc(run->class.count + 1, sizeof *run->papers));
+    run->unmatched = arena_keep(host_alloc(files->count + 1, sizeof(stray)));
+    run->refused = arena_keep(host_alloc(files->count + 1, sizeof(stray)));
+    claim *best = arena_keep(host_alloc(run->class.count + 1, sizeof *best));
     EACH_PAPER(work, run) {
         work->who = &run->class.students[work - run->papers];
         work->task = task_of(work->who, run->lab, &run->rules);

@@ -39,7 +39,7 @@ static const struct {
 const char *field_key(field which) { return known[which].key; }
 
 static int column_titled(const lookup *header, const char *title) {
-    place_list found = lookup_find(header, lasting(squashed(title)));
+    place_list found = lookup_find(header, arena_keep(squashed(title)));
     return found.count ? (int)found.at[0] : NO_COLUMN;
 }
 
@@ -61,7 +61,7 @@ table_columns find_columns(const table *from, const lab_flags *flags) {
     lookup header = {0};
     const word_list *cells = &from->rows[0].cells;
     for (size_t i = 0; i < cells->count; i++)
-        lookup_add(&header, lasting(squashed(cells->words[i])), i);
+        lookup_add(&header, arena_keep(squashed(cells->words[i])), i);
     table_columns columns;
     for (int i = 0; i < FIELDS; i++) {
         columns.of[i] = NO_COLUMN;

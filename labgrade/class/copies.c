@@ -116,7 +116,7 @@ static const paper *next_suspect(const search *s, const paper *work, bool *is_tr
 static void find_fit(size_t job, void *context) {
     const search *s = context;
     const paper *work = s->papers[job], *other;
-    bool *is_tried = lasting(host_alloc(s->run->class.count, sizeof *is_tried));
+    bool *is_tried = arena_keep(host_alloc(s->run->class.count, sizeof *is_tried));
     bool is_pattern = !work->result.sketch.is_known && work->task.lab->reads_patterns &&
                       strstr(work->result.stages[STAGE_RESULTS].summary, "wrong");
     lab_task fit = {0}, unseeded = work->task;
@@ -170,8 +170,8 @@ static void sketch_answers(search *s) {
 }
 
 static void find_fits(grading *run) {
-    search s = {run, .answers = lasting(host_alloc(run->class.count, sizeof(sketch))),
-                .papers = lasting(host_alloc(run->class.count, sizeof(paper *)))};
+    search s = {run, .answers = arena_keep(host_alloc(run->class.count, sizeof(sketch))),
+                .papers = arena_keep(host_alloc(run->class.count, sizeof(paper *)))};
     EACH_PAPER(work, run) {
         s.tasks = hash_task(s.tasks, &work->task);
         lookup_add(&s.by_task, task_name(&work->task), (size_t)(work - run->papers));

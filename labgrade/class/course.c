@@ -18,8 +18,8 @@ const char *course_folder(const lab_flags *flags) {
 void set_field(student *who, field which, const char *value) {
     who->field[which] = value ? value : "";
     if (which != FIELD_NAME) return;
-    who->key = lasting(name_key(who->field[which]));
-    who->plain_key = lasting(plain_name_key(who->field[which]));
+    who->key = arena_keep(name_key(who->field[which]));
+    who->plain_key = arena_keep(plain_name_key(who->field[which]));
 }
 
 student *add_student(course *to, const char *const *fields) {

@@ -23,13 +23,13 @@ static char *case_folded(const char *text) {
 }
 
 void index_course(course *which) {
-    struct directory *made = lasting(host_alloc(1, sizeof *made));
+    struct directory *made = arena_keep(host_alloc(1, sizeof *made));
     for (size_t i = 0; i < which->count; i++) {
         const student *who = &which->students[i];
         if (who->handle) lookup_add(&made->handles, who->handle, i);
         for (const field *f = identifiers; *f != FIELDS; f++)
             if (*who->field[*f])
-                lookup_add(&made->fields[*f], lasting(case_folded(who->field[*f])), i);
+                lookup_add(&made->fields[*f], arena_keep(case_folded(who->field[*f])), i);
         lookup_add(&made->names[who->has_left], who->key, i);
         lookup_add(&made->plain_names[who->has_left], who->plain_key, i);
     }

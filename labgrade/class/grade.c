@@ -94,8 +94,8 @@ static void run_job(size_t job, void *context) {
 
 /* Returns how many had to be run. */
 static size_t grade_papers(grading *run, const lab_flags *flags) {
-    batch all = {run, lasting(host_alloc(run->class.count + 1, sizeof *all.jobs))};
-    paper **waiting = lasting(host_alloc(run->class.count + 1, sizeof(paper *)));
+    batch all = {run, arena_keep(host_alloc(run->class.count + 1, sizeof *all.jobs))};
+    paper **waiting = arena_keep(host_alloc(run->class.count + 1, sizeof(paper *)));
     size_t count = 0;
     EACH_PAPER(work, run) {
         work->was_graded_before = was_ever_graded(run, work->who);

@@ -88,7 +88,8 @@ static int run_gradescope(const command_line *line) {
     add_member(zip, "kit.tar.gz", bytes, size);
     free(bytes);
     if (folder)
-        add_text(zip, "course.json", lasting(read_whole(textf("%s/course.json", folder), &size)));
+        add_text(zip, "course.json",
+                 arena_keep(read_whole(textf("%s/course.json", folder), &size)));
     if (archive_write_close(zip) != ARCHIVE_OK)
         die(EXIT_CANNOT, "cannot write %s: %s.", output, archive_error_string(zip));
     archive_write_free(zip);

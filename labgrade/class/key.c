@@ -60,7 +60,7 @@ static key_list list_keys(const command_line *line, const char *output) {
             notice("the flags after -- are not used: a course takes them from its rubric.");
         course class = load_course(course_folder(&line->flags));
         rubric rules = read_rubric(class.folder, lab);
-        list.jobs = lasting(host_alloc(class.count + 1, sizeof *list.jobs));
+        list.jobs = arena_keep(host_alloc(class.count + 1, sizeof *list.jobs));
         for (const student *who = class.students; who < class.students + class.count; who++)
             if (!who->has_left)
                 list.jobs[list.count++] =
@@ -71,7 +71,7 @@ static key_list list_keys(const command_line *line, const char *output) {
     command_line one = *line;
     for (int i = 0; wants_all && i < one.flags.count; i++)
         if (strcmp(one.flags.given[i].name, "variant") == 0) one.flags.given[i].value = "1";
-    list.jobs = lasting(host_alloc(COURSE_VARIANTS, sizeof *list.jobs));
+    list.jobs = arena_keep(host_alloc(COURSE_VARIANTS, sizeof *list.jobs));
     for (lab_task task = read_task(&one); list.count < (wants_all ? COURSE_VARIANTS : 1);
          task.variant++)
         list.jobs[list.count++] =

@@ -19,7 +19,7 @@ static struct lookup_slot *slot_for(const lookup *table, const char *key) {
 static void grow(lookup *table) {
     lookup old = *table;
     table->room = old.room ? 2 * old.room : 16;
-    table->slots = lasting(host_alloc(table->room, sizeof *table->slots));
+    table->slots = arena_keep(host_alloc(table->room, sizeof *table->slots));
     for (size_t i = 0; i < old.room; i++)
         if (old.slots[i].key) *slot_for(table, old.slots[i].key) = old.slots[i];
 }

@@ -43,13 +43,13 @@ static match_rule read_rule(const course *class, const char *given) {
 
 owner_search *begin_owner_search(const course *class, const worksheet *sheet,
                                  const lab_flags *flags) {
-    owner_search *search = lasting(host_alloc(1, sizeof *search));
+    owner_search *search = arena_keep(host_alloc(1, sizeof *search));
     *search = (owner_search){
-        class, sheet, .rules = lasting(host_alloc((size_t)flags->count, sizeof(match_rule)))};
+        class, sheet, .rules = arena_keep(host_alloc((size_t)flags->count, sizeof(match_rule)))};
     for (size_t i = 0; i < class->count; i++)
         if (!*class->students[i].field[FIELD_ID])
             lookup_add(&search->canvas_names,
-                       lasting(as_canvas_writes(class->students[i].field[FIELD_NAME])), i);
+                       arena_keep(as_canvas_writes(class->students[i].field[FIELD_NAME])), i);
     const char *given;
     for (int n = 0; (given = flag_nth(flags, "match", n)); n++)
         search->rules[search->rule_count++] = read_rule(class, given);
@@ -85,8 +85,8 @@ static bool read_canvas(const owner_search *search, const char *part, ownership 
         student_match match = match_field(class, FIELD_ID, textf("%.*s", (int)user, at + 1));
         if (!match.count) {
             const char *name = textf("%.*s", (int)(at - part) - 5 * is_late, part);
-            match = match_places(class,
-                                 lookup_find(&search->canvas_names, lasting(plain_squashed(name))));
+            match = match_places(
+                class, lookup_find(&search->canvas_names, arena_keep(plain_squashed(name))));
         }
         *owner = (ownership){match, at + user + attachment + 3, is_late,
                              strtoll(at + user + 2, NULL, 10)};

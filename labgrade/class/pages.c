@@ -164,7 +164,7 @@ static void put_lists(FILE *out, const grading *run, class_counts counts) {
 }
 
 static void put_summary(FILE *out, const grading *run, class_counts counts) {
-    double *points = lasting(host_alloc(counts.all + 1, sizeof *points));
+    double *points = arena_keep(host_alloc(counts.all + 1, sizeof *points));
     int graded = 0;
     EACH_PAPER(work, run) if (work->status <= STATUS_FAILED) points[graded++] = work->points;
     fprintf(out, "<p class=\"score\">%zu student%s:", counts.all, counts.all == 1 ? "" : "s");

@@ -65,7 +65,7 @@ static pid_t start_job(const job_pool *pool, size_t job) {
 void run_pool(const job_pool *pool, size_t first, size_t step) {
     if (!pool_state.owner) atexit(end_children);
     pool_state.owner = getpid();
-    pool_state.children = lasting(host_alloc((size_t)pool->at_once, sizeof(pid_t)));
+    pool_state.children = arena_keep(host_alloc((size_t)pool->at_once, sizeof(pid_t)));
     pool_state.room = pool->at_once;
     size_t next = first, done = 0,
            count = first < pool->count ? (pool->count - first + step - 1) / step : 0;
@@ -85,7 +85,7 @@ void run_pool(const job_pool *pool, size_t first, size_t step) {
 const char *job_complaint(const char *logs, size_t job) {
     const char *path = textf("%s/%s", logs, log_name(job).text), *prefix = "labgrade: ";
     size_t size = 0;
-    char *text = exists(path) ? lasting(read_whole(path, &size)) : NULL;
+    char *text = exists(path) ? arena_keep(read_whole(path, &size)) : NULL;
     while (size && text[size - 1] == '\n') text[--size] = '\0';
     return size
                ? printable(text + (strncmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0))

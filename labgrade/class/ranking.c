@@ -16,7 +16,7 @@ const char *starter_body(const graded_lab *lab) {
     if (*body) return *body;
     size_t size;
     const char *text =
-        lasting(read_whole(suite_file(textf("libexec/labgrade/%s.cu", lab->name)), &size));
+        arena_keep(read_whole(suite_file(textf("libexec/labgrade/%s.cu", lab->name)), &size));
     const char *end = strstr(text, "*/\n");
     return *body = end ? end + 3 : text;
 }

@@ -79,12 +79,12 @@ static int run_part(const command_line *line) {
             "cannot read %s. The nodes must see the same files as the machine that sent the job.",
             line->operands[0]);
     size_t count = json_array_size(list);
-    own.jobs = lasting(host_alloc(count + 1, sizeof *own.jobs));
+    own.jobs = arena_keep(host_alloc(count + 1, sizeof *own.jobs));
     for (size_t i = 0; i < count; i++)
         own.jobs[i] = read_job(find_lab(lab), json_array_get(list, i));
     for (size_t i = 0; i < json_array_size(hidden); i++)
         words_add(&setup->box.hidden, json_string_value(json_array_get(hidden, i)));
-    lasting(setup->box.hidden.words);
+    arena_keep(setup->box.hidden.words);
 
     setup->scratch = make_scratch(setup->scratch);
     const char *obstacle = (setup->box.uses_bubblewrap = is_sandboxed) ? sandbox_obstacle() : NULL;
@@ -164,7 +164,7 @@ static bool is_queued(void) {
 
 static const char *last_words(const char *logs) {
     for (size_t i = 0, size; exists(textf("%s/slurm-%zu.out", logs, i)); i++) {
-        const char *text = lasting(read_whole(textf("%s/slurm-%zu.out", logs, i), &size));
+        const char *text = arena_keep(read_whole(textf("%s/slurm-%zu.out", logs, i), &size));
         if (size)
             return printable(textf("%.*s", (int)(size > 400 ? 400 : size - 1),
                                    text + (size > 400 ? size - 401 : 0)));
@@ -179,7 +179,7 @@ const char *grade_on_slurm(const grading *run, const grading_job *jobs, size_t c
     const char *plan = textf("%s/plan.json", logs);
     write_plan(plan, run, jobs, count, logs);
     submit(run, plan, parts < count ? parts : count, logs, flags);
-    bool *is_done = lasting(host_alloc(count, sizeof *is_done));
+    bool *is_done = arena_keep(host_alloc(count, sizeof *is_done));
     for (double pause_ms = FIRST_ASKING_MS, asked_ms = host_clock_ms(); done < count;) {
         usleep(LOOK_US);
         stop_if_interrupted();

@@ -17,7 +17,7 @@ static char *convert(char *bytes, size_t size, const char *encoding) {
     if ((intptr_t)converter == -1)
         die(EXIT_BAD_INPUT, "this machine has no encoding '%s'.", format_excerpt(encoding).text);
     size_t room = 4 * size;
-    char *text = lasting(host_alloc(room + 1, 1)), *to = text;
+    char *text = arena_keep(host_alloc(room + 1, 1)), *to = text;
     bool is_whole = iconv(converter, &bytes, &size, &to, &room) != (size_t)-1;
     iconv_close(converter);
     return is_whole && strlen(text) == (size_t)(to - text) ? text : NULL;
@@ -54,7 +54,7 @@ static char *read_bounded(const char *path, const char *shown, size_t *size) {
     if (*size > MOST_TEXT_BYTES)
         die(EXIT_BAD_INPUT, "%s is over %d MiB, the limit for a roster, a worksheet or a rubric.",
             shown, MOST_TEXT_BYTES >> 20);
-    return lasting(host_resize(bytes, *size + 1, 1));
+    return arena_keep(host_resize(bytes, *size + 1, 1));
 }
 
 char *read_text_file(const char *path, const char *encoding) {
@@ -107,7 +107,7 @@ static void take_row(int ending, void *context) {
     (void)ending;
     table_reading *reading = context;
     table *into = reading->into;
-    lasting(reading->row.cells.words);
+    arena_keep(reading->row.cells.words);
     bool is_blank = true;
     for (size_t i = 0; i < reading->row.cells.count; i++)
         is_blank &= !*cell_at(&reading->row, (int)i);
@@ -125,7 +125,7 @@ table read_table(const char *path, const lab_flags *flags) {
         read.separator = text[4], text += 6, reading.line++;
     size_t lines = 1;
     for (const char *at = text; (at = strchr(at, '\n')); at++) lines++;
-    read.rows = lasting(host_alloc(lines, sizeof *read.rows));
+    read.rows = arena_keep(host_alloc(lines, sizeof *read.rows));
 
     struct csv_parser parser;
     if (csv_init(&parser, CSV_STRICT_FINI) != 0) die(EXIT_CANNOT, "out of memory.");

@@ -15,7 +15,7 @@ static const student *owner_of(const worksheet *sheet, const table_row *row, con
 }
 
 worksheet *read_worksheet(const char *path, const course *class, const lab_flags *flags) {
-    worksheet *sheet = lasting(host_alloc(1, sizeof *sheet));
+    worksheet *sheet = arena_keep(host_alloc(1, sizeof *sheet));
     sheet->rows = read_table(path, flags);
     sheet->columns = find_columns(&sheet->rows, flags);
     int *of = sheet->columns.of;
@@ -27,7 +27,7 @@ worksheet *read_worksheet(const char *path, const course *class, const lab_flags
                 "%s is not Moodle's grading worksheet, or a title is not known. Give --column "
                 "%s=TITLE.",
                 sheet->rows.path, field_key(*f));
-    sheet->owners = lasting(host_alloc(sheet->rows.count, sizeof(student *)));
+    sheet->owners = arena_keep(host_alloc(sheet->rows.count, sizeof(student *)));
     size_t *first_rows = host_alloc(class->count, sizeof *first_rows);
     for (size_t i = 1; i < sheet->rows.count; i++) {
         const table_row *row = &sheet->rows.rows[i];
@@ -51,7 +51,7 @@ size_t participant_row(const worksheet *sheet, const char *number) {
 
 bool is_row_late(const worksheet *sheet, size_t row) {
     const char *cell = cell_at(&sheet->rows.rows[row], sheet->columns.of[FIELD_STATUS]),
-               *status = textf(" %s ", (char *)lasting(name_key(cell)));
+               *status = textf(" %s ", (char *)arena_keep(name_key(cell)));
     for (const char *const *word =
              WORDS(" late ", " spät ", " retard ", " después ", " опозданием ");
          *word; word++)

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "emu/check/embedding.h"
+#include "../../cuemu/checker/embedding.h"
 #include "protocol.h"
 #include "solution.h"
 

@@ -9,7 +9,7 @@ static char *text_of(const course *which, size_t *size) {
     FILE *out = text_open(&text, size);
     put_course(out, which);
     text_close(out);
-    return lasting(text);
+    return arena_keep(text);
 }
 
 static void try_course(const char *text, size_t size) {

@@ -1,6 +1,6 @@
 /* Any lines as the words of a command: the common getters, and lab 6's, which has the most flags.
  */
-#include "../../lab6_life/options.h"
+#include "../../lab6_life/driver/options.h"
 #include "fuzz.h"
 
 enum { MOST_WORDS = 80 };

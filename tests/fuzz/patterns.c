@@ -1,5 +1,5 @@
 /* Any bytes as a pattern file. The field that it gives must come back the same from RLE. */
-#include "../../lab6_life/pattern.h"
+#include "../../lab6_life/driver/pattern.h"
 #include "fuzz.h"
 
 static bool is_small(const life_problem *problem, const void *context, lab_error *error) {

@@ -1,5 +1,5 @@
 /* Any text as a Life rule. Its own notation must read back as the same rule. */
-#include "../../lab6_life/rule.h"
+#include "../../lab6_life/driver/rule.h"
 #include "fuzz.h"
 
 void try_input(char *text, size_t size) {

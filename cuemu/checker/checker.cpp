@@ -1,0 +1,262 @@
+/* The checker as the runtime sees it. Linking this file into a program switches it on. */
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <unistd.h>
+#include <utility>
+
+#include "../runtime/allocations.h"
+#include "../runtime/quoting.h"
+#include "../runtime/settings.h"
+#include "accesses.h"
+#include "embedding.h"
+#include "findings.h"
+#include "host.h"
+#include "meetings.h"
+#include "order.h"
+#include "profile.h"
+#include "races.h"
+
+namespace cuemu {
+namespace {
+
+constexpr size_t MOST_MEMORY = size_t{1} << 30;
+constexpr size_t BYTES_FOR_EACH = 10; /* on the device: itself and its shadow */
+
+std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
+    dim3 g = launch.grid, b = launch.block;
+    size_t threads = volume(b);
+    if (threads > kernel.max_threads)
+        return formatted("a block of %zu threads is over the limit of %u", threads,
+                         kernel.max_threads);
+    if (refusal == cudaErrorInvalidValue)
+        return formatted("%zu bytes of shared memory are over the limit", launch.dynamic_shared);
+    return formatted("a grid of (%u, %u, %u) blocks of (%u, %u, %u) threads was refused", g.x, g.y,
+                     g.z, b.x, b.y, b.z);
+}
+
+class Checker final : public Observer {
+public:
+    bool is_embedded = false, launch_was_ended = false;
+
+    void *allocate(size_t bytes, Space space, const char *name) override {
+        if (is_on_card(space) && bytes > total_memory() - std::min(used, total_memory()))
+            give_up(formatted("the checker follows at most %zu bytes of device memory, and %s "
+                              "brings the total to %zu.\n"
+                              "Use a smaller size: faults show just as well there.",
+                              total_memory(), users_site()->text().c_str(), used + bytes)
+                        .c_str());
+        Region *region = add_region(nullptr, bytes, space, name);
+        if (!region)
+            give_up(
+                "the checker is out of address space. Use a smaller size, or raise `ulimit -v`.");
+        if (!region->is_shared()) region->made_at = users_site();
+        if (is_on_card(space)) used += bytes;
+        return region->at(0);
+    }
+
+    void adopt(void *memory, size_t bytes, Space space, const char *name) override {
+        add_region(memory, bytes, space, name);
+    }
+
+    void release(void *memory) override {
+        Region *region = region_near((uintptr_t)memory);
+        if (is_on_card(region->space)) used -= region->bytes;
+        region->freed_at = users_site();
+        remove_region(*region);
+    }
+
+    void misused(const char *call, const char *role, const void *pointer, size_t bytes,
+                 Misuse misuse) override {
+        report_misuse(call, role, pointer, bytes, misuse);
+    }
+
+    bool host_has_room(const char *call, const char *role, const void *pointer,
+                       size_t bytes) override {
+        return host_side_fits(call, role, pointer, bytes);
+    }
+
+    void copied(void *to, const void *from, size_t bytes) override { note_copy(to, from, bytes); }
+
+    size_t memory_limit() override {
+        return std::min(MOST_MEMORY, (size_t)sysconf(_SC_PHYS_PAGES) *
+                                         (size_t)sysconf(_SC_PAGESIZE) / 2 / BYTES_FOR_EACH);
+    }
+
+    void error_was_read() override { unread_failures.clear(); }
+    void host_waited() override { order.host_waited = order.clock; }
+
+    bool launch_begins(const Kernel &kernel, const Launch &launch, cudaError_t refusal) override {
+        expect_arguments(kernel);
+        if (refusal && !device_state()) note_failed_launch(kernel, launch, refusal);
+        if (refusal || launch_was_ended) return false;
+        region_near((uintptr_t)dynamic_shared())->bytes = launch.dynamic_shared;
+        order_launch();
+        note_progress();
+        regions_version++; /* the host must look again at what it shares with kernels */
+        return true;
+    }
+
+    /* A lab goes on to its next rung, so there the device stays usable. */
+    cudaError_t launch_ended(cudaError_t error) override {
+        if (error != cudaSuccess) profile_abandon();
+        if (error == cudaSuccess || error == cudaErrorInvalidValue || error == cudaErrorAssert)
+            return error;
+        a_call_failed = true;
+        launch_was_ended = is_embedded && !*first_fault;
+        return launch_was_ended ? cudaSuccess : error;
+    }
+
+    void block_began(size_t seat, size_t number) override {
+        order_block(seat, number);
+        meetings_begin(seat);
+    }
+
+    void block_resumed(size_t seat) override {
+        order_resume(seat);
+        meetings_resume(seat);
+        if (modes.profile) profile_resume(seat);
+    }
+
+    void block_left() override {
+        settle_last_write();
+        detach_shared();
+    }
+
+    void waits_at_barrier() override { meet_at_barrier(); }
+
+    void barrier_opened() override {
+        settle_last_write();
+        if (modes.sanitize) barrier_opens();
+        if (modes.profile) profile_block();
+        order_barrier();
+    }
+
+    void waits_for_warp(unsigned mask, int source_lane) override {
+        meet_in_warp(mask, source_lane);
+    }
+
+    void warp_met(unsigned warp, unsigned mask, unsigned members, bool orders_memory) override {
+        if (modes.sanitize) warp_opens(warp, mask, members);
+        if (modes.profile && mask == ~0U) profile_warp(warp);
+        if (orders_memory) order_warp(warp, members);
+    }
+
+    void fenced(bool whole_device) override { order_fence(whole_device); }
+
+    void thread_exited() override {
+        thread_leaves();
+        note_progress();
+        if (modes.profile) profile_exit();
+    }
+
+    void deadlocked() override { report_deadlock(); }
+
+    int conclude(bool ended_normally, FILE *json) override {
+        for (const Finding &failure : unread_failures) add_finding(failure);
+        if (ended_normally && modes.sanitize && !device_state() && !a_call_failed) note_leaks();
+        Findings found = take_findings();
+        Profile profile = modes.profile && !is_embedded ? take_profile() : Profile{"", "null"};
+        if (json)
+            fprintf(json, R"(, "findings": %s, "profile": %s)", found.json.c_str(),
+                    profile.json.c_str());
+        else fprintf(stderr, "%s%s", found.text.c_str(), profile.text.c_str());
+        if (!json &&
+            (found.faults || found.warnings || (modes.sanitize && !is_embedded && !*first_fault)))
+            fprintf(stderr, "checker: %d fault%s, %d warning%s\n", found.faults,
+                    found.faults == 1 ? "" : "s", found.warnings, found.warnings == 1 ? "" : "s");
+        return found.faults;
+    }
+
+    const char *where(const void *instruction, const void *frame) override {
+        static std::string &text = *new std::string;
+        const Site *site = site_at(static_cast<const char *>(instruction) + 1);
+        /* In the C library the frame register may hold anything. */
+        bool is_frame = is_in_kernel() && frame < place.stack_top &&
+                        place.stack_top - static_cast<const char *>(frame) < 1 << 19;
+        if (!site->is_users && is_frame) site = users_site(frame);
+        return (text = site->is_users ? site->text() : "").c_str();
+    }
+
+private:
+    void note_failed_launch(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
+        a_call_failed = true;
+        if (!modes.sanitize || unread_failures.size() >= 1000) return;
+        unread_failures.push_back(
+            {Topic::failed_launch,
+             explain_refusal(kernel, launch, refusal) + ", and the error was never read",
+             "",
+             formatted("The kernel did not run. Call cudaGetLastError() after each launch; here it "
+                       "gives %s.",
+                       cudaGetErrorName(refusal)),
+             {{"launch", site_at(launch.site)}},
+             kernel.name});
+    }
+
+    static void note_leaks() {
+        std::map<const Site *, std::vector<const Region *>> by_site;
+        for (const Region *region : all_regions())
+            if (!region->freed_at && is_on_card(region->space))
+                by_site[region->made_at].push_back(region);
+        Finding leak = {Topic::leak,
+                        "",
+                        "",
+                        "Call cudaFree on each allocation. One inside a loop soon fills the card.",
+                        {}};
+        leak.count = 0;
+        size_t bytes = 0;
+        for (const auto &[site, regions] : by_site) {
+            size_t here = 0;
+            for (const Region *region : regions) here += region->bytes;
+            leak.mentions.push_back({formatted("%zu bytes in %zu allocation%s", here,
+                                               regions.size(), regions.size() == 1 ? "" : "s"),
+                                     site});
+            leak.count += regions.size();
+            bytes += here;
+        }
+        std::sort(
+            leak.mentions.begin(), leak.mentions.end(), [](const Mention &a, const Mention &b) {
+                return std::tie(a.site->file, a.site->line) < std::tie(b.site->file, b.site->line);
+            });
+        leak.summary =
+            formatted("%zu bytes of device memory were leaked: nothing freed them", bytes);
+        if (bytes) add_finding(leak);
+    }
+
+    size_t used = 0;
+    std::vector<Finding> unread_failures;
+};
+
+Checker *checker;
+
+} // namespace
+} // namespace cuemu
+
+using namespace cuemu;
+
+/* Each instrumented file calls this before anything else runs. */
+extern "C" void __tsan_init() {
+    if (checker) return;
+    observer = checker = new Checker;
+    modes = {program_settings().sanitize != 0, program_settings().profile != 0};
+}
+
+void cuemu_embed(bool sanitize, bool profile) {
+    checker->is_embedded = true;
+    modes = {sanitize, profile};
+}
+
+cuemu_report cuemu_take_report(void) {
+    Findings found = take_findings();
+    std::string text = found.text, json = "\"findings\": " + found.json;
+    if (modes.profile) {
+        Profile profile = take_profile();
+        text += profile.text;
+        json += ", \"profile\": " + profile.json;
+    }
+    cuemu_report report = {found.faults, found.warnings,
+                           std::exchange(checker->launch_was_ended, false), strdup(text.c_str()),
+                           strdup(json.c_str())};
+    if (!report.text || !report.json) give_up("out of memory.");
+    return report;
+}

@@ -1,0 +1,284 @@
+#include "races.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "../runtime/quoting.h"
+#include "findings.h"
+#include "order.h"
+
+namespace cuemu {
+namespace {
+
+/* Two accesses that nothing orders. */
+struct Clash {
+    const Region *region;
+    size_t offset, bytes;
+    Access earlier, later;
+};
+
+struct {
+    bool is_open;
+    Clash clash;
+    char before[16];
+} last_write;
+
+bool is_volatile(Access access) { return cuemu::is_volatile(access.kind()); }
+bool is_store(Access access) { return cuemu::is_store(access.kind()); }
+bool is_atomic(Access access) { return access.kind() == Kind::atomic; }
+
+bool are_in_one_warp(const Clash &clash) {
+    return is_from_this_block(clash.earlier) &&
+           clash.earlier.thread() / 32 == clash.later.thread() / 32;
+}
+
+const char *fix_for(const Clash &clash) {
+    bool on_one_line =
+        numbered_site(clash.earlier.site())->line == numbered_site(clash.later.site())->line;
+    if (!is_from_this_block(clash.earlier))
+        return "Blocks run in no fixed order, and __syncthreads() does not reach across them. "
+               "Combine values with an atomic\n"
+               "such as atomicAdd, write to a second array, or use two launches. A flag or "
+               "a lock needs __threadfence().";
+    if (on_one_line)
+        return "If the threads combine values there, use an atomic such as atomicAdd. Otherwise "
+               "give each its own element, or\n"
+               "read into a local variable, call __syncthreads(), and then write. In a "
+               "loop, each round needs one too.";
+    return are_in_one_warp(clash)
+               ? "Put __syncthreads() between the two, or __syncwarp() if only one warp is "
+                 "involved. A warp's lanes\n"
+                 "need not move in step."
+               : "Put __syncthreads() between the two. In a loop that takes two: one after the "
+                 "data is written, and\n"
+                 "one after it is read, before the next round overwrites it.";
+}
+
+void report(const Clash &clash, Topic topic) {
+    const Site *first = numbered_site(clash.earlier.site()),
+               *second = numbered_site(clash.later.site());
+    int reach = are_in_one_warp(clash) ? 0 : is_from_this_block(clash.earlier) ? 1 : 2;
+    if (count_again(topic, first, second, reach)) return;
+    const char *const parties[] = {"two threads of a warp", "two threads of a block",
+                                   "threads of different blocks"},
+                      *who = parties[reach];
+    const char *space = clash.region->is_shared() ? "shared" : "global";
+    Finding finding = {topic,
+                       formatted("%s use the same %s memory in no fixed order", who, space),
+                       describe_bytes(*clash.region, (ptrdiff_t)clash.offset, clash.bytes),
+                       fix_for(clash),
+                       {mention_of(action_of(clash.earlier.kind()), first,
+                                   block_at(clash.earlier.time), clash.earlier.thread()),
+                        mention_of(action_of(clash.later.kind()), second, order.block->number,
+                                   clash.later.thread())},
+                       running_kernel,
+                       reach};
+    if (topic == Topic::same_value) {
+        finding.summary = formatted("%s write the same value to the same %s memory", who, space);
+        finding.fix = "This is harmless while the values are equal. To be sure, let one thread "
+                      "write, or use atomicExch.";
+    } else if (topic == Topic::volatile_race) {
+        finding.summary =
+            formatted("%s count on volatile to order their use of %s memory", who, space);
+        finding.fix =
+            are_in_one_warp(clash)
+                ? "Since Volta a warp's lanes need not move in step. Use __syncwarp() between the "
+                  "steps, or shuffles."
+                : "If this is a flag that announces data, call __threadfence() before setting it.";
+    }
+    add_finding(finding);
+}
+
+/* Volatile and atomic accesses may meet on a flag, which an array of shared memory is not. True if
+ * that settles the clash. */
+bool judge_as_flag(const Clash &clash) {
+    Access a = clash.earlier, b = clash.later;
+    if (!(is_volatile(a) || is_atomic(a)) || !(is_volatile(b) || is_atomic(b)) ||
+        (is_store(a) && is_store(b)))
+        return false;
+    if (is_atomic(a) || is_atomic(b) ||
+        (is_store(b) ? has_fenced() : is_flag(*clash.region, clash.offset)))
+        return true;
+    if (clash.region->is_shared() && clash.region->bytes > sizeof(double) &&
+        !are_in_one_warp(clash))
+        return false;
+    report(clash, Topic::volatile_race);
+    return true;
+}
+
+/* `repeats`: the word holds another thread's write, so this one may be writing the same value. */
+void judge(const Clash &clash, bool repeats) {
+    /* The atomic that follows a peek looks again, so a stale value does no harm. */
+    auto peeks_at = [](Access a, Access b) {
+        return is_atomic(b) && numbered_site(a.site())->is_a_peek;
+    };
+    if (peeks_at(clash.earlier, clash.later) || peeks_at(clash.later, clash.earlier) ||
+        judge_as_flag(clash))
+        return;
+    if (are_in_one_warp(clash) && is_volatile(clash.earlier) != is_volatile(clash.later))
+        return report(clash, Topic::volatile_race);
+    if (!repeats || !is_store(clash.later)) return report(clash, Topic::race);
+    if (last_write.is_open) return;
+    last_write = {true, clash, {}};
+    last_write.clash.bytes = std::min(clash.bytes, sizeof last_write.before);
+    memcpy(last_write.before, clash.region->at(clash.offset), last_write.clash.bytes);
+}
+
+/* The first and the latest of a kind tell the most, so any between them is forgotten. */
+Access *slot_for(Access *slots, Access access, uint32_t since) {
+    Access *vacant = nullptr, *oldest_read = nullptr, *latest_alike = nullptr;
+    int alike = 0;
+    for (Access *slot = slots; slot < slots + Shadow::SLOTS; slot++) {
+        if (slot->time < since) {
+            if (!vacant) vacant = slot;
+        } else if (slot->kind() == access.kind() && slot->bytes() == access.bytes()) {
+            if (slot->thread() == access.thread() && slot->time >= order.block->resumed)
+                return slot;
+            alike++;
+            if (!latest_alike || slot->time > latest_alike->time ||
+                (slot->time == latest_alike->time && slot->thread() > latest_alike->thread()))
+                latest_alike = slot;
+        } else if (!is_store(*slot) && (!oldest_read || slot->time < oldest_read->time)) {
+            oldest_read = slot;
+        }
+    }
+    if (alike > 1 || (alike && (is_store(access) || !vacant))) return latest_alike;
+    return vacant ? vacant : oldest_read ? oldest_read : is_store(access) ? slots : nullptr;
+}
+
+/* A barrier orders all that came before it in shared memory. */
+uint32_t relevant_since(const Region &region) {
+    return region.is_shared() ? std::max(order.block->began, order.block->last_barrier)
+                              : order.launch_began;
+}
+
+/* No barrier can put a later write after both of two such readers but before a third. */
+bool are_far_apart(const Region &region, Access earlier, Access later) {
+    if (!region.is_shared()) return earlier.time < order.block->began;
+    return order.launch_syncs_warps ? earlier.thread() / 32 != later.thread() / 32
+                                    : earlier.thread() != later.thread();
+}
+
+/* Nearly every access meets only reads, or only its own thread's. True if this one was such. */
+inline bool record_quickly(Region &region, size_t word, Access access) {
+    Access *slots = region.shadow.accesses[word];
+    uint32_t since = relevant_since(region);
+    int used = 0;
+    bool all_read = true, all_own = true;
+    for (int i = 0; i < Shadow::SLOTS; i++) {
+        if (slots[i].time < since) continue;
+        used = i + 1;
+        all_read &= slots[i].kind() == Kind::read;
+        all_own &= slots[i].thread() == access.thread() && slots[i].time >= order.block->resumed;
+    }
+    uint16_t &state = region.shadow.states[word];
+    bool is_whole = access.bytes() == Shadow::WRITTEN;
+    if (used == 0 || (all_own && is_whole && access.kind() == Kind::write)) {
+        for (int i = 1; i < used; i++) slots[i].time = 0;
+        slots[0] = access;
+        if (changes(access.kind())) state = (state & Shadow::WRITTEN) | access.bytes();
+        return true;
+    }
+    if (!all_read || access.kind() != Kind::read || slots[0].time < since ||
+        (all_own && slots[0].bytes() == access.bytes()))
+        return false;
+    /* Whole words keep the first reader and the latest. Bytes keep the first four. */
+    bool are_whole = is_whole && slots[0].bytes() == Shadow::WRITTEN;
+    slots[are_whole ? 1 : std::min(used, Shadow::SLOTS - 1)] = access;
+    bool is_crowded =
+        are_whole ? are_far_apart(region, slots[0], access) : used >= Shadow::SLOTS - 1;
+    if (is_crowded && (state & Shadow::WRITTEN) == Shadow::WRITTEN) state = *region.stamp;
+    return true;
+}
+
+__attribute__((noinline)) void check_word(Clash clash, size_t word) {
+    const Region &region = *clash.region;
+    Access *slots = region.shadow.accesses[word], access = clash.later, rivals[Shadow::SLOTS];
+    uint32_t since = relevant_since(region);
+    bool has_rival_write = false;
+    int rival_count = 0;
+    for (Access *slot = slots; slot < slots + Shadow::SLOTS; slot++) {
+        if (slot->time < since || !(slot->bytes() & access.bytes())) continue;
+        if (comes_before(*slot)) {
+            if (!(slot->bytes() & ~access.bytes()) &&
+                (slot->kind() == access.kind() || access.kind() == Kind::write))
+                slot->time = 0;
+        } else if ((changes(slot->kind()) || changes(access.kind())) &&
+                   !(is_atomic(*slot) && is_atomic(access))) {
+            rivals[rival_count++] = *slot;
+            has_rival_write |= is_store(*slot);
+        }
+    }
+    for (int i = 0; i < rival_count; i++) {
+        clash.earlier = rivals[i];
+        judge(clash, has_rival_write);
+    }
+    if (Access *slot = slot_for(slots, access, since)) *slot = access;
+    uint16_t &state = region.shadow.states[word];
+    if (changes(access.kind())) state = (state & Shadow::WRITTEN) | access.bytes();
+}
+
+__attribute__((noinline)) void report_unset(const Region &region, size_t offset, size_t bytes,
+                                            Kind kind, const Site *site) {
+    if ((a_call_failed && !region.is_shared()) || count_again(Topic::uninitialised, site)) return;
+    add_finding({Topic::uninitialised,
+                 formatted("a read of %s memory that nothing wrote",
+                           region.is_shared() ? "shared" : "device"),
+                 describe_bytes(region, (ptrdiff_t)offset, bytes),
+                 region.is_shared() ? "Shared memory starts with garbage. Write every element that "
+                                      "is read: threads past the edge of the\n"
+                                      "data must store 0, or whatever changes nothing."
+                                    : "cudaMalloc does not clear memory. Fill it with cudaMemcpy "
+                                      "or cudaMemset, whose sizes are in bytes.",
+                 {mention_here(action_of(kind), site)}});
+}
+
+} // namespace
+
+void settle_last_write() {
+    if (!last_write.is_open) return;
+    last_write.is_open = false;
+    const Clash &clash = last_write.clash;
+    report(clash, memcmp(last_write.before, clash.region->at(clash.offset), clash.bytes) == 0
+                      ? Topic::same_value
+                      : Topic::race);
+}
+
+void check_access(Region &region, size_t offset, size_t bytes, Kind kind, bool reads, Site *site) {
+    if (changes(kind) && last_write.is_open) settle_last_write();
+    /* Only the first byte, since a struct's padding is never written. */
+    if (reads && !is_written(region, offset)) report_unset(region, offset, bytes, kind, site);
+    if (kind == Kind::volatile_read || kind == Kind::atomic) order_acquire(region, offset);
+    unsigned number = site->number ? site->number : number_of(site);
+    for (size_t at = offset, end = offset + bytes, count; at < end; at += count) {
+        count = std::min(4 - at % 4, end - at);
+        Access access =
+            Access::of(order.clock, number, place.thread, ((1U << count) - 1) << at % 4, kind);
+        if (!record_quickly(region, at / 4, access))
+            check_word({&region, offset, bytes, {}, access}, at / 4);
+    }
+    if (kind == Kind::volatile_write) order_release(region, offset);
+}
+
+void check_host_access(const Region &region, size_t offset, bool is_write, Site *site) {
+    for (Access access : region.shadow.accesses[offset / 4]) {
+        if (access.time <= order.host_waited || !(access.bytes() >> offset % 4 & 1) ||
+            !(is_write || changes(access.kind())))
+            continue;
+        const Site *earlier = numbered_site(access.site());
+        if (count_again(Topic::race, earlier, site)) return;
+        Mention kernels = {formatted("%s in a kernel", action_of(access.kind())), earlier};
+        if (access.time >= order.launch_began)
+            kernels = mention_of(action_of(access.kind()), earlier, block_at(access.time),
+                                 access.thread());
+        return add_finding(
+            {Topic::race,
+             "the host uses memory while a kernel may still be using it",
+             describe_bytes(region, (ptrdiff_t)offset, 1),
+             "A launch returns at once. Call cudaDeviceSynchronize() before the host uses this "
+             "memory.",
+             {kernels, mention_here(is_write ? "write by the host" : "read by the host", site)}});
+    }
+}
+
+} // namespace cuemu

@@ -1,9 +1,0 @@
-/* From sources to a program: preprocess, rewrite, compile, link. Each step dies on failure. */
-#pragma once
-
-#include "options.h"
-
-/* Source number `number` becomes an object in the workshop, whose path is returned. */
-const char *compile_source(const cuemu_options *options, int number);
-
-const char *link_program(const cuemu_options *options, const word_list *objects);

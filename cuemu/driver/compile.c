@@ -1,0 +1,204 @@
+#include "compile.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "../rewrite/rewrite.h"
+#include "../rewrite/unsupported.h"
+#include "arena.h"
+#include "temp_dir.h"
+#include "text.h"
+#include "whole_file.h"
+
+/* The Makefile names the compiler that the runtime was built with. */
+#define AS_TEXT(name) #name
+#define QUOTED(name) AS_TEXT(name)
+
+/* The compiler then calls a hook before each access. The hooks are the emulator's own, not
+ * ThreadSanitizer's. */
+#define HOOKS                                                                                      \
+    "-fsanitize=thread", "--param=tsan-distinguish-volatile=1",                                    \
+        "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+/* A file of the emulator's, which lives in libexec/cuemu beside bin. */
+static const char *kit_file(const char *name) {
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self) die(EXIT_CANNOT, "cannot find this program's own path: %s.", strerror(errno));
+    char *path = textf("%s/libexec/cuemu/%s", dirname(dirname(self)), name);
+    if (access(path, R_OK) != 0)
+        die(EXIT_CANNOT, "%s is missing. Keep libexec beside bin, or run make.", path);
+    free(self);
+    return path;
+}
+
+/* The compiler says only that a header or a name is missing. This says whose doing that is. */
+static _Noreturn void explain_failure(const char *log) {
+    if (strstr(log, "No space left on device") || strstr(log, "Killed signal") ||
+        strstr(log, "out of memory"))
+        die(EXIT_CANNOT, "the compiler ran out of memory or disk space.");
+    if (strstr(log, "ld returned 1 exit status"))
+        die(EXIT_BAD_INPUT, "the program does not link. Is a source file missing, or named twice?");
+    const char *header = strstr(log, "fatal error: ");
+    if (header) header += strlen("fatal error: ");
+    const char *library = header ? unsupported_header(header, strcspn(header, ":\n")) : NULL;
+    if (library) die(EXIT_BAD_INPUT, "cuemu does not support %s.", library);
+    for (const char *name = log; (name = strstr(name, "error: '")); name++) {
+        name += strlen("error: '");
+        int length = (int)strspn(name, NAME_CHARACTERS);
+        bool is_missing = strncmp(name + length, "' was not declared", 18) == 0 ||
+                          strncmp(name + length, "' does not name", 15) == 0;
+        if (is_missing && (strncmp(name, "cuda", 4) == 0 || strncmp(name, "__", 2) == 0))
+            die(EXIT_BAD_INPUT, "%.*s is misspelt, or a part of CUDA that cuemu does not support.",
+                length, name);
+    }
+    die(EXIT_BAD_INPUT, "the program does not compile.");
+}
+
+/* Frees the command, and dies if it fails. */
+static void run_compiler(const cuemu_options *options, word_list *command) {
+    for (size_t i = 0; options->verbose && i < command->count; i++)
+        fprintf(stderr, "%s%c", command->words[i], i + 1 < command->count ? ' ' : '\n');
+    const char *log;
+    bool succeeded = run_tool(command, &log);
+    free(command->words);
+    if (!succeeded) explain_failure(log);
+}
+
+static word_list begin_command(const cuemu_options *options) {
+    word_list command = {0};
+    words_add(&command, options->compiler ? options->compiler : QUOTED(CUEMU_CXX));
+    return command;
+}
+
+static word_list begin_compiling(const cuemu_options *options, bool is_c) {
+    word_list command = begin_command(options);
+    words_add_all(&command, WORDS("-O1", "-fno-strict-aliasing", "-fstack-clash-protection",
+                                  "-Wno-unknown-pragmas", "-fmax-errors=10"));
+    if (!is_c) words_add(&command, "-std=c++17");
+    for (size_t i = 0; i < options->compiler_flags.count; i++) {
+        const char *flag = options->compiler_flags.words[i];
+        /* The emulator's header needs C++17, and older programs compile under it. C keeps the
+         * compiler's default. */
+        bool is_other_standard = strncmp(flag, "-std=", 5) == 0 && (is_c || !strstr(flag, "++2"));
+        if (!is_other_standard) words_add(&command, flag);
+    }
+    /* Optimising would hide faults from the checker, and move them to other lines. */
+    if (is_checked(options))
+        words_add_all(&command, WORDS("-O0", "-g1", "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE",
+                                      "-D__CUEMU_CHECK__"));
+    return command;
+}
+
+/* A user's -DT=4 is defined only after the emulator's header, which has a T of its own. Macros that
+ * steer the system's headers must come before it. */
+static void add_macros(const cuemu_options *options, word_list *command, int number) {
+    char *text;
+    size_t size;
+    FILE *out = text_open(&text, &size);
+    for (size_t i = 0; i < options->macros.count; i++) {
+        const char *macro = options->macros.words[i];
+        int length = (int)strcspn(macro, "=");
+        if (*macro == '_' || strcmp(macro, "NDEBUG") == 0) words_add(command, textf("-D%s", macro));
+        else
+            fprintf(out, "#line 1 \"<command line>\"\n#define %.*s %s\n", length, macro,
+                    macro[length] ? macro + length + 1 : "1");
+    }
+    text_close(out);
+    if (size) {
+        const char *path = temp_path(".h", number);
+        write_whole(path, text, size);
+        words_add_all(command, WORDS("-include", path));
+    }
+    free(text);
+}
+
+static void check_source_text(const cuemu_options *options, const char *source) {
+    size_t size;
+    char *text = read_whole(source, &size);
+    if (size >= 2 && memchr(text, 0, size))
+        die(EXIT_BAD_INPUT, "%s is UTF-16 or binary. Save it as UTF-8 text.", source);
+    if (!options->compile_only && strstr(text, "__CUDA_ARCH__"))
+        notice("%s tests __CUDA_ARCH__, which is not defined here: the host's branch runs in "
+               "kernels too.",
+               source);
+    free(text);
+}
+
+/* True if the code uses volatile. */
+static bool rewrite_file(const char *path, bool checked) {
+    size_t size;
+    char *cuda = read_whole(path, &size), *plain;
+    FILE *out = text_open(&plain, &size);
+    rewrite_result result;
+    bool ok = rewrite_cuda(cuda, checked, out, &result);
+    text_close(out);
+    if (!ok) {
+        fprintf(stderr, "%s\n", result.message);
+        die(EXIT_BAD_INPUT, "the program does not compile.");
+    }
+    write_whole(path, plain, size);
+    free(cuda);
+    free(plain);
+    return result.uses_volatile;
+}
+
+const char *compile_source(const cuemu_options *options, int number) {
+    const char *source = options->sources.words[number];
+    if (has_extension(source, ".o") || has_extension(source, ".a") || has_extension(source, ".so"))
+        return source;
+    const char *expanded = temp_path(".ii", number), *object = temp_path(".o", number);
+    bool is_c = has_extension(source, ".c");
+    check_source_text(options, source);
+
+    word_list command = begin_compiling(options, is_c);
+    words_add_all(&command, WORDS("-isystem", kit_file("include")));
+    /* Any C++ file may hold kernels, as under nvcc -x cu. */
+    if (!is_c)
+        words_add_all(&command,
+                      WORDS("-D__CUDACC__", "-include", kit_file("include/cuda_runtime.h")));
+    add_macros(options, &command, number);
+    words_add_all(&command, options->preprocessor.words);
+    words_add_all(&command, is_c ? WORDS("-c", "-x", "c", source, "-o", object)
+                                 : WORDS("-E", "-x", "c++", source, "-o", expanded));
+    run_compiler(options, &command);
+    if (is_c) return object;
+
+    /* Volatile code counts on a warp's lanes moving in step, which takes a hook at each access. */
+    bool uses_volatile = rewrite_file(expanded, is_checked(options));
+    command = begin_compiling(options, false);
+    if (is_checked(options) || uses_volatile) words_add_all(&command, WORDS(HOOKS));
+    if (is_checked(options))
+        words_add_all(&command, WORDS("-fsanitize=bounds-strict", "-Wno-unused-value",
+                                      "-fstack-protector-strong"));
+    words_add_all(&command, WORDS("-c", expanded, "-o", object));
+    run_compiler(options, &command);
+    return object;
+}
+
+const char *link_program(const cuemu_options *options, const word_list *objects) {
+    const char *settings = temp_path("-settings.c", 0), *program = temp_path("-program", 0);
+    /* The layout is that of cuemu/runtime/settings.h. */
+    char *text = text_format("const struct { int sanitize, profile, json; long timeout_ms; } "
+                             "cuemu_settings = {%d, %d, %d, %ld};\n",
+                             options->sanitize, options->profile, options->json,
+                             (long)(1000 * options->timeout));
+    write_whole(settings, text, strlen(text));
+    free(text);
+
+    word_list command = begin_command(options);
+    words_add_all(&command, objects->words);
+    words_add_all(&command, WORDS("-x", "c", settings, "-x", "none", kit_file("program.o")));
+    if (is_checked(options))
+        words_add_all(&command, WORDS("-u", "__tsan_init", kit_file("libcheck.a")));
+    words_add(&command, kit_file("libcuemu.a"));
+    if (is_checked(options)) words_add(&command, "-lbacktrace");
+    words_add_all(&command, options->linker.words);
+    words_add_all(&command, WORDS("-fopenmp", "-o", program));
+    run_compiler(options, &command);
+    return program;
+}

@@ -1,0 +1,202 @@
+#include "options.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "../rewrite/unsupported.h"
+#include "arena.h"
+#include "host.h"
+#include "text.h"
+#include "version.h"
+
+static const char help[] =
+    "cuemu: compile and run a CUDA program on the CPU\n\n"
+    "Usage: cuemu [flags] FILE... [-- ARGUMENTS]\n\n"
+    "  --sanitize          Name races, bad accesses, unset memory and barrier faults by line\n"
+    "  --profile           List memory sectors, bank conflicts and divergent branches by line\n"
+    "  --json              Print the outcome as one JSON object; the program's output goes to "
+    "stderr\n"
+    "  --timeout SECONDS   End a program that runs longer\n"
+    "  -o PROGRAM          Keep the program. It is then run only with --run, or with --\n"
+    "  -c                  Make an object file of each source\n"
+    "  -I, -D, -U, -l, -L, -O, -std, -Xcompiler and nvcc's other usual flags\n"
+    "  -v                  Show the compiler's commands\n"
+    "  --help, --version\n\n"
+    "Exit codes: the program's own, or 1 for a fault, a crash or a timeout, 2 for bad flags or "
+    "source\n"
+    "that does not compile, 3 if this machine cannot.\n\n"
+    "Examples:\n"
+    "  cuemu hello.cu\n"
+    "  cuemu --sanitize main.cu kernels.cu -DTILE=16 -- 1000\n"
+    "  cuemu --profile transpose.cu\n"
+    "  cuemu --sanitize product.cu -o product\n";
+
+/* They concern only NVIDIA's compiler or the GPU. */
+static const char ignored_switches[] =
+    " -g -G -lineinfo --generate-line-info --debug --device-debug -m64 -use_fast_math "
+    "--use_fast_math -dlink --expt-relaxed-constexpr -expt-relaxed-constexpr "
+    "--expt-extended-lambda -expt-extended-lambda --extended-lambda -extended-lambda "
+    "-Wno-deprecated-gpu-targets --resource-usage -res-usage -allow-unsupported-compiler "
+    "--allow-unsupported-compiler -forward-unknown-to-host-compiler -lcudart -lcudart_static "
+    "-lcudadevrt -lcuda ";
+static const char ignored_with_value[] =
+    " -arch --gpu-architecture -code --gpu-code -gencode --generate-code -Xptxas --ptxas-options "
+    "-maxrregcount --maxrregcount -rdc --relocatable-device-code -fmad --fmad -ftz --ftz "
+    "-prec-div --prec-div -prec-sqrt --prec-sqrt -cudart --cudart --default-stream "
+    "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads -x --x ";
+
+/* Each of `names` has a space before and after it. */
+static bool is_in(const char *names, const char *word, size_t length) {
+    return length < 64 && strstr(names, format_short(" %.*s ", (int)length, word).text);
+}
+
+/* The value of the flag at **at, if that is one of `names`: after =, or in the next word. */
+static const char *value_of(char ***at, const char *names) {
+    const char *word = **at;
+    size_t length = strcspn(word, "=");
+    if (!is_in(names, word, length)) return NULL;
+    if (word[length]) return word + length + 1;
+    if (!(*at)[1]) die(EXIT_BAD_INPUT, "%s needs a value.", word);
+    return *++*at;
+}
+
+/* As value_of, but -Ifolder is also allowed. The flag of one letter comes first in `names`. */
+static const char *letter_value(char ***at, const char *names) {
+    const char *value = value_of(at, names);
+    return value ? value : strncmp(**at, names + 1, 2) == 0 ? **at + 2 : NULL;
+}
+
+static void add_each(word_list *list, const char *prefix, const char *values,
+                     const char *separators) {
+    for (size_t length; *(values += strspn(values, separators)); values += length)
+        words_add(list,
+                  textf("%s%.*s", prefix, (int)(length = strcspn(values, separators)), values));
+}
+
+/* The compiler sees each -U before any of the macros, so those that it cancels are dropped here. */
+static void undefine(cuemu_options *options, const char *names) {
+    add_each(&options->preprocessor, "-U", names, ",");
+    const char *list = textf(",%s,", names);
+    word_list kept = {0};
+    for (size_t i = 0; i < options->macros.count; i++) {
+        const char *macro = options->macros.words[i];
+        if (!strstr(list, textf(",%.*s,", (int)strcspn(macro, "=("), macro)))
+            words_add(&kept, macro);
+    }
+    free(options->macros.words);
+    options->macros = kept;
+}
+
+static void add_source(cuemu_options *options, const char *path) {
+    struct stat about;
+    if (stat(path, &about) != 0 || access(path, R_OK) != 0)
+        die(EXIT_BAD_INPUT, "cannot read %s: %s.", path, strerror(errno));
+    if (S_ISDIR(about.st_mode))
+        die(EXIT_BAD_INPUT, "%s is a folder. Name the .cu files in it.", path);
+    /* The compiler would take @name for a file of flags. */
+    words_add(&options->sources, *path == '@' ? textf("./%s", path) : path);
+}
+
+static double read_timeout(const char *text) {
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds >= 1e-3 && seconds <= 1e8))
+        die(EXIT_BAD_INPUT, "--timeout must be a number of seconds from 0.001 to 1e8, not '%s'.",
+            format_excerpt(text).text);
+    return seconds;
+}
+
+static bool read_switch(cuemu_options *options, const char *word) {
+    size_t length = strlen(word);
+    if (is_in(" --help -h --version -V ", word, length)) {
+        fputs(is_in(" --help -h ", word, length) ? help : "cuemu " LAB_VERSION "\n", stdout);
+        flush_stdout();
+        exit(EXIT_AGREES);
+    }
+    bool *flag = is_in(" --sanitize ", word, length)                    ? &options->sanitize
+                 : is_in(" --profile ", word, length)                   ? &options->profile
+                 : is_in(" --json ", word, length)                      ? &options->json
+                 : is_in(" -c --compile -dc --device-c ", word, length) ? &options->compile_only
+                 : is_in(" --run -run ", word, length)                  ? &options->run
+                 : is_in(" -v --verbose ", word, length)                ? &options->verbose
+                                                                        : NULL;
+    if (flag) *flag = true;
+    return flag || is_in(ignored_switches, word, length);
+}
+
+static bool read_valued(cuemu_options *options, char ***at) {
+    const char *value;
+    if (value_of(at, ignored_with_value)) return true;
+    if ((value = value_of(at, " --timeout "))) options->timeout = read_timeout(value);
+    else if ((value = value_of(at, " -ccbin --compiler-bindir "))) options->compiler = value;
+    else if ((value = value_of(at, " -std --std ")))
+        add_each(&options->compiler_flags, "-std=", value, "");
+    else if ((value = value_of(at, " -Xcompiler --compiler-options ")))
+        add_each(&options->compiler_flags, "", value, ", ");
+    else if ((value = value_of(at, " -Xlinker --linker-options ")))
+        add_each(&options->linker, "-Wl,", value, " ");
+    else if ((value = value_of(at, " -Werror --Werror ")))
+        words_add(&options->compiler_flags, "-Werror");
+    else if ((value = value_of(at, " -include --pre-include ")))
+        words_add_all(&options->preprocessor, WORDS("-include", value));
+    else if ((value = value_of(at, " -isystem --system-include ")))
+        add_each(&options->preprocessor, "-isystem", value, "");
+    else if ((value = value_of(at, " -MF "))) add_each(&options->preprocessor, "-MF", value, "");
+    else if ((value = value_of(at, " -MT "))) add_each(&options->preprocessor, "-MT", value, "");
+    else if ((value = letter_value(at, " -o --output-file "))) options->output = value;
+    else if ((value = letter_value(at, " -I --include-path ")))
+        add_each(&options->preprocessor, "-I", value, "");
+    else if ((value = letter_value(at, " -U --undefine-macro "))) undefine(options, value);
+    else if ((value = letter_value(at, " -D --define-macro "))) words_add(&options->macros, value);
+    else if ((value = letter_value(at, " -L --library-path ")))
+        add_each(&options->linker, "-L", value, "");
+    else if ((value = letter_value(at, " -l --library "))) {
+        const char *library = unsupported_header(value, strlen(value));
+        if (library) die(EXIT_BAD_INPUT, "cuemu does not support %s.", library);
+        add_each(&options->linker, "-l", value, ",");
+    }
+    return value != NULL;
+}
+
+static void read_flag(cuemu_options *options, char ***at) {
+    const char *word = **at;
+    if (read_switch(options, word) || read_valued(options, at)) return;
+    if (is_in(" -MMD -MD -MP ", word, strlen(word))) words_add(&options->preprocessor, word);
+    else if (strchr("OWf", word[1] ? word[1] : '?') || is_in(" -w -pthread ", word, strlen(word)))
+        words_add(&options->compiler_flags, word);
+    else
+        die(EXIT_BAD_INPUT, "unknown flag '%s'. A program's own flags go after --; see --help.",
+            format_excerpt(word).text);
+}
+
+static void refuse_to_replace_a_source(const cuemu_options *options) {
+    static const char *const kinds[] = {".cu", ".cuh", ".c", ".cpp", ".h"};
+    struct stat target, source;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (has_extension(options->output, kinds[i]))
+            die(EXIT_BAD_INPUT, "-o %s: that is the name of a source file.", options->output);
+    for (size_t i = 0; i < options->sources.count && stat(options->output, &target) == 0; i++)
+        if (stat(options->sources.words[i], &source) == 0 && source.st_dev == target.st_dev &&
+            source.st_ino == target.st_ino)
+            die(EXIT_BAD_INPUT, "-o %s would replace a source.", options->output);
+}
+
+cuemu_options read_options(int argc, char **argv) {
+    cuemu_options options = {0};
+    char **at = argv + (argc > 0);
+    for (; *at && strcmp(*at, "--") != 0; at++) {
+        if (**at == '-') read_flag(&options, &at);
+        else add_source(&options, *at);
+    }
+    if (*at) words_add_all(&options.arguments, (const char *const *)at + 1);
+    options.run = !options.compile_only && (options.run || *at || !options.output);
+    if (options.sources.count == 0)
+        die(EXIT_BAD_INPUT, "name a .cu file, as in: cuemu --sanitize main.cu. See --help.");
+    if (options.output) refuse_to_replace_a_source(&options);
+    if (options.compile_only && options.output && options.sources.count > 1)
+        die(EXIT_BAD_INPUT, "-c with -o takes one source.");
+    return options;
+}

@@ -1,0 +1,69 @@
+/* What the parts of the emulator's runtime share. */
+#pragma once
+
+#define CUEMU_READ_ONLY
+#include "../include/cuemu/launch.h"
+#include "../include/cuemu/memory.h"
+#include "../include/cuemu/sync.h"
+
+namespace cuemu {
+
+/* The emulated card has the limits of compute capability 8.0. */
+constexpr unsigned MAX_THREADS = 1024, MAX_BLOCK_Z = 64;
+constexpr unsigned MAX_GRID_X = 2147483647, MAX_GRID_YZ = 65535;
+constexpr size_t SHARED_BYTES = size_t{48} << 10, SHARED_BYTES_OPT_IN = size_t{163} << 10;
+constexpr int MULTIPROCESSORS = 4;
+constexpr size_t PITCH_BYTES = 512;
+
+/* As in common/error.h. */
+constexpr int EXIT_FAULT = 1, EXIT_BAD_INPUT = 2, EXIT_CANNOT = 3;
+
+/* Whether an allocation counts against the card's memory. */
+inline bool is_on_card(Space space) { return space == Space::device || space == Space::managed; }
+/* Whether a declaration makes it, and not a call. */
+inline bool is_declared(Space space) { return space >= Space::variable; }
+
+inline size_t volume(dim3 shape) { return (size_t)shape.x * shape.y * shape.z; }
+
+inline uint3 position_in(dim3 shape, size_t number) {
+    return {unsigned(number % shape.x), unsigned(number / shape.x % shape.y),
+            unsigned(number / shape.x / shape.y)};
+}
+
+/* The CUDA thread that this host thread is running. Outside a kernel there is no stack_top. */
+struct ThreadPlace {
+    unsigned thread;
+    const char *stack_top;
+};
+extern __thread ThreadPlace place;
+extern const char *volatile running_kernel;
+
+inline bool is_in_kernel() { return place.stack_top != nullptr; }
+
+/* Remembers `error` for cudaGetLastError and returns it. */
+cudaError_t fail(cudaError_t error);
+
+/* As on a GPU, once a running kernel has failed, every later call fails too. */
+void break_device(cudaError_t error);
+void mend_device();
+cudaError_t device_state();
+
+/* Any call that would make the host wait. It also shows what kernels have printed. */
+cudaError_t wait_for_device();
+/* After a launch: puts what it printed in the order of its blocks. */
+void gather_device_output();
+size_t unshown_device_output(); /* in bytes */
+
+/* Prints a fault of the program's that the plain emulator has noticed, and keeps the first. */
+__attribute__((format(printf, 1, 2))) void report_fault(const char *format, ...);
+extern char first_fault[512];
+
+/* For what the emulator itself cannot do: prints the reason and ends the program. */
+[[noreturn]] void give_up(const char *reason);
+
+/* Reads a whole number from the environment. False when the variable is not set. */
+bool setting(const char *name, unsigned long long *value);
+
+bool is_stream(cudaStream_t stream);
+
+} // namespace cuemu

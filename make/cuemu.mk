@@ -1,0 +1,37 @@
+# The emulator: bin/cuemu, and the headers and libraries that it finds in libexec/cuemu.
+
+CUEMU := $(BIN)/cuemu
+KIT := $(LIBEXEC)/cuemu
+KIT_HEADERS := $(patsubst cuemu/%,$(KIT)/%,$(shell find cuemu/include -type f))
+EMU_RUNTIME := $(KIT)/libcuemu.a
+CHECK_RUNTIME := $(if $(HAS_BACKTRACE),$(KIT)/libcheck.a)
+EMULATOR := $(CUEMU) $(KIT_HEADERS) $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNTIME)
+
+$(CUEMU): $(call objects,c,$(wildcard cuemu/driver/*.c cuemu/rewrite/*.c support/*.c common/system/*.c) common/basics/clock.c)
+	$(call step,link,$@)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -o $@
+
+$(KIT)/include/%: cuemu/include/%
+	@mkdir -p $(@D) && cp -f $< $@
+
+$(KIT)/program.o: $(BUILD)/emu/cuemu/runtime/program/program.cpp.o
+	@mkdir -p $(@D) && cp -f $< $@
+
+$(EMU_RUNTIME): $(call objects,emu,$(wildcard cuemu/runtime/*.cpp))
+$(KIT)/libcheck.a: $(call objects,emu,$(wildcard cuemu/checker/*.cpp))
+
+# The checker finds the user's line by walking frames until one has debug information. With weak
+# symbols, the linker could give the runtime a program's instrumented copy of a template.
+$(BUILD)/emu/%.cpp.o: %.cpp $(BUILD)/emu.flags
+	$(call step,c++ ,$<)
+	$(Q)$(EMU_CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 $(if $(HAS_BACKTRACE),-fno-weak) -MMD -MP -c $< -o $@
+
+CUEMU_COMPILE = $(CUEMU) -c $(INCLUDES) -Xcompiler '$(EMU_FLAGS)' -MMD -MP -MT $@ -MF $(@:.o=.d) $< -o $@
+
+$(BUILD)/emu/%.cu.o: %.cu $(CUEMU) $(KIT_HEADERS) $(BUILD)/emu.flags
+	$(call step,emu ,$<)
+	$(Q)$(CUEMU_COMPILE)
+
+$(BUILD)/check/%.cu.o: %.cu $(CUEMU) $(KIT_HEADERS) $(BUILD)/emu.flags
+	$(call step,chk ,$<)
+	$(Q)$(CUEMU_COMPILE) --sanitize

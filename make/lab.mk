@@ -1,0 +1,5 @@
+# What every lab's own Makefile includes. The top Makefile does the work, by make/programs.mk.
+
+.PHONY: run check
+run check:
+	@$(MAKE) --no-print-directory -C .. $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $@-program-$(notdir $(CURDIR))

@@ -1,0 +1,41 @@
+# The whole programs: a lab's host.c and kernel.cu, built with one command into
+# build/programs/LAB.gpu, LAB.emu or LAB.check. Each lab's own Makefile asks for them.
+
+.PHONY: whole-programs
+
+WHOLE_LABS := $(patsubst %/host.c,%,$(wildcard $(addsuffix host.c,$(dir $(wildcard $(LABS:%=%/driver))))))
+BASICS := $(wildcard common/basics/*.c) common/basics.h
+WHOLE_FLAGS = -O2 -Icommon $(addprefix -Xcompiler ,$(WARNINGS)) $(filter %.c %.cu,$^) -o $@
+
+$(BUILD)/programs/%.gpu: %/host.c %/kernel.cu $(BASICS) $(BUILD)/gpu.works
+	$(call step,nvcc,$*/host.c $*/kernel.cu)
+	$(Q)$(NVCC) $(NVCC_HOST) $(GENCODE) -lineinfo $(if $(WERROR),-Werror all-warnings) $(WHOLE_FLAGS)
+
+$(BUILD)/programs/%.emu: %/host.c %/kernel.cu $(BASICS) $(filter-out $(CHECK_RUNTIME),$(EMULATOR))
+	$(call step,emu ,$*/host.c $*/kernel.cu)
+	$(Q)$(CUEMU) $(WHOLE_FLAGS)
+
+$(BUILD)/programs/%.check: %/host.c %/kernel.cu $(BASICS) $(EMULATOR)
+	$(if $(HAS_BACKTRACE),,$(error $(NOTE_backtrace)))
+	$(call step,chk ,$*/host.c $*/kernel.cu)
+	$(Q)$(CUEMU) --sanitize $(WHOLE_FLAGS)
+
+PROBE := $(if $(NVCC),$(BUILD)/programs/probe)
+$(BUILD)/programs/probe: make/probe.cu $(BUILD)/gpu.works
+	$(call step,nvcc,$<)
+	$(Q)$(NVCC) $(NVCC_HOST) $(GENCODE) $< -o $@
+
+# In a recipe this gives gpu or emu. BACKEND names one of them, and otherwise the probe decides.
+CHOOSE_BACKEND = $(or $(filter-out auto,$(BACKEND)),$(if $(PROBE),$$($(PROBE) && echo gpu || echo emu),emu))
+ifneq ($(filter-out auto emu $(if $(NVCC),gpu),$(BACKEND)),)
+$(error BACKEND is auto, emu or, with nvcc, gpu; not $(BACKEND))
+endif
+
+whole-programs: $(PROBE) $(WHOLE_LABS:%=$(BUILD)/programs/%.emu) $(if $(NVCC),$(WHOLE_LABS:%=$(BUILD)/programs/%.gpu))
+
+run-program-%: $(PROBE)
+	@program=$(BUILD)/programs/$*.$(CHOOSE_BACKEND); \
+	    { $(MAKE) -q $$program || $(MAKE) $$program; } && $$program $(SIZE)
+
+check-program-%: $(BUILD)/programs/%.check
+	@$< $(SIZE)

@@ -1,0 +1,379 @@
+"""The checker and the profile: the gallery, cases at the edge of each rule, and the labs."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from harness import ROOT, cuemu, execute, need_checker, record, refusal
+from test_sanitizer import COMMANDS
+
+GALLERY = sorted((ROOT / "gallery").glob("*.cu"))
+SHUFFLED = {"CUEMU_SHUFFLE": "5"}
+
+
+@pytest.fixture(autouse=True)
+def checker():
+    need_checker()
+
+
+def check(path, *flags, env=None):
+    done = cuemu("--sanitize", "--json", "--timeout", 100, path, *flags, env=env)
+    assert done.stdout, done.stderr
+    outcome = json.loads(done.stdout)
+    assert outcome["exit_code"] == done.returncode and outcome["error"] is None
+    return outcome
+
+
+def labels(outcome):
+    return [f"{'warning: ' * (f['severity'] == 'warning')}{f['kind']}" for f in outcome["findings"]]
+
+
+@pytest.mark.parametrize("path", GALLERY, ids=lambda path: path.stem)
+def test_the_gallery(path):
+    """A program's first words name its finding, and arrows mark the lines."""
+    source = path.read_text()
+    label = re.match(r"/\* ((?:warning: )?[a-z ]+):", source)[1]
+    marked = {n + 1 for n, line in enumerate(source.splitlines()) if line.endswith("// <-")}
+    outcome = check(path)
+    assert labels(outcome) == ([label] if marked else [])
+    assert outcome["exit_code"] == int(label != "slow" and not label.startswith("warning"))
+    assert marked <= {access["line"] for f in outcome["findings"] for access in f["accesses"]}
+    assert not any("?" in f["fix"] or "  " in f["fix"] for f in outcome["findings"])
+    fixed = check(path, "-DFIXED")
+    assert fixed["findings"] == [] and fixed["passed"]
+    assert f"({path.name})" in (ROOT / "gallery/README.md").read_text()
+
+
+def kernel(body, launch="2, 64", before=""):
+    Path("k.cu").write_text(
+        f"{before}\n__global__ void k(int *g, int *flag) {{\n"
+        f"__shared__ int s[64]; int t = threadIdx.x, b = blockIdx.x;\n{body}\n}}\n"
+        "int main() { int *g, *flag; cudaMalloc(&g, 1024); cudaMalloc(&flag, 64);"
+        f"cudaMemset(g, 0, 1024); cudaMemset(flag, 0, 64); k<<<{launch}>>>(g, flag);"
+        "cudaFree(g); cudaFree(flag); }"
+    )
+    return "k.cu"
+
+
+POST = "g[b] = 1; __threadfence(); atomicExch(flag + b, 1);"
+WAIT = "while (!atomicAdd(flag + {}, 0)) {{}}"
+CASES = {
+    "a chain of flags": (
+        f"if (b) {{ {WAIT.format('b - 1')} g[64 + b] = g[0]; }} {POST}",
+        "9, 1",
+        [],
+    ),
+    "one flag vouches for one block": (
+        f"if (b < 2) {{ {POST} }} else {{ {WAIT.format(1)} g[9] = g[0] + g[1]; }}",
+        "3, 1",
+        ["race"],
+    ),
+    "a write after the fence": (
+        "if (!b) { __threadfence(); *g = 1; atomicExch(flag, 1); }"
+        f"else {{ {WAIT.format(0)} g[1] = *g; }}",
+        "2, 1",
+        ["race"],
+    ),
+    "a fence for the block only": (
+        "if (!b) { *g = 1; __threadfence_block(); atomicExch(flag, 1); }"
+        f"else {{ {WAIT.format(0)} g[1] = *g; }}",
+        "2, 1",
+        ["race"],
+    ),
+    "all fence and one takes the ticket": (
+        "g[b * 64 + t] = t; __threadfence(); __syncthreads();"
+        "if (!t) s[0] = atomicAdd(flag, 1); __syncthreads();"
+        "if (s[0] == 2) g[192 + t] = g[t] + g[127 - t];",
+        "3, 64",
+        [],
+    ),
+    "a lock": (
+        "while (atomicCAS(flag, 0, 1)) {} __threadfence(); ++*g;"
+        "__threadfence(); atomicExch(flag, 0);",
+        "3, 40",
+        [],
+    ),
+    "a lock with no fence": (
+        "while (atomicCAS(flag, 0, 1)) {} ++*g; atomicExch(flag, 0);",
+        "3, 1",
+        ["race"],
+    ),
+    "a loop of atomicCAS": (
+        "int old = *g, seen; do { seen = old; old = atomicCAS(g, seen, seen + t); }"
+        "while (old != seen);"
+        "if (t > *flag) atomicMax(flag, t);",
+        "2, 64",
+        [],
+    ),
+    "a read beside atomicAdd": ("g[b * 64 + t] = *flag; atomicAdd(flag, 1);", "2, 64", ["race"]),
+    "the last member of a struct": (
+        "struct { int v[4]; } a = {}, *p = &a; g[t] = p->v[t];",
+        "1, 5",
+        ["out of bounds"],
+    ),
+    "neighbouring bytes": ("((char *)g)[b * 64 + t] = t;", "2, 64", []),
+    "bytes in place": ("char *c = (char *)g; c[t] = c[t + 1] + 1;", "1, 64", ["race"]),
+    "an atomic and a plain write": ("if (!t) *g = 5; atomicAdd(g, 1);", "1, 64", ["race"]),
+    "many readers, then a writer": (
+        "int x = *g; if (b == 8 && t == 63) *g = x + 1;",
+        "9, 64",
+        ["race"],
+    ),
+    "a barrier does not cross blocks": (
+        "g[b * 64 + t] = 1; __syncthreads(); s[t] = g[t];",
+        "2, 64",
+        ["race"],
+    ),
+    "syncwarp covers one warp": ("s[t] = t; __syncwarp(); g[t] = s[t ^ 32];", "1, 64", ["race"]),
+    "syncwarp covers its mask": (
+        "s[t] = t; __syncwarp(t < 16 ? 0xffff : 0xffff0000); g[t] = s[t ^ 16];",
+        "1, 32",
+        ["race"],
+    ),
+    "the same value": ("*flag = 1;", "2, 64", ["warning: race"]),
+    "different values": ("*flag = t;", "1, 64", ["race"]),
+    "volatile is no atomic": ("*(volatile int *)g += t;", "2, 64", ["race"]),
+    "a struct from a call": ("((int2 *)g)[t / 2] = make_int2(t, t);", "1, 64", ["race"]),
+    "a struct from a call, in order": (
+        "((int2 *)s)[t] = make_int2(t, t); g[t] = s[2 * t + 1];",
+        "1, 32",
+        [],
+    ),
+    "memcpy": ("memcpy(g + t, flag, 4 * (t + 1));", "1, 17", ["out of bounds"]),
+    "one before the start": ("g[t - 1] = 1;", "1, 64", ["out of bounds"]),
+    "far past the end": ("g[t * 100000000L] = 1;", "1, 2", ["out of bounds"]),
+    "a row of a shared array": ("__shared__ int m[4][8]; m[0][t] = 1;", "1, 9", ["out of bounds"]),
+    "shared, through a pointer": ("int *p = s; p[t + 1] = 1;", "1, 64", ["out of bounds"]),
+    "local, through a pointer": (
+        "int a[8], *p = a; for (int i = 0; i < 12; i++) p[i] = t;",
+        "1, 1",
+        ["out of bounds"],
+    ),
+    "local, one past and beside another": (
+        "int a[4] = {1}, c[4]; int *p = a; c[0] = p[t];",
+        "1, 5",
+        ["out of bounds"],
+    ),
+    "local, up to its end": (
+        "char a[5], c[2][3] = {}; char *p = a; p[t] = c[1][2]; g[t] = p[t];",
+        "1, 5",
+        [],
+    ),
+    "a null pointer": ("g = 0; g[t] = 1;", "1, 1", ["out of bounds"]),
+    "misaligned": ("g[9] = *(double *)(g + 1);", "1, 1", ["misaligned"]),
+    "the last block's shared memory": (
+        "if (!b) s[t] = 1; __syncthreads(); g[b * 64 + t] = s[t];",
+        "2, 64",
+        ["uninitialised"],
+    ),
+    "a return before a barrier": (
+        "if (t > 40) return; __syncthreads();",
+        "1, 64",
+        ["warning: barrier"],
+    ),
+    "loops of unequal length": (
+        "for (int i = 0; i < t % 3; i++) __syncthreads();",
+        "1, 64",
+        ["barrier"],
+    ),
+    "lanes that skip a shuffle": (
+        "if (t < 16) g[t] = __shfl_xor_sync(~0u, t, 1);",
+        "1, 32",
+        ["barrier"],
+    ),
+    "a plain spin that ends": (
+        "if (t == 32) *flag = 1; while (!t && !*flag) {}",
+        "1, 64",
+        ["race"],
+    ),
+    "a plain spin that does not": ("while (!*flag) {}", "1, 2", ["barrier"]),
+    "a long loop is no spin": (
+        "for (int i = 0; i < 5000000; i++) atomicMax(flag, g[i % 256]);",
+        "1, 1",
+        [],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_cases(name):
+    body, launch, expected = CASES[name]
+    assert (
+        cuemu("--sanitize", "--json", "--timeout", 100, kernel(body, launch), "-o", "k").returncode
+        == 0
+    )
+    for env in [None] if "spin" in name or name == "memcpy" else [None, SHUFFLED]:
+        assert sorted(labels(json.loads(execute(["./k"], env).stdout))) == expected
+
+
+def test_a_report_in_words():
+    done = cuemu("--sanitize", kernel("s[t] = t;\ng[t] = s[63 - t];", "1, 64"))
+    assert done.returncode == 1 and done.stderr.count("race: ") == 1
+    for words in (
+        "k.cu:4: write",
+        "k.cu:5: read",
+        "block (0, 0, 0), thread (",
+        "'s'",
+        "(64 times)",
+        "Fix: ",
+    ):
+        assert words in done.stderr
+
+
+@pytest.mark.parametrize(
+    "host, expected",
+    [
+        ("cudaFree(d); cudaFree(d);", "out of bounds"),
+        ("cudaMemcpy(h, d, 20, cudaMemcpyDeviceToHost); cudaFree(d);", "out of bounds"),
+        ("cudaMemcpy(&d, h, 8, cudaMemcpyHostToDevice); cudaFree(d);", "host pointer"),
+        ("cudaMemcpy(d, p = (int *)malloc(8), n, cudaMemcpyHostToDevice);", "out of bounds"),
+        ("free(d);", "device pointer"),
+        ("cudaFree(d + 1);", "device pointer"),
+        ("memset(d, 0, n); cudaFree(d);", "device pointer"),
+        ("cudaMallocManaged(&p, 8); memset(p, 0, n);", "out of bounds"),
+        ("v[0] = 1; cudaFree(d);", "device pointer"),
+        ("k<<<1, 1>>>(v); cudaFree(d);", "host pointer"),
+        ("cudaMemcpyToSymbol(&v, h, 4); cudaFree(d);", "host pointer"),
+        ("cudaGetSymbolAddress((void **)&p, v); k<<<1, 5>>>(p);", "out of bounds"),
+        (
+            "cudaMalloc(&p, 16); cudaMemcpy(p, d, 16, cudaMemcpyDefault);"
+            "k<<<1, 1>>>(p); cudaDeviceReset();",
+            "uninitialised",
+        ),
+    ],
+)
+def test_the_hosts_mistakes(host, expected):
+    Path("h.cu").write_text(
+        "__device__ int v[4]; __global__ void k(int *p) { p[threadIdx.x]++; }\n"
+        f"int main() {{ int h[8] = {{}}, n = 16, *d, *p; cudaMalloc(&d, n);\n{host} }}"
+    )
+    assert labels(check("h.cu")) == [expected]
+
+
+def test_a_program_that_shares_templates_with_the_checker():
+    before = """#include <map>
+    #include <set>
+    #include <string>
+    #include <vector>
+    auto used = [] { std::vector<std::string> v; v.push_back("a" + std::to_string(1) + "b");
+        std::set<std::string> s(v.begin(), v.end());
+        std::vector<unsigned long> u; u.push_back(v.size());
+        std::map<unsigned long, unsigned long> m; m[u[0]] = 1; return s.size(); }();"""
+    assert labels(check(kernel("*g = t;", before=before), "--profile")) == ["race"]
+
+
+def test_a_refused_launch_is_given_its_own_reason():
+    Path("k.cu").write_text(
+        "__global__ void k() {}\nint main() {\n"
+        "cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000);\n"
+        "k<<<0, 1, 60000>>>();\nk<<<1, 1, 60001>>>(); }"
+    )
+    grid, shared = (finding["summary"] for finding in check("k.cu")["findings"])
+    assert "a grid of (0, 1, 1)" in grid and "60001 bytes" in shared
+
+
+def test_past_its_limit_it_refuses():
+    Path("big.cu").write_text("int main() { char *d; return cudaMalloc(&d, 3UL << 30); }")
+    done = cuemu("--sanitize", "big.cu")
+    assert done.returncode == 3 and "smaller size" in done.stderr
+    assert "checker's limit" in refusal(
+        "lab1_reduce", "--backend=emu", "--sanitize", "--size", "2^29", expect=3
+    )
+
+
+def total(profile, name, key):
+    return sum(line[key] for line in profile if line["kernel"] == name)
+
+
+def test_the_profile_of_a_transpose():
+    for flags, conflicts in [([], 31), (["-DFIXED"], 0)]:
+        profile = check(ROOT / "gallery/transpose.cu", "--profile", *flags)["profile"]
+        warps = 256 * 256 // 32
+        for name, stored in [("direct", 32), ("tiled", 4)]:
+            counts = [
+                total(profile, name, f"{use}_{what}")
+                for use in ("load", "store")
+                for what in ("requests", "sectors")
+            ]
+            assert counts == [warps, 4 * warps, warps, stored * warps]
+        assert total(profile, "tiled", "bank_conflicts") == conflicts * warps
+
+
+def test_divergent_branches():
+    body = "if (1 == t % 2) s[t] = 1;\nif (t < 32) s[t] = 2;\n"
+    body += "for (int i = 0; i < t % 4; i++) s[t] = 3;"
+    profile = check(kernel(body, "3, 64"), "--profile")["profile"]
+    assert [line["divergent_branches"] for line in profile] == [6, 0, 18]
+    assert "k.cu:6" in cuemu("--profile", "k.cu").stderr
+
+
+def test_a_failed_launch_leaves_nothing_in_the_next_ones_profile():
+    Path("k.cu").write_text(
+        "__device__ int g[32];\n"
+        "__global__ void bad() { g[threadIdx.x] = 1; if (threadIdx.x == 9) __trap(); }\n"
+        "__global__ void good() { g[threadIdx.x] = 1; }\n"
+        "int main() { bad<<<1, 32>>>(); cudaDeviceReset(); good<<<1, 32>>>(); }"
+    )
+    (line,) = json.loads(cuemu("--profile", "--json", "k.cu").stdout)["profile"]
+    assert (line["line"], line["store_requests"], line["store_sectors"]) == (3, 1, 4)
+
+
+SMALLER = {"2051x1001": "401x201", "131": "67"}
+LAB_COMMANDS = [
+    command.replace("--backend gpu --repeat 1", "--backend emu")
+    for command in COMMANDS
+    if command.startswith("bin/") and "mma" not in command
+]
+
+
+@pytest.mark.parametrize("env", [None, SHUFFLED], ids=["in order", "shuffled"])
+@pytest.mark.parametrize(
+    "command", LAB_COMMANDS, ids=lambda command: command[4:].replace(" --backend emu", "")
+)
+def test_every_rung_is_clean(command, env):
+    program, *flags = (SMALLER.get(word, word) for word in command.split())
+    result = record(Path(program).name, *flags, "--sanitize", env=env)
+    assert result["passed"] and result["backend"] == "emu"
+    checked = [run["findings"] for run in result["runs"] if "findings" in run]
+    assert checked and not any(checked)
+
+
+def test_lab_4s_profile_shows_why_tiles_win():
+    flags = ["--backend", "emu", "--expr", "AB", "--size", 64, "--kernel", "global,textbook"]
+    loads = [
+        sum(line["load_requests"] for line in run["profile"])
+        for run in record("lab4_tiled", *flags, "--profile")["runs"]
+    ]
+    assert loads[0] >= 8 * loads[1] > 0
+    assert "emulator" in refusal("lab4_tiled", "--backend", "gpu", "--sanitize")
+
+
+@pytest.mark.parametrize(
+    "body, kind",
+    [
+        ("__shared__ float t; t = i; if (i < n) c[i] = a[i] + b[i];", "race"),
+        ("c[i] = a[i] + b[i];", "out of bounds"),
+    ],
+)
+def test_a_faulty_starter_fails_its_lab(body, kind):
+    """The lab is linked again, with this in place of starter.cu."""
+    Path("starter.cu").write_text(
+        "__global__ void add(float *c, const float *a, const float *b, size_t n) {\n"
+        f"size_t i = blockIdx.x * 32 + threadIdx.x; {body} }}\n"
+        'extern "C" int solve(float *c, const float *a, const float *b, size_t n) {\n'
+        "add<<<(n + 31) / 32, 32>>>(c, a, b, n); return cudaGetLastError(); }"
+    )
+    assert cuemu("--sanitize", "-c", "starter.cu").returncode == 0
+    build = ROOT / "build"
+    parts = [
+        build / f"{'c' if path.suffix == '.c' else 'check'}/{path.relative_to(ROOT)}.o"
+        for path in [*ROOT.glob("lab2_device/*/*.c"), *ROOT.glob("lab2_device/*/*.cu")]
+    ]
+    parts += [build / "check/common/device/device.cu.o", build / "libcommon.a"]
+    linked = cuemu("--sanitize", "starter.o", *parts, "-lpng", "-o", "lab")
+    assert linked.returncode == 0, linked.stderr
+    done = execute(["./lab", "--sanitize", "--size", 45, "--kernel", "textbook,starter", "--json"])
+    runs = {run["kernel"]: run for run in json.loads(done.stdout)["runs"]}
+    assert done.returncode == 1 and runs["textbook"]["passed"] and not runs["starter"]["passed"]
+    assert labels(runs["starter"]) == [kind] and "starter.cu:2" in runs["starter"]["mismatch"]
