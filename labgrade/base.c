@@ -33,7 +33,7 @@ static const char *as_written_by(void (*put)(FILE *, const char *), const char *
 const char *shell_word(const char *text) { return as_written_by(put_shell_word, text); }
 const char *printable(const char *text) { return as_written_by(put_printable, text); }
 
-void *with_room_for_one(void *items, size_t count, size_t size) {
+void *array_grow(void *items, size_t count, size_t size) {
     bool is_full = (count & (count - 1)) == 0; /* its room is a power of two */
     if (!is_full) return items;
     void *more = arena_keep(host_alloc(count ? 2 * count : 1, size));

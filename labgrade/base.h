@@ -22,7 +22,7 @@ const char *printable(const char *text);
 
 /* For an array that lasts and only grows: the same `count` items, with a zeroed place after them.
  * It starts as NULL. Earlier pointers into it go stale. */
-void *with_room_for_one(void *items, size_t count, size_t size);
+void *array_grow(void *items, size_t count, size_t size);
 
 int count_cores(void);
 

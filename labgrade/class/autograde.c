@@ -45,7 +45,7 @@ static const entry *choose_file(const graded_lab *lab, const entry_list *files) 
     return best;
 }
 
-static void put_results(FILE *out, const paper *work) {
+static void put_results(FILE *out, const submission *work) {
     fprintf(out, "{\"score\": %s, \"visibility\": \"visible\", \"output_format\": \"text\"",
             format_points(work->file && !isnan(work->points) ? work->points : 0));
     put_json_member(
@@ -75,7 +75,7 @@ static void put_results(FILE *out, const paper *work) {
 static int run_autograde(const command_line *line) {
     const char *root = full_path(line->operands[1], EXIT_BAD_INPUT),
                *source = textf("%s/source", root);
-    paper work = {.task = read_task(line)};
+    submission work = {.task = read_task(line)};
     rubric rules = read_rubric(source, work.task.lab);
     work.task.source_flags = rules.source_flags, work.task.result_flags = rules.result_flags;
     if (is_course(source)) {

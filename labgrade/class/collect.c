@@ -15,7 +15,7 @@ static bool is_for_another_lab(const grading *run, const char *name) {
 
 static void note_unmatched(grading *run, const entry *file, student_match namesakes) {
     for (size_t i = 0; i < namesakes.count; i++)
-        run->papers[namesakes.at[i]].hindrance = "a file could be theirs or a namesake's";
+        run->submissions[namesakes.at[i]].why_ungraded = "a file could be theirs or a namesake's";
     const char *reason = namesakes.count ? textf("its name fits several students: %s",
                                                  list_handles(&run->class, namesakes))
                                          : "no student has that name or number";
@@ -34,7 +34,8 @@ static bool is_newer(const entry *file, long long attachment, const entry *other
     return file->time > other->time;
 }
 
-static void offer(paper *work, claim *best, const entry *file, const ownership *owner, int rank) {
+static void offer(submission *work, claim *best, const entry *file, const ownership *owner,
+                  int rank) {
     bool wins = !work->file || rank > best->rank ||
                 (rank == best->rank && is_newer(file, owner->attachment, work->file, *best));
     if (work->file) words_add(&work->duplicates, wins ? work->file->name : file->name);
@@ -45,13 +46,13 @@ static void offer(paper *work, claim *best, const entry *file, const ownership *
     work->is_late = owner->is_late;
 }
 
-void collect_papers(grading *run, const entry_list *files, const lab_flags *flags) {
-    run->papers = arena_keep(host_alloc(run->class.count + 1, sizeof *run->papers));
+void collect_submissions(grading *run, const entry_list *files, const lab_flags *flags) {
+    run->submissions = arena_keep(host_alloc(run->class.count + 1, sizeof *run->submissions));
     run->unmatched = arena_keep(host_alloc(files->count + 1, sizeof(stray)));
     run->refused = arena_keep(host_alloc(files->count + 1, sizeof(stray)));
     claim *best = arena_keep(host_alloc(run->class.count + 1, sizeof *best));
-    EACH_PAPER(work, run) {
-        work->who = &run->class.students[work - run->papers];
+    EACH_SUBMISSION(work, run) {
+        work->who = &run->class.students[work - run->submissions];
         work->task = task_of(work->who, run->lab, &run->rules);
     }
     owner_search *search = begin_owner_search(&run->class, run->sheet, flags);
@@ -61,14 +62,15 @@ void collect_papers(grading *run, const entry_list *files, const lab_flags *flag
         if (file->refusal) run->refused[run->refused_count++] = (stray){file->name, file->refusal};
         else if (!owner.match.who) note_unmatched(run, file, owner.match);
         if (!owner.match.who) continue;
-        paper *work = &run->papers[owner.match.who - run->class.students];
+        submission *work = &run->submissions[owner.match.who - run->class.students];
         int rank = file->path && !is_for_another_lab(run, file->name)
                        ? rank_file(run->lab, file, owner.own_name)
                        : 0;
-        if (file->refusal) work->hindrance = textf("a file was refused, because %s", file->refusal);
-        else if (rank) offer(work, &best[work - run->papers], file, &owner, rank);
+        if (file->refusal)
+            work->why_ungraded = textf("a file was refused, because %s", file->refusal);
+        else if (rank) offer(work, &best[work - run->submissions], file, &owner, rank);
         else words_add(&work->others, file->name);
     }
-    EACH_PAPER(work, run) if (work->file) work->hindrance = NULL;
+    EACH_SUBMISSION(work, run) if (work->file) work->why_ungraded = NULL;
     report_unused_rules(search);
 }

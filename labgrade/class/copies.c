@@ -25,13 +25,13 @@ static double distance(const sketch *a, const sketch *b) {
     return a->is_known && b->is_known ? difference / fmax(size, 1e-300) : INFINITY;
 }
 
-static bool has_result(const paper *work) {
-    return work->file && !work->hindrance && !work->result.is_source;
+static bool has_result(const submission *work) {
+    return work->file && !work->why_ungraded && !work->result.is_source;
 }
-static bool has_right_result(const paper *work) {
+static bool has_right_result(const submission *work) {
     return has_result(work) && outcome_passed(&work->result);
 }
-static bool has_wrong_result(const paper *work) {
+static bool has_wrong_result(const submission *work) {
     return has_result(work) && !outcome_passed(&work->result);
 }
 
@@ -46,9 +46,9 @@ static const char *task_name(const lab_task *task) {
 
 typedef struct {
     const grading *run;
-    lookup by_task;  /* from a task's name to its papers */
-    sketch *answers; /* for each paper's task */
-    paper **papers;  /* that the jobs are for */
+    lookup by_task;           /* from a task's name to its submissions */
+    sketch *answers;          /* for each submission's task */
+    submission **submissions; /* that the jobs are for */
     size_t count;
     uint64_t tasks; /* a hash of all of them */
 } search;
@@ -62,10 +62,10 @@ static const char *note_path(const search *s, uint64_t hash) {
     return textf("%s/.outcomes/%016" PRIx64, s->run->output, hash);
 }
 
-static const char *answer_path(const search *s, const paper *work) {
+static const char *answer_path(const search *s, const submission *work) {
     return note_path(s, hash_task(s->run->suite, &work->task));
 }
-static const char *finding_path(const search *s, const paper *work) {
+static const char *finding_path(const search *s, const submission *work) {
     return note_path(s, hash_text(s->run->suite ^ s->tasks, base_name(work->store)));
 }
 
@@ -87,9 +87,9 @@ static bool load_note(const char *path, void *bytes, size_t size) {
 static void sketch_answer(size_t job, void *context) {
     const search *s = context;
     const char *path = textf("%s/answer.npy", make_scratch(s->run->setup.scratch));
-    compute_answer(&s->papers[job]->task, WORDS("--output", path));
+    compute_answer(&s->submissions[job]->task, WORDS("--output", path));
     sketch sums = sketch_file(path);
-    save_note(answer_path(s, s->papers[job]), &sums, sizeof sums);
+    save_note(answer_path(s, s->submissions[job]), &sums, sizeof sums);
 }
 
 typedef struct {
@@ -98,11 +98,11 @@ typedef struct {
 } finding;
 
 /* A pattern file has no sketch, so it is tried against task after task. */
-static const paper *next_suspect(const search *s, const paper *work, bool *is_tried) {
-    const paper *best = NULL;
+static const submission *next_suspect(const search *s, const submission *work, bool *is_tried) {
+    const submission *best = NULL;
     double least = NEAR;
-    EACH_PAPER(other, s->run) {
-        size_t i = (size_t)(other - s->run->papers);
+    EACH_SUBMISSION(other, s->run) {
+        size_t i = (size_t)(other - s->run->submissions);
         double apart =
             work->result.sketch.is_known ? distance(&work->result.sketch, &s->answers[i]) : 0;
         if (!is_tried[i] && apart < least && !is_same_task(&other->task, &work->task))
@@ -115,7 +115,7 @@ static const paper *next_suspect(const search *s, const paper *work, bool *is_tr
 
 static void find_fit(size_t job, void *context) {
     const search *s = context;
-    const paper *work = s->papers[job], *other;
+    const submission *work = s->submissions[job], *other;
     bool *is_tried = arena_keep(host_alloc(s->run->class.count, sizeof *is_tried));
     bool is_pattern = !work->result.sketch.is_known && work->task.lab->reads_patterns &&
                       strstr(work->result.stages[STAGE_RESULTS].summary, "wrong");
@@ -131,7 +131,7 @@ static void find_fit(size_t job, void *context) {
     save_note(finding_path(s, work), &(finding){fit.variant, fit.seed}, sizeof(finding));
 }
 
-static void flag_fit(const search *s, paper *work, finding found) {
+static void flag_fit(const search *s, submission *work, finding found) {
     const char *fit = task_name(&(lab_task){s->run->lab, (int)found.variant, found.seed, "", ""});
     student_match owners = match_places(&s->run->class, lookup_find(&s->by_task, fit));
     work->hint = owners.count
@@ -150,34 +150,34 @@ static void run_jobs(search *s, const char *label, void (*job)(size_t, void *)) 
         if (job_complaint(logs, i)) die(EXIT_CANNOT, "while %s: %s", label, job_complaint(logs, i));
 }
 
-/* Of several papers with one task, the first stands for all. */
-static bool is_first_of_task(const search *s, const paper *work) {
-    return &s->run->papers[lookup_find(&s->by_task, task_name(&work->task)).at[0]] == work;
+/* Of several submissions with one task, the first stands for all. */
+static bool is_first_of_task(const search *s, const submission *work) {
+    return &s->run->submissions[lookup_find(&s->by_task, task_name(&work->task)).at[0]] == work;
 }
 
 static void sketch_answers(search *s) {
-    EACH_PAPER(work, s->run) {
-        sketch *answer = &s->answers[work - s->run->papers];
+    EACH_SUBMISSION(work, s->run) {
+        sketch *answer = &s->answers[work - s->run->submissions];
         if (has_right_result(work) && work->result.sketch.is_known) *answer = work->result.sketch;
         else if (is_first_of_task(s, work) &&
                  !load_note(answer_path(s, work), answer, sizeof *answer))
-            s->papers[s->count++] = work;
+            s->submissions[s->count++] = work;
     }
     run_jobs(s, "working out answers", sketch_answer);
     for (size_t i = 0; i < s->count; i++)
-        load_note(answer_path(s, s->papers[i]), &s->answers[s->papers[i] - s->run->papers],
-                  sizeof(sketch));
+        load_note(answer_path(s, s->submissions[i]),
+                  &s->answers[s->submissions[i] - s->run->submissions], sizeof(sketch));
 }
 
 static void find_fits(grading *run) {
     search s = {run, .answers = arena_keep(host_alloc(run->class.count, sizeof(sketch))),
-                .papers = arena_keep(host_alloc(run->class.count, sizeof(paper *)))};
-    EACH_PAPER(work, run) {
+                .submissions = arena_keep(host_alloc(run->class.count, sizeof(submission *)))};
+    EACH_SUBMISSION(work, run) {
         s.tasks = hash_task(s.tasks, &work->task);
-        lookup_add(&s.by_task, task_name(&work->task), (size_t)(work - run->papers));
+        lookup_add(&s.by_task, task_name(&work->task), (size_t)(work - run->submissions));
     }
     bool needs_answers = false;
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         needs_answers |= has_wrong_result(work) && work->result.sketch.is_known &&
                          !exists(finding_path(&s, work));
     }
@@ -185,12 +185,12 @@ static void find_fits(grading *run) {
 
     finding found = {0};
     s.count = 0;
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         if (has_wrong_result(work) && !load_note(finding_path(&s, work), &found, sizeof found))
-            s.papers[s.count++] = work;
+            s.submissions[s.count++] = work;
     }
     run_jobs(&s, "comparing wrong results", find_fit);
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         if (has_wrong_result(work) && load_note(finding_path(&s, work), &found, sizeof found) &&
             found.seed)
             flag_fit(&s, work, found);
@@ -198,25 +198,26 @@ static void find_fits(grading *run) {
 }
 
 /* Untouched starters are alike, and so are right results where the task alone decides them. */
-static bool should_be_unique(const paper *work) {
-    if (!work->file || work->hindrance || work->result.stages[STAGE_RESULTS].state != PASSED)
+static bool should_be_unique(const submission *work) {
+    if (!work->file || work->why_ungraded || work->result.stages[STAGE_RESULTS].state != PASSED)
         return false;
     return work->result.is_source || !work->task.lab->has_inputs;
 }
 
-static const char *content_key(const paper *work) { return textf("%" PRIx64, work->content); }
+static const char *content_key(const submission *work) { return textf("%" PRIx64, work->content); }
 
 static void find_twins(grading *run) {
     lookup by_content = {0};
-    EACH_PAPER(work, run) {
-        if (work->file) lookup_add(&by_content, content_key(work), (size_t)(work - run->papers));
+    EACH_SUBMISSION(work, run) {
+        if (work->file)
+            lookup_add(&by_content, content_key(work), (size_t)(work - run->submissions));
     }
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         if (!should_be_unique(work)) continue;
         place_list alike = lookup_find(&by_content, content_key(work)); /* itself among them */
         if (alike.count < 2) continue;
-        const paper *first = &run->papers[alike.at[0]];
-        if (first == work) first = &run->papers[alike.at[1]];
+        const submission *first = &run->submissions[alike.at[0]];
+        if (first == work) first = &run->submissions[alike.at[1]];
         words_add(&work->flags,
                   textf("the file is identical to that of %s%s", first->who->handle,
                         alike.count > 2 ? textf(" and %zu more", alike.count - 2) : ""));

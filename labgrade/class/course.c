@@ -23,7 +23,7 @@ void set_field(student *who, field which, const char *value) {
 }
 
 student *add_student(course *to, const char *const *fields) {
-    to->students = with_room_for_one(to->students, to->count, sizeof(student));
+    to->students = array_grow(to->students, to->count, sizeof(student));
     student *who = &to->students[to->count++];
     for (int i = 0; i < STUDENT_FIELDS; i++) set_field(who, i, fields[i]);
     return who;

@@ -46,7 +46,7 @@ static bool is_clutter(const char *name) {
 static void add_entry(entry_list *list, entry file) {
     if (list->count == MOST_ENTRIES)
         die(EXIT_BAD_INPUT, "there are over %d files to grade.", MOST_ENTRIES);
-    list->entries = with_room_for_one(list->entries, list->count, sizeof file);
+    list->entries = array_grow(list->entries, list->count, sizeof file);
     list->entries[list->count++] = file;
 }
 

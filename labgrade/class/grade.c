@@ -93,11 +93,11 @@ static void run_job(size_t job, void *context) {
 }
 
 /* Returns how many had to be run. */
-static size_t grade_papers(grading *run, const lab_flags *flags) {
+static size_t grade_submissions(grading *run, const lab_flags *flags) {
     batch all = {run, arena_keep(host_alloc(run->class.count + 1, sizeof *all.jobs))};
-    paper **waiting = arena_keep(host_alloc(run->class.count + 1, sizeof(paper *)));
+    submission **waiting = arena_keep(host_alloc(run->class.count + 1, sizeof(submission *)));
     size_t count = 0;
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         work->was_graded_before = was_ever_graded(run, work->who);
         if (!work->file) continue;
         stop_if_interrupted();
@@ -121,7 +121,7 @@ static size_t grade_papers(grading *run, const lab_flags *flags) {
     }
     for (size_t i = 0; i < count; i++)
         if (!load_from_store(waiting[i]))
-            waiting[i]->hindrance = job_complaint(logs, i) ? job_complaint(logs, i) : silence;
+            waiting[i]->why_ungraded = job_complaint(logs, i) ? job_complaint(logs, i) : silence;
     return count;
 }
 
@@ -131,12 +131,12 @@ static void print_line(size_t count, const char *one, const char *many) {
 
 /* Returns how many have no grade through a fault of the machine. */
 static size_t print_summary(const grading *run, const char *output, size_t fresh) {
-    class_counts counts = count_papers(run);
+    class_counts counts = count_submissions(run);
     size_t files = 0, faults = 0;
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         files += work->file != NULL;
         if (work->file && !has_outcome(work) && !faults++)
-            notice("%s has no grade: %s", work->who->handle, work->hindrance);
+            notice("%s has no grade: %s", work->who->handle, work->why_ungraded);
     }
     printf("%s: %zu passed, %zu failed, %zu missing, %zu ungraded. Checked %zu file%s; %zu had not "
            "changed.\n",
@@ -177,14 +177,14 @@ static int run_grade(const command_line *line) {
     for (size_t i = on_time; i < files.count; i++) files.entries[i].is_late = true;
     if (files.count == 0)
         die(EXIT_BAD_INPUT, "there is no file in %s.", printable(line->operands[1]));
-    collect_papers(&run, &files, &line->flags);
+    collect_submissions(&run, &files, &line->flags);
     bool has_source = false;
-    EACH_PAPER(work, &run) has_source |= work->file && is_source(work->file->name);
+    EACH_SUBMISSION(work, &run) has_source |= work->file && is_source(work->file->name);
     set_up_machine(&run, line, has_source);
 
-    size_t fresh = grade_papers(&run, &line->flags);
+    size_t fresh = grade_submissions(&run, &line->flags);
     find_copies(&run);
-    EACH_PAPER(work, &run) {
+    EACH_SUBMISSION(work, &run) {
         if (work->result.remark) words_add(&work->flags, work->result.remark);
         give_points(&run.rules, work);
     }

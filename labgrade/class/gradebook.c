@@ -41,7 +41,7 @@ static void put_gradebook(FILE *out, const grading *run) {
     if (run->format == PLATFORM_CANVAS)
         put_csv_row(out, WORDS("    Points Possible", "", "", "", "",
                                format_points(full_points(&run->rules))));
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         for (int i = 0; i < count; i++) cells[i] = identity_of(work->who, layout[i].which);
         cells[count] = format_points(work->points);
         if (!work->who->has_left) put_csv_row(out, cells);
@@ -69,7 +69,7 @@ static void put_worksheet(FILE *out, const grading *run) {
         words_add_all(&cells, row->cells.words);
         while (cells.count <= column) words_add(&cells, "");
         const student *who = sheet->owners[i];
-        const paper *work = who ? &run->papers[who - run->class.students] : NULL;
+        const submission *work = who ? &run->submissions[who - run->class.students] : NULL;
         /* A grade without a file was given by hand. */
         if (work && !isnan(work->points) && (work->file || !*cell_at(row, (int)column)))
             cells.words[column] = worksheet_grade(run, row, work->points);

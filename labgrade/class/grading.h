@@ -12,7 +12,7 @@ typedef enum {
     STATUS_MISSING,
     STATUS_UNGRADED,
     STATUSES
-} paper_status;
+} submission_status;
 extern const char *const status_names[STATUSES];
 
 /* One student's work. */
@@ -26,16 +26,16 @@ typedef struct {
     uint64_t content;             /* a hash of the file */
     const char *store;            /* the path of its outcome */
 
-    const char *hindrance; /* why it has no grade, or NULL */
+    const char *why_ungraded; /* why it has no grade, or NULL */
     outcome result;
     const char *hint; /* for the student, or NULL */
     word_list flags;  /* for the instructor */
     double stage_points[STAGES], stage_most[STAGES];
     double points; /* NaN for an empty cell */
-    paper_status status;
-} paper;
+    submission_status status;
+} submission;
 
-/* A file that is not in any paper. */
+/* A file that is not in any submission. */
 typedef struct {
     const char *name, *reason;
 } stray;
@@ -52,18 +52,19 @@ typedef struct {
     const char *output;
     uint64_t suite; /* a hash of the programs that judge */
 
-    paper *papers; /* in the order of class.students */
+    submission *submissions; /* in the order of class.students */
     stray *unmatched, *refused;
     size_t unmatched_count, refused_count;
 } grading;
 
-#define EACH_PAPER(name, run)                                                                      \
-    for (paper *name = (run)->papers; name < (run)->papers + (run)->class.count; name++)
+#define EACH_SUBMISSION(name, run)                                                                 \
+    for (submission *name = (run)->submissions; name < (run)->submissions + (run)->class.count;    \
+         name++)
 
 /* A student who has left appears only with a file. */
-static inline bool is_shown(const paper *work) { return !work->who->has_left || work->file; }
+static inline bool is_shown(const submission *work) { return !work->who->has_left || work->file; }
 
-static inline bool has_outcome(const paper *work) {
+static inline bool has_outcome(const submission *work) {
     return deciding_stage(&work->result)->summary != NULL;
 }
 
@@ -72,16 +73,16 @@ typedef struct {
 } class_counts;
 
 /* collect.c. `flags` has the --match rules. */
-void collect_papers(grading *run, const entry_list *files, const lab_flags *flags);
+void collect_submissions(grading *run, const entry_list *files, const lab_flags *flags);
 
 /* copies.c: flags results that are another's, and identical files. */
 void find_copies(grading *run);
 
 /* points.c */
-void give_points(const rubric *rules, paper *work);
+void give_points(const rubric *rules, submission *work);
 const char *format_points(double points);
-const char *verdict_line(const paper *work);
-class_counts count_papers(const grading *run);
+const char *verdict_line(const submission *work);
+class_counts count_submissions(const grading *run);
 
 /* gradebook.c, pages.c and records.c. Their files are in place after outfile_commit. */
 void write_gradebook(const grading *run);

@@ -31,7 +31,7 @@ void lookup_add(lookup *table, const char *key, size_t place) {
     table->used += !slot->key;
     slot->key = key;
     place_list *places = &slot->places;
-    places->at = with_room_for_one(places->at, places->count, sizeof place);
+    places->at = array_grow(places->at, places->count, sizeof place);
     places->at[places->count++] = place;
 }
 

@@ -51,7 +51,7 @@ static void put_fact(FILE *out, const char *label, const char *text) {
     put_markup(out, "<tr><th>%s</th><td>%s</td></tr>\n", label, text);
 }
 
-static void put_stages(FILE *out, const paper *work) {
+static void put_stages(FILE *out, const submission *work) {
     static const char *const titles[STAGES] = {"Build", "Results", "Checker", "Speed"};
     for (int i = 0; i < STAGES; i++) {
         const stage *part = &work->result.stages[i];
@@ -68,7 +68,7 @@ static void put_stages(FILE *out, const paper *work) {
     }
 }
 
-static void write_feedback(const grading *run, const paper *work) {
+static void write_feedback(const grading *run, const submission *work) {
     FILE *out = open_page(textf("%s/feedback/%s.html", run->output, work->who->handle),
                           textf("%s, %s", run->lab->title, work->who->field[FIELD_NAME]));
     put_markup(out,
@@ -79,7 +79,7 @@ static void write_feedback(const grading *run, const paper *work) {
                                            format_points(full_points(&run->rules))));
     put_fact(out, "task", describe_task(&work->task));
     if (work->file) put_fact(out, "file", work->file->name);
-    if (!has_outcome(work) || work->hindrance) put_fact(out, "reason", verdict_line(work));
+    if (!has_outcome(work) || work->why_ungraded) put_fact(out, "reason", verdict_line(work));
     if (work->is_late)
         put_fact(out, "late",
                  run->rules.late_penalty > 0
@@ -98,12 +98,12 @@ static void write_feedback(const grading *run, const paper *work) {
     close_page(out);
 }
 
-static void put_name(FILE *out, const paper *work) {
+static void put_name(FILE *out, const submission *work) {
     put_markup(out, "<a href=\"feedback/%s.html\">%s</a>", work->who->handle,
                work->who->field[FIELD_NAME]);
 }
 
-static void put_item(FILE *out, const paper *work, const char *text) {
+static void put_item(FILE *out, const submission *work, const char *text) {
     fputs("<li>", out);
     put_name(out, work);
     put_markup(out, "%s%s</li>\n", *text ? ": " : "", text);
@@ -127,21 +127,21 @@ static void put_strays(FILE *out, const char *title, const stray *files, size_t 
 static void put_lists(FILE *out, const grading *run, class_counts counts) {
     if (open_list(out, "Ungraded", counts.with[STATUS_UNGRADED],
                   "Their cells in the gradebook are empty. The next run tries them again.")) {
-        EACH_PAPER(work, run)
-        if (is_shown(work) && work->hindrance) put_item(out, work, work->hindrance);
+        EACH_SUBMISSION(work, run)
+        if (is_shown(work) && work->why_ungraded) put_item(out, work, work->why_ungraded);
         fputs("</ul>\n", out);
     }
     put_strays(out, "Unmatched files", run->unmatched, run->unmatched_count,
                "Say whose each is with --match TEXT=HANDLE, and grade again.");
     put_strays(out, "Refused files", run->refused, run->refused_count, "They were not read.");
     if (open_list(out, "Flagged", counts.flagged, "A flag changes no points.")) {
-        EACH_PAPER(work, run)
+        EACH_SUBMISSION(work, run)
         for (size_t i = 0; i < work->flags.count; i++) put_item(out, work, work->flags.words[i]);
         fputs("</ul>\n", out);
     }
     if (open_list(out, "Duplicates", counts.duplicate,
                   "Source comes before a result, and the newest before an older one.")) {
-        EACH_PAPER(work, run)
+        EACH_SUBMISSION(work, run)
         for (size_t i = 0; i < work->duplicates.count; i++)
             put_item(out, work,
                      textf("graded %s, not %s", work->file->name, work->duplicates.words[i]));
@@ -151,7 +151,7 @@ static void put_lists(FILE *out, const grading *run, class_counts counts) {
         size_t count = late ? counts.late : counts.with[STATUS_MISSING], written = 0;
         if (!count) continue;
         fprintf(out, "<h2>%s: %zu</h2>\n<p>", late ? "Late" : "Missing", count);
-        EACH_PAPER(work, run)
+        EACH_SUBMISSION(work, run)
         if (is_shown(work) && (late ? work->is_late : work->status == STATUS_MISSING)) {
             fputs(written++ ? " &middot; " : "", out);
             put_name(out, work);
@@ -166,7 +166,7 @@ static void put_lists(FILE *out, const grading *run, class_counts counts) {
 static void put_summary(FILE *out, const grading *run, class_counts counts) {
     double *points = arena_keep(host_alloc(counts.all + 1, sizeof *points));
     int graded = 0;
-    EACH_PAPER(work, run) if (work->status <= STATUS_FAILED) points[graded++] = work->points;
+    EACH_SUBMISSION(work, run) if (work->status <= STATUS_FAILED) points[graded++] = work->points;
     fprintf(out, "<p class=\"score\">%zu student%s:", counts.all, counts.all == 1 ? "" : "s");
     for (int i = 0; i < STATUSES; i++)
         fprintf(out, "%s <span class=\"%s\">%zu %s</span>", i ? "," : "",
@@ -194,14 +194,14 @@ static void put_summary(FILE *out, const grading *run, class_counts counts) {
 
 static void write_overview(const grading *run) {
     FILE *out = open_page(textf("%s/index.html", run->output), run->lab->title);
-    class_counts counts = count_papers(run);
+    class_counts counts = count_submissions(run);
     put_summary(out, run, counts);
     put_lists(out, run, counts);
     fputs("<h2>The class</h2>\n<div class=\"wide\"><table "
           "class=\"runs\"><tr><th>student</th><th>handle</th><th class=\"n\">variant</th>"
           "<th class=\"n\">points</th><th>status</th><th>why</th></tr>\n",
           out);
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         if (!is_shown(work)) continue;
         fputs("<tr><td>", out);
         put_name(out, work);
@@ -225,6 +225,6 @@ static void write_overview(const grading *run) {
 
 void write_pages(const grading *run) {
     make_folders(textf("%s/feedback", run->output));
-    EACH_PAPER(work, run) if (is_shown(work)) write_feedback(run, work);
+    EACH_SUBMISSION(work, run) if (is_shown(work)) write_feedback(run, work);
     write_overview(run);
 }

@@ -22,13 +22,13 @@ static double speed_share(const rubric *rules, const outcome *result) {
         format_excerpt(rules->speed_rung).text, names);
 }
 
-void give_points(const rubric *rules, paper *work) {
+void give_points(const rubric *rules, submission *work) {
     const outcome *result = &work->result;
-    if (work->file && !work->hindrance && result->needs_gpu)
-        work->hindrance = "it uses a part of CUDA that the emulator lacks";
-    if (work->hindrance || !work->file) {
-        work->status = work->hindrance ? STATUS_UNGRADED : STATUS_MISSING;
-        work->points = work->hindrance || work->was_graded_before ? NAN : rules->missing;
+    if (work->file && !work->why_ungraded && result->needs_gpu)
+        work->why_ungraded = "it uses a part of CUDA that the emulator lacks";
+    if (work->why_ungraded || !work->file) {
+        work->status = work->why_ungraded ? STATUS_UNGRADED : STATUS_MISSING;
+        work->points = work->why_ungraded || work->was_graded_before ? NAN : rules->missing;
         return;
     }
     double *most = work->stage_most, *earned = work->stage_points;
@@ -46,8 +46,8 @@ void give_points(const rubric *rules, paper *work) {
                    (work->is_late ? 1 - rules->late_penalty / 100 : 1);
 }
 
-const char *verdict_line(const paper *work) {
-    if (work->hindrance) return work->hindrance;
+const char *verdict_line(const submission *work) {
+    if (work->why_ungraded) return work->why_ungraded;
     if (work->file) {
         const stage *deciding = deciding_stage(&work->result);
         return deciding == &work->result.stages[STAGE_CHECKER]
@@ -59,9 +59,9 @@ const char *verdict_line(const paper *work) {
                                      : "nothing was handed in";
 }
 
-class_counts count_papers(const grading *run) {
+class_counts count_submissions(const grading *run) {
     class_counts counts = {0};
-    EACH_PAPER(work, run) {
+    EACH_SUBMISSION(work, run) {
         if (!is_shown(work)) continue;
         counts.all++;
         counts.with[work->status]++;

@@ -12,7 +12,7 @@ static void put_list(FILE *out, const char *key, const word_list *list) {
     fputc(']', out);
 }
 
-static void put_paper(FILE *out, const paper *work) {
+static void put_submission(FILE *out, const submission *work) {
     fprintf(out, "{\"handle\": \"%s\"", work->who->handle);
     for (const field *f = (const field[]){FIELD_NAME, FIELD_ID, FIELD_EMAIL, FIELDS}; *f != FIELDS;
          f++)
@@ -53,8 +53,8 @@ static void put_json(FILE *out, const grading *run) {
             run->lab->name, run->wants_gpu ? "gpu" : "emu",
             format_points(full_points(&run->rules)));
     int written = 0;
-    EACH_PAPER(work, run)
-    if (is_shown(work)) fputs(written++ ? ",\n" : "\n", out), put_paper(out, work);
+    EACH_SUBMISSION(work, run)
+    if (is_shown(work)) fputs(written++ ? ",\n" : "\n", out), put_submission(out, work);
     fputc(']', out);
     put_strays(out, "unmatched", run->unmatched, run->unmatched_count);
     put_strays(out, "refused", run->refused, run->refused_count);
@@ -78,14 +78,14 @@ static void put_case(FILE *out, const char *lab, const char *name, const char *t
 
 static void put_junit(FILE *out, const grading *run) {
     static const char *const tags[STATUSES] = {NULL, "failure", "skipped", "error"};
-    class_counts counts = count_papers(run);
+    class_counts counts = count_submissions(run);
     fprintf(
         out,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
         "<testsuite name=\"%s\" tests=\"%zu\" failures=\"%zu\" skipped=\"%zu\" errors=\"%zu\">\n",
         run->lab->name, counts.all + run->unmatched_count, counts.with[STATUS_FAILED],
         counts.with[STATUS_MISSING], counts.with[STATUS_UNGRADED] + run->unmatched_count);
-    EACH_PAPER(work, run)
+    EACH_SUBMISSION(work, run)
     if (is_shown(work))
         put_case(out, run->lab->name,
                  textf("%s (%s)", work->who->field[FIELD_NAME], work->who->handle),

@@ -24,7 +24,7 @@ static const char *folder_of(const grading *run, const student *who) {
 
 bool was_ever_graded(const grading *run, const student *who) { return exists(folder_of(run, who)); }
 
-void place_in_store(const grading *run, paper *work) {
+void place_in_store(const grading *run, submission *work) {
     const lab_task *task = &work->task;
     const char *conditions = is_source(work->file->name)
                                  ? textf("source %s %d %g %g", task->source_flags, run->wants_gpu,
@@ -86,7 +86,7 @@ static outcome read_outcome(json_t *stored) {
     return result;
 }
 
-bool load_from_store(paper *work) {
+bool load_from_store(submission *work) {
     /* A seed may not fit Jansson's integers. */
     json_t *root = json_load_file(work->store, JSON_DECODE_INT_AS_REAL, NULL),
            *sums = json_object_get(root, "sketch");

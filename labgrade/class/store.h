@@ -10,14 +10,14 @@ typedef struct {
     const char *path, *name, *store;
 } grading_job;
 
-/* Sets the paper's content and store. */
-void place_in_store(const grading *run, paper *work);
+/* Sets the submission's content and store. */
+void place_in_store(const grading *run, submission *work);
 uint64_t hash_suite(const graded_lab *lab);
 
 /* For a pool's child process. `setup`'s scratch is the parent of its own. */
 void grade_into_store(const grading_job *job, check_setup setup);
 
 /* False if there is no outcome, or none that can be read. */
-bool load_from_store(paper *work);
+bool load_from_store(submission *work);
 
 bool was_ever_graded(const grading *run, const student *who);
