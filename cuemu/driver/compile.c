@@ -94,6 +94,12 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     return command;
 }
 
+/* Host code gets them too, C included: its mistakes with the device's memory are named by line. */
+static void add_checks(word_list *command) {
+    words_add_all(command, WORDS(HOOKS, "-fsanitize=bounds-strict", "-Wno-unused-value",
+                                 "-fstack-protector-strong"));
+}
+
 /* A user's -DT=4 is defined only after the emulator's header, which has a T of its own. Macros that
  * steer the system's headers must come before it. */
 static void add_macros(const cuemu_options *options, word_list *command, int number) {
@@ -156,7 +162,10 @@ const char *compile_source(const cuemu_options *options, int number) {
     check_source_text(options, source);
 
     word_list command = begin_compiling(options, is_c);
-    words_add_all(&command, WORDS("-isystem", kit_file("include")));
+    words_add_all(&command, WORDS("-D__CUEMU__", "-isystem", kit_file("include")));
+    if (is_checked(options))
+        words_add_all(&command, WORDS("-include", kit_file("include/cuemu/redirect.h")));
+    if (is_c && is_checked(options)) add_checks(&command);
     /* Any C++ file may hold kernels, as under nvcc -x cu. */
     if (!is_c)
         words_add_all(&command,
@@ -171,10 +180,8 @@ const char *compile_source(const cuemu_options *options, int number) {
     /* Volatile code counts on a warp's lanes moving in step, which takes a hook at each access. */
     bool uses_volatile = rewrite_file(expanded, is_checked(options));
     command = begin_compiling(options, false);
-    if (is_checked(options) || uses_volatile) words_add_all(&command, WORDS(HOOKS));
-    if (is_checked(options))
-        words_add_all(&command, WORDS("-fsanitize=bounds-strict", "-Wno-unused-value",
-                                      "-fstack-protector-strong"));
+    if (is_checked(options)) add_checks(&command);
+    else if (uses_volatile) words_add_all(&command, WORDS(HOOKS));
     words_add_all(&command, WORDS("-c", expanded, "-o", object));
     run_compiler(options, &command);
     return object;

@@ -1,10 +1,7 @@
-/* What a .cu file sees in place of NVIDIA's header when it is built for the emulator.
+/* What a program sees in place of NVIDIA's header when it is built for the emulator.
  * docs/emulator.md lists what is modelled. */
 #pragma once
 
-#ifdef __cplusplus
-
-#define __CUEMU__ 1
 #define CUDART_VERSION 13000
 #define CUDART_CB
 
@@ -12,6 +9,12 @@
 #define __grid_constant__
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
+
+#include "cuemu/api.h"
+#include "cuemu/memory.h"
+#include "cuemu/vectors.h"
+
+#ifdef __cplusplus
 
 /* The rewriter acts on these, and on __shared__ and __launch_bounds__. A kernel is known by its
  * address, so the compiler may not inline, clone or merge it. */
@@ -24,19 +27,19 @@
 #define __global__ __cuemu_kernel__ __attribute__((noipa))
 #endif
 
-#include "cuemu/api.h"
 #include "cuemu/atomics.h"
 #include "cuemu/floats.h"
 #include "cuemu/intrinsics.h"
 #include "cuemu/launch.h"
-#include "cuemu/memory.h"
 #include "cuemu/sync.h"
-#include "cuemu/vectors.h"
-
-#ifdef __CUEMU_CHECK__
-#include "cuemu/redirect.h"
-#endif
 
 #else
-#error "cuemu has the CUDA runtime only for C++. Rename this file to .cu or .cpp."
+
+/* A C file holds no device code, but may share a header that declares some. */
+#define __device__
+#define __constant__
+#define __managed__
+#define __shared__
+#define __global__
+
 #endif

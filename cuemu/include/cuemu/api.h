@@ -1,7 +1,14 @@
-/* The host side of the CUDA runtime, but for its calls on memory. Names and numbers are CUDA's. */
+/* The host side of the CUDA runtime, but for its calls on memory. Names and numbers are CUDA's.
+ * As in NVIDIA's header, the calls are C, and C++ adds default arguments and overloads. */
 #pragma once
 
 #include <stddef.h>
+
+#ifdef __cplusplus
+#define CUEMU_DEFAULT(value) = value
+#else
+#define CUEMU_DEFAULT(value)
+#endif
 
 #define CUEMU_ERRORS(X)                                                                            \
     X(cudaSuccess, 0, "no error")                                                                  \
@@ -36,7 +43,7 @@ enum cudaError {
     CUEMU_ERRORS(CUEMU_ENUMERATOR)
 #undef CUEMU_ENUMERATOR
 };
-using cudaError_t = cudaError;
+typedef enum cudaError cudaError_t;
 
 enum cudaDeviceAttr {
     cudaDevAttrMaxThreadsPerBlock = 1,
@@ -120,49 +127,48 @@ struct cudaDeviceProp {
     int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
 };
 
-using cudaStream_t = struct CUstream_st *;
-using cudaEvent_t = struct CUevent_st *;
+typedef struct CUstream_st *cudaStream_t;
+typedef struct CUevent_st *cudaEvent_t;
 
-using cudaHostFn_t = void (*)(void *data);
-using cudaStreamCallback_t = void (*)(cudaStream_t stream, cudaError_t status, void *data);
-constexpr CUstream_st *cudaStreamLegacy = nullptr, *cudaStreamPerThread = nullptr;
+typedef void (*cudaHostFn_t)(void *data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void *data);
+#define cudaStreamLegacy ((cudaStream_t)0)
+#define cudaStreamPerThread ((cudaStream_t)0)
 
-cudaError_t cudaGetLastError();
-cudaError_t cudaPeekAtLastError();
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+cudaError_t cudaGetLastError(void);
+cudaError_t cudaPeekAtLastError(void);
 const char *cudaGetErrorName(cudaError_t error);
 const char *cudaGetErrorString(cudaError_t error);
 
 cudaError_t cudaGetDeviceCount(int *count);
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaSetDevice(int device);
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
-cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device);
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device);
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device);
 cudaError_t cudaDriverGetVersion(int *version);
 cudaError_t cudaRuntimeGetVersion(int *version);
-cudaError_t cudaDeviceSynchronize();
-cudaError_t cudaDeviceReset();
-cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value);
-cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit);
-inline cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *) {
-    return cudaGetDevice(device);
-}
-
-inline cudaError_t cudaDeviceCanAccessPeer(int *can, int, int) {
-    *can = 0; /* there is only one device */
-    return cudaSuccess;
-}
+cudaError_t cudaDeviceSynchronize(void);
+cudaError_t cudaDeviceReset(void);
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer);
 
 /* Older textbooks use these two. */
-inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+cudaError_t cudaThreadSynchronize(void);
+cudaError_t cudaThreadExit(void);
 
 /* These only tune a real card. */
-inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
-inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSuccess; }
-template <class T> cudaError_t cudaFuncSetCacheConfig(T *, cudaFuncCache) { return cudaSuccess; }
-inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
-inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
+cudaError_t cudaSetDeviceFlags(unsigned flags);
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference);
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks);
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference);
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
 
 cudaError_t cudaStreamCreate(cudaStream_t *stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
@@ -174,28 +180,35 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
 cudaError_t cudaStreamDestroy(cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 cudaError_t cudaStreamQuery(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags = 0);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event,
+                                unsigned flags CUEMU_DEFAULT(0));
 
 cudaError_t cudaEventCreate(cudaEvent_t *event);
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
-    return cudaEventCreateWithFlags(event, flags);
-}
 cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream = nullptr);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaEventSynchronize(cudaEvent_t event);
 cudaError_t cudaEventQuery(cudaEvent_t event);
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop);
 
-cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value);
-
-template <class T> cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute what, int value) {
-    return cudaFuncSetAttribute((const void *)kernel, what, value);
-}
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
 
 /* Only threads and dynamic shared memory limit the emulated card's occupancy. */
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
                                                           int threads, size_t shared_bytes);
+
+#ifdef __cplusplus
+}
+
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
+    return cudaEventCreateWithFlags(event, flags);
+}
+template <class T> cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache preference) {
+    return cudaFuncSetCacheConfig((const void *)kernel, preference);
+}
+template <class T> cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute what, int value) {
+    return cudaFuncSetAttribute((const void *)kernel, what, value);
+}
 template <class T>
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T *kernel, int threads,
                                                           size_t shared_bytes) {
@@ -213,3 +226,4 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid, int *threads, T *kerne
     *grid *= multiprocessors;
     return error;
 }
+#endif

@@ -44,11 +44,11 @@ enum cudaMemoryAdvise {
 };
 
 struct cudaMemLocation {
-    cudaMemLocationType type;
+    enum cudaMemLocationType type;
     int id;
 };
 struct cudaPointerAttributes {
-    cudaMemoryType type;
+    enum cudaMemoryType type;
     int device;
     void *devicePointer, *hostPointer;
 };
@@ -64,58 +64,87 @@ struct cudaPitchedPtr {
 };
 struct cudaMemcpy3DParms {
     void *srcArray;
-    cudaPos srcPos;
-    cudaPitchedPtr srcPtr;
+    struct cudaPos srcPos;
+    struct cudaPitchedPtr srcPtr;
     void *dstArray;
-    cudaPos dstPos;
-    cudaPitchedPtr dstPtr;
-    cudaExtent extent;
-    cudaMemcpyKind kind;
+    struct cudaPos dstPos;
+    struct cudaPitchedPtr dstPtr;
+    struct cudaExtent extent;
+    enum cudaMemcpyKind kind;
 };
-inline cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth) {
-    return {width, height, depth};
-}
-inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
-inline cudaPitchedPtr make_cudaPitchedPtr(void *data, size_t pitch, size_t width, size_t height) {
-    return {data, pitch, width, height};
-}
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct cudaExtent make_cudaExtent(size_t width, size_t height, size_t depth);
+struct cudaPos make_cudaPos(size_t x, size_t y, size_t z);
+struct cudaPitchedPtr make_cudaPitchedPtr(void *data, size_t pitch, size_t width, size_t height);
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes);
-cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal);
+cudaError_t cudaMallocManaged(void **pointer, size_t bytes,
+                              unsigned flags CUEMU_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaMallocHost(void **pointer, size_t bytes);
+cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags);
+cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream);
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
-cudaError_t cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent);
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *memory, struct cudaExtent extent);
 cudaError_t cudaFree(void *pointer);
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream);
 cudaError_t cudaFreeHost(void *pointer);
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags);
 cudaError_t cudaHostUnregister(void *pointer);
 cudaError_t cudaHostGetDevicePointer(void **d_pointer, void *pointer, unsigned flags);
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer);
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer);
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes);
 
-cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind);
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream = nullptr);
+cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
+                            cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                         size_t width, size_t height, cudaMemcpyKind kind);
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy);
+                         size_t width, size_t height, enum cudaMemcpyKind kind);
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                              size_t width, size_t height, enum cudaMemcpyKind kind,
+                              cudaStream_t stream CUEMU_DEFAULT(nullptr));
+cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy);
 cudaError_t cudaMemset(void *to, int byte, size_t bytes);
-cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t stream = nullptr);
+cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes,
+                            cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height);
-cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent);
+cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int byte, struct cudaExtent extent);
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes,
-                               size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice);
-cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost);
+                               size_t offset CUEMU_DEFAULT(0),
+                               enum cudaMemcpyKind kind CUEMU_DEFAULT(cudaMemcpyHostToDevice));
+cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes,
+                                 size_t offset CUEMU_DEFAULT(0),
+                                 enum cudaMemcpyKind kind CUEMU_DEFAULT(cudaMemcpyDeviceToHost));
+cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,
+                                    size_t offset, enum cudaMemcpyKind kind,
+                                    cudaStream_t stream CUEMU_DEFAULT(nullptr));
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset,
+                                      enum cudaMemcpyKind kind,
+                                      cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol);
 cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol);
+
+/* There is only one memory, so hints on where to keep a page mean nothing. */
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, struct cudaMemLocation place,
+                                 unsigned flags, cudaStream_t stream CUEMU_DEFAULT(nullptr));
+cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation place);
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
+                                     size_t bytes CUEMU_DEFAULT(0),
+                                     unsigned flags CUEMU_DEFAULT(cudaMemAttachSingle));
+
+#ifdef __cplusplus
+}
 
 template <class T> cudaError_t cudaMalloc(T **pointer, size_t bytes) {
     return cudaMalloc((void **)pointer, bytes);
 }
-template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaStream_t /*stream*/) {
-    return cudaMalloc((void **)pointer, bytes);
+template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaStream_t stream) {
+    return cudaMallocAsync((void **)pointer, bytes, stream);
 }
 template <class T>
 cudaError_t cudaMallocManaged(T **pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
@@ -124,8 +153,8 @@ cudaError_t cudaMallocManaged(T **pointer, size_t bytes, unsigned flags = cudaMe
 template <class T> cudaError_t cudaMallocHost(T **pointer, size_t bytes, unsigned /*flags*/ = 0) {
     return cudaMallocHost((void **)pointer, bytes);
 }
-template <class T> cudaError_t cudaHostAlloc(T **pointer, size_t bytes, unsigned /*flags*/) {
-    return cudaMallocHost((void **)pointer, bytes);
+template <class T> cudaError_t cudaHostAlloc(T **pointer, size_t bytes, unsigned flags) {
+    return cudaHostAlloc((void **)pointer, bytes, flags);
 }
 template <class T>
 cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height) {
@@ -134,14 +163,6 @@ cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t hei
 template <class T>
 cudaError_t cudaHostGetDevicePointer(T **d_pointer, void *pointer, unsigned flags) {
     return cudaHostGetDevicePointer((void **)d_pointer, pointer, flags);
-}
-inline cudaError_t cudaFreeAsync(void *pointer, cudaStream_t /*stream*/) {
-    return cudaFree(pointer);
-}
-inline cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                                     size_t width, size_t height, cudaMemcpyKind kind,
-                                     cudaStream_t /*stream*/ = nullptr) {
-    return cudaMemcpy2D(to, to_pitch, from, from_pitch, width, height, kind);
 }
 
 template <class T>
@@ -157,14 +178,14 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t bytes, size_t
 template <class T>
 cudaError_t cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t bytes,
                                     size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
-                                    cudaStream_t /*stream*/ = nullptr) {
-    return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+                                    cudaStream_t stream = nullptr) {
+    return cudaMemcpyToSymbolAsync((const void *)&symbol, from, bytes, offset, kind, stream);
 }
 template <class T>
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t bytes, size_t offset = 0,
                                       cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
-                                      cudaStream_t /*stream*/ = nullptr) {
-    return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
+                                      cudaStream_t stream = nullptr) {
+    return cudaMemcpyFromSymbolAsync(to, (const void *)&symbol, bytes, offset, kind, stream);
 }
 template <class T> cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol) {
     return cudaGetSymbolAddress(pointer, (const void *)&symbol);
@@ -173,22 +194,11 @@ template <class T> cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol)
     return cudaGetSymbolSize(bytes, (const void *)&symbol);
 }
 
-/* There is only one memory, so hints on where to keep a page mean nothing. */
+/* Before CUDA 13, a place was the number of a device. */
 inline cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = nullptr) {
     return cudaSuccess;
 }
-inline cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation, unsigned,
-                                        cudaStream_t = nullptr) {
-    return cudaSuccess;
-}
 inline cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int) {
-    return cudaSuccess;
-}
-inline cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, cudaMemLocation) {
-    return cudaSuccess;
-}
-inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void *, size_t = 0,
-                                            unsigned = cudaMemAttachSingle) {
     return cudaSuccess;
 }
 
@@ -220,3 +230,4 @@ struct Symbol {
 };
 
 } // namespace cuemu
+#endif

@@ -1,23 +1,20 @@
 /* CUDA's vector types, with CUDA's sizes and alignments. */
 #pragma once
 
+#define CUEMU_VECTOR(Type, alignment, fields, parameters, ...)                                     \
+    typedef struct __attribute__((aligned(alignment))) Type {                                      \
+        fields;                                                                                    \
+    } Type;                                                                                        \
+    static inline Type make_##Type parameters {                                                    \
+        Type made = {__VA_ARGS__};                                                                 \
+        return made;                                                                               \
+    }
 #define CUEMU_VECTORS(name, T)                                                                     \
-    struct name##1 {                                                                               \
-        T x;                                                                                       \
-    };                                                                                             \
-    struct alignas(2 * sizeof(T)) name##2 {                                                        \
-        T x, y;                                                                                    \
-    };                                                                                             \
-    struct name##3 {                                                                               \
-        T x, y, z;                                                                                 \
-    };                                                                                             \
-    struct alignas(sizeof(T) > 4 ? 16 : 4 * sizeof(T)) name##4 {                                   \
-        T x, y, z, w;                                                                              \
-    };                                                                                             \
-    inline name##1 make_##name##1(T x) { return {x}; }                                             \
-    inline name##2 make_##name##2(T x, T y) { return {x, y}; }                                     \
-    inline name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }                             \
-    inline name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+    CUEMU_VECTOR(name##1, sizeof(T), T x, (T x), x)                                                \
+    CUEMU_VECTOR(name##2, 2 * sizeof(T), T x; T y, (T x, T y), x, y)                               \
+    CUEMU_VECTOR(name##3, sizeof(T), T x; T y; T z, (T x, T y, T z), x, y, z)                      \
+    CUEMU_VECTOR(name##4, sizeof(T) > 4 ? 16 : 4 * sizeof(T), T x; T y; T z;                       \
+                 T w, (T x, T y, T z, T w), x, y, z, w)
 
 CUEMU_VECTORS(char, signed char)
 CUEMU_VECTORS(uchar, unsigned char)
@@ -32,10 +29,13 @@ CUEMU_VECTORS(ulonglong, unsigned long long)
 CUEMU_VECTORS(float, float)
 CUEMU_VECTORS(double, double)
 #undef CUEMU_VECTORS
+#undef CUEMU_VECTOR
 
-struct dim3 {
+typedef struct dim3 {
     unsigned x, y, z;
+#ifdef __cplusplus
     constexpr dim3(unsigned nx = 1, unsigned ny = 1, unsigned nz = 1) : x(nx), y(ny), z(nz) {}
     constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
     constexpr operator uint3() const { return {x, y, z}; }
-};
+#endif
+} dim3;
