@@ -12,6 +12,7 @@ struct Launch {
     dim3 grid, block;
     cudaStream_t stream;
     bool starts_early, is_cluster; /* both need `has_hopper_launches` */
+    size_t shared_bytes = 0;
 };
 
 inline __device__ void wait_for_previous_kernel() {
@@ -28,7 +29,7 @@ template <class Kernel> int has_hopper_launches(Kernel *, bool *has) {
 }
 
 template <class Argument> int start(void (*kernel)(Argument), Launch how, Argument argument) {
-    kernel<<<how.grid, how.block, 0, how.stream>>>(argument);
+    kernel<<<how.grid, how.block, how.shared_bytes, how.stream>>>(argument);
     return LAUNCH_STATUS();
 }
 
@@ -53,7 +54,7 @@ template <class Argument> int start(void (*kernel)(Argument), Launch how, Argume
         wishes[count].id = cudaLaunchAttributeClusterDimension;
         wishes[count++].val.clusterDim = {how.grid.x, 1, 1};
     }
-    cudaLaunchConfig_t launch = {how.grid, how.block, 0, how.stream, wishes, count};
+    cudaLaunchConfig_t launch = {how.grid, how.block, how.shared_bytes, how.stream, wishes, count};
     return CUDA_STATUS(cudaLaunchKernelEx(&launch, kernel, argument));
 }
 
