@@ -19,6 +19,12 @@ const char *const *parts_of(const char *text, const char *separators) {
     return parts.count ? arena_keep(parts.words) : none;
 }
 
+char *trimmed(const char *text, size_t length) {
+    while (length && strchr(" \t\r", *text)) text++, length--;
+    while (length && strchr(" \t\r", text[length - 1])) length--;
+    return textf("%.*s", (int)length, text);
+}
+
 void words_split(word_list *list, const char *text) { words_add_all(list, parts_of(text, " \t")); }
 
 static const char *as_written_by(void (*put)(FILE *, const char *), const char *text) {
@@ -88,18 +94,9 @@ uint64_t fresh_seed(void) {
     return nine_digits(bits);
 }
 
-static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t count) {
-    for (size_t at = 0; at <= count; at += 8) {
-        uint64_t word = count;
-        memcpy(&word, bytes + at, count - at < 8 ? count - at : 8);
-        hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-        hash = (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9U;
-        hash ^= hash >> 32;
-    }
-    return hash + count;
+uint64_t hash_text(uint64_t hash, const char *text) {
+    return hash_bytes(hash, text, strlen(text) + 1);
 }
-
-uint64_t hash_text(uint64_t hash, const char *text) { return hash_bytes(hash, text, strlen(text)); }
 
 uint64_t hash_file(uint64_t hash, const char *path) {
     char piece[1 << 16];

@@ -4,12 +4,16 @@
 #include <stdint.h>
 
 #include "arena.h"
+#include "hash.h"
 #include "host.h"
 #include "text.h"
 #include "words.h"
 
 /* The parts of `text` that are not empty, and NULL after them. `text` may be NULL. */
 const char *const *parts_of(const char *text, const char *separators);
+
+/* The first `length` bytes of `text`, without the white space around them. */
+char *trimmed(const char *text, size_t length);
 
 /* Adds the words of `text`, which spaces separate. */
 void words_split(word_list *list, const char *text);
@@ -43,6 +47,6 @@ const char *suite_file(const char *relative);
 uint64_t fresh_seed(void);
 uint64_t nine_digits(uint64_t bits);
 
-/* Not cryptographic: it tells whether something has changed. */
+/* hash_bytes of a text and of a file. */
 uint64_t hash_text(uint64_t hash, const char *text);
 uint64_t hash_file(uint64_t hash, const char *path);

@@ -28,7 +28,7 @@ static void print_help(void) {
         if (commands[i].command && !commands[i].is_internal)
             printf("  %-11s %s\n", commands[i].name, commands[i].command->purpose);
     puts("\nLabs:");
-    for (int i = 0; i < GRADED_LABS; i++)
+    for (int i = 0; i < graded_lab_count; i++)
         printf("  %-14s %s\n", graded_labs[i].name, graded_labs[i].title);
     puts("\nExit codes: 0 done, 1 the file of check fails, 2 bad flags or input, 3 this machine "
          "cannot.\n\n"
@@ -64,6 +64,7 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     if (argc < 2) die(EXIT_BAD_INPUT, "name a command. See labgrade --help.");
+    load_labs();
     int status = run(argc - 1, argv + 1);
     flush_stdout();
     return status;

@@ -6,9 +6,11 @@ GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),la
 WORKERS := $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
     $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
 FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu)
+# A course names every lab, so the settings are there even for a lab that is not built.
+SETTINGS := $(patsubst %/grading/settings.txt,$(GRADER)/%.txt,$(wildcard */grading/settings.txt))
 PROGRAMS += $(if $(GRADED_LABS),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
 
-$(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(SUPPORT) $(COMMON) $(BUILD)/class.flags
+$(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(SUPPORT) $(COMMON) $(BUILD)/class.flags | $(SETTINGS)
 	$(call step,link,$@)
 	$(Q)$(CC) $(CFLAGS) -fopenmp -Wl,--as-needed $(filter %.o %.a,$^) $(LIBS) $(if $(HAS_CLASS_LIBS),$(CLASS_LIBS)) -ldl -o $@
 
@@ -19,13 +21,15 @@ $(GRADER)/pool.gpu.o: $(BUILD)/gpu/labgrade/worker/pool.cu.o
 	$(COPY)
 $(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/grading/adapter.c.o
 	$(COPY)
+$(SETTINGS): $(GRADER)/%.txt: %/grading/settings.txt
+	$(COPY)
 $(GRADED_LABS:%=$(GRADER)/%.md): $(GRADER)/%.md: %/README.md
 	$(COPY)
 $(GRADED_LABS:%=$(GRADER)/%.cu): $(GRADER)/%.cu: %/starter.cu
 	$(COPY)
 
 # The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
-KIT_FILES := $(sort $(shell find common cuemu support $(wildcard labgrade matrix/matexpr $(GRADED_LABS:%=%/grading)) -type f) \
+KIT_FILES := $(sort $(shell find common cuemu support $(wildcard labgrade matrix/matexpr */grading) -type f) \
     $(filter-out $(addprefix lab1_reduce/driver/,schemes.c experiment.c trace.c), \
         $(wildcard $(foreach lab,$(GRADED_LABS),$(lab)/driver/*.[ch] $(lab)/driver/*/*.[ch] $(lab)/rungs/*.h))) \
     $(wildcard $(GRADED_LABS:%=%/starter.cu) lab6_life/rungs/plane.cu lab6_life/rungs/bits.cuh) \

@@ -4,6 +4,7 @@
 
 #include "../command.h"
 #include "../scratch.h"
+#include "verdict.h"
 
 static const flag_spec check_flags[] = {
     {"seconds", "S", "The limit for each trial of a solution (default 10)"},
@@ -32,15 +33,14 @@ static int run_check(const command_line *line) {
     if (is_source(given) &&
         (strstr(task.source_flags, "--size") || strstr(task.source_flags, "--generations")))
         notice("the trials of a source choose their own sizes and generations.");
-    outcome result = is_source(given) ? check_source(&task, &setup, path, name)
-                                      : check_result_file(&task, path, name);
+    outcome result = check_submission(&task, &setup, (handed_files){&(handed_file){path, name}, 1});
     if (flag_text(&line->flags, "json")) {
-        put_outcome_json(stdout, &task, &result);
+        put_outcome_json(stdout, &task, &result, USUAL_WEIGHTS);
         putchar('\n');
     } else {
         printf("%s for %s%s\n", name, task.lab->name,
                task.variant == NO_VARIANT ? "" : textf(", variant %d", task.variant));
-        print_outcome(stdout, &result);
+        print_outcome(stdout, &result, USUAL_WEIGHTS);
     }
     if (result.needs_gpu) die(EXIT_CANNOT, "%s can be checked only on a GPU.", name);
     return outcome_passed(&result) ? EXIT_AGREES : EXIT_WRONG;

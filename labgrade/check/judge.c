@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../worker/protocol.h"
+#include "solution.h"
 #include "whole_file.h"
 
 enum { LAB_SECONDS = 600, LAB_OUTPUT_BYTES = 1 << 17 };
@@ -17,6 +19,13 @@ process_plan judge_plan(const lab_task *task, uint64_t seed) {
     words_split(&plan.environment, "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1");
     pass_on(&plan.environment, "LD_LIBRARY_PATH");
     return plan;
+}
+
+process *judge_start_remote(process_plan plan) {
+    words_add(&plan.command, "--kernel=starter");
+    words_add(&plan.environment, textf("%s=%d", SOLUTION_VARIABLE, WORKER_CHANNEL));
+    plan.has_channel = true;
+    return process_start(plan);
 }
 
 /* The record is read without a JSON library, so that a handout needs none. That is safe because a
@@ -70,6 +79,11 @@ int read_rung_times(lab_answer answer, rung_time *times) {
             times[count++] = (rung_time){read_string(run), strtod(ms, NULL)};
     }
     return count;
+}
+
+bool has_right_shape(lab_answer answer) {
+    const char *is_wrong = find_member(answer.json, "wrong_shape");
+    return answer.json && !(is_wrong && *is_wrong == 't');
 }
 
 sketch read_sketch(lab_answer answer) {

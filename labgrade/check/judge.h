@@ -21,6 +21,9 @@ typedef struct {
 /* The lab's emulator build, with the task's variant and this seed, and --json. */
 process_plan judge_plan(const lab_task *task, uint64_t seed);
 
+/* Starts a lab whose starter rung sends its calls to labgrade, as solution.h describes. */
+process *judge_start_remote(process_plan plan);
+
 /* Waits for the lab's end. */
 lab_answer judge_finish(process *lab);
 lab_answer judge_run(process_plan plan);
@@ -30,6 +33,9 @@ void require_verdict(lab_answer answer);
 
 /* The times of the rungs that passed. Returns how many. */
 int read_rung_times(lab_answer answer, rung_time *times);
+
+/* Whether --verify could read the file, and found as many values as the result has. */
+bool has_right_shape(lab_answer answer);
 
 sketch read_sketch(lab_answer answer);
 

@@ -1,9 +1,16 @@
-/* What became of one submission. Points are given later, so a new rubric needs no new run. */
+/* What became of one submission. score.h weighs it later, so a new rubric needs no new run. */
 #pragma once
 
 #include "judge.h"
 
-typedef enum { STAGE_BUILD, STAGE_RESULTS, STAGE_CHECKER, STAGE_SPEED, STAGES } stage_kind;
+typedef enum {
+    STAGE_BUILD,
+    STAGE_RESULTS,
+    STAGE_CHECKER,
+    STAGE_METHOD,
+    STAGE_SPEED,
+    STAGES
+} stage_kind;
 typedef enum { NOT_RUN, PASSED, FAILED } stage_state;
 
 typedef struct {
@@ -11,13 +18,39 @@ typedef struct {
     const char *summary, *detail; /* a line and some lines; either may be NULL */
 } stage;
 
+/* Something for the instructor to look at. It takes no points. */
+typedef struct {
+    const char *text;
+    double doubt; /* from 0 to 1: how likely it is that a person would give another grade */
+} outcome_flag;
+
+/* What the compiler or the checker said of one line. */
+typedef struct {
+    const char *file; /* as it was handed in */
+    int line;
+    bool is_fault; /* and not a warning */
+    const char *text;
+} line_finding;
+
+enum { MOST_FLAGS = 8, MOST_FINDINGS = 32 };
+
 typedef struct {
     bool is_source;
-    bool needs_gpu; /* it uses a part of CUDA that the emulator lacks, so nothing is known */
+    bool needs_gpu;    /* it uses a part of CUDA that the emulator lacks, so nothing is known */
+    bool needs_person; /* such as a whole program, whose results only its author can read */
     bool was_on_gpu;
     stage stages[STAGES];
-    const char *remark; /* for the instructor, or NULL */
-    sketch sketch;      /* of a result file, if it holds numbers */
+
+    /* Of a source whose results are wrong: how near it came, from 0 to 1, and why. */
+    double progress;
+    const char *progress_reason;
+
+    int flag_count, finding_count;
+    outcome_flag flags[MOST_FLAGS];
+    line_finding findings[MOST_FINDINGS];
+
+    bool has_shape; /* of a result file: it can be read, and has as many values as the result */
+    sketch sketch;  /* of a result file, if it holds numbers */
     double ms;
     int rung_count;
     rung_time rungs[MOST_TIMED_RUNGS];
@@ -25,14 +58,12 @@ typedef struct {
 
 extern const char *const stage_names[STAGES], *const state_names[];
 
+/* Both drop what there is no more room for. */
+void add_flag(outcome *result, double doubt, const char *text);
+void add_finding(outcome *result, line_finding found);
+
 /* Speed earns points, and fails nobody. */
 bool outcome_passed(const outcome *result);
 
 /* The first stage that failed, or else the results. */
 const stage *deciding_stage(const outcome *result);
-
-void print_outcome(FILE *out, const outcome *result);
-
-/* A comma, the key, and the text or null. */
-void put_json_member(FILE *out, const char *key, const char *text);
-void put_outcome_json(FILE *out, const lab_task *task, const outcome *result);

@@ -1,8 +1,7 @@
-/* A result that the student's own program made, judged by the lab's --verify. */
+#include "result_file.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "check.h"
 
 sketch sketch_file(const char *path) {
     sketch sums = {0};
@@ -27,14 +26,19 @@ bool result_fits(const lab_task *task, const char *path) {
     return verify(task, path, task->lab->quick_verify).status == EXIT_AGREES;
 }
 
-outcome check_result_file(const lab_task *task, const char *path, const char *name) {
+bool result_has_shape(const lab_task *task, const char *path) {
+    return has_right_shape(verify(task, path, task->lab->quick_verify));
+}
+
+outcome check_result_file(const lab_task *task, handed_files handed) {
+    const char *path = handed.files->path, *name = handed.files->name;
     const graded_lab *lab = task->lab;
     lab_answer answer = verify(task, path, lab->quick_verify);
     /* The quick method covers every element, but cannot say which is wrong. */
     if (answer.status == EXIT_WRONG && lab->exact_verify)
         answer = verify(task, path, lab->exact_verify);
 
-    outcome result = {.sketch = read_sketch(answer)};
+    outcome result = {.has_shape = has_right_shape(answer), .sketch = read_sketch(answer)};
     stage *results = &result.stages[STAGE_RESULTS];
     const char *mention = strstr(answer.message, printable(path));
     if (answer.status == EXIT_BAD_INPUT && mention) {

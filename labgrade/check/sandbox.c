@@ -140,7 +140,7 @@ static void hide(word_list *command, const word_list *shown, const sandbox *box,
             words_add_all(command, WORDS("--remount-ro", path));
     }
     free(folders.words);
-    for (int i = 0; i < GRADED_LABS; i++) {
+    for (int i = 0; i < graded_lab_count; i++) {
         const char *program = suite_path(textf("bin/%s", graded_labs[i].name));
         if (lies_in(program, shown) && exists(program))
             words_add_all(command, WORDS("--ro-bind", "/dev/null", program));

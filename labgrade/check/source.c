@@ -1,30 +1,27 @@
-/* The stages that a student's source goes through. */
+#include "source.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../plan.h"
 #include "program.h"
+#include "source_text.h"
 #include "trial.h"
 #include "whole_file.h"
 
 enum { TIMED_TRIALS = 3 }; /* after one to warm up */
 
 typedef struct {
-    trial_result last;        /* the trial that failed, if one did */
-    const lab_trial *crashed; /* the same one, if the solution crashed in it; or NULL */
+    trial_result last;   /* the trial that failed, if one did */
+    const char *crashed; /* the same one, if the solution crashed in it; or NULL */
     int count;
     const char *findings, *printed;
     bool has_launched, ran_too_long;
     double ms[TIMED_TRIALS + 1];
 } series;
-
-bool is_source(const char *path) {
-    size_t length = strlen(path), ending = strlen(".cu.txt");
-    return has_extension(path, ".cu") || has_extension(path, ".cpp") ||
-           (length >= ending && strcasecmp(path + length - ending, ".cu.txt") == 0);
-}
 
 static bool is_clean(const series *run) {
     return run->last.verdict == TRIAL_RIGHT && !run->last.has_faults;
@@ -40,12 +37,12 @@ static const char *with_own_advice(const char *printed) {
 }
 
 /* One process serves all the trials, up to the first that fails. */
-static series run_series(const solution *source, build_kind kind, const lab_trial *trials) {
+static series run_series(const solution *source, build_kind kind, const char *const *trials) {
     process *worker = solution_start(source, kind);
     series run = {.last = greet_worker(worker)};
-    for (; is_clean(&run) && trials->flags; trials++, run.count++) {
-        run.last = run_trial(source->task, source->setup->scratch, trials, worker);
-        if (run.last.has_crashed) run.crashed = trials;
+    for (; is_clean(&run) && *trials; trials++, run.count++) {
+        run.last = run_trial(source->task, source->setup->scratch, *trials, worker);
+        if (run.last.has_crashed) run.crashed = *trials;
         if (run.last.findings) run.findings = run.last.findings;
         if (run.count <= TIMED_TRIALS) run.ms[run.count] = run.last.ms;
         run.has_launched |= run.last.has_launched;
@@ -75,21 +72,6 @@ static stage build(const solution *source, build_kind kind) {
     return built;
 }
 
-static const char *without_comments(const char *text) {
-    char *code = textf("%s", text);
-    for (char *at = code, *end; *at; at = end) {
-        bool is_line = strncmp(at, "//", 2) == 0, is_block = strncmp(at, "/*", 2) == 0;
-        end = at + 1;
-        if (is_line) end = at + strcspn(at, "\n");
-        if (is_block && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 2;
-        if (is_line || is_block) memset(at, ' ', (size_t)(end - at));
-        if (*at != '"') continue;
-        while (*end && !strchr("\"\n", *end)) end += 1 + (*end == '\\' && end[1]);
-        end += *end != '\0';
-    }
-    return code;
-}
-
 /* The checker runs inside the solution's process, so code that looks for it could blind it. */
 static const char *mention_of_checker(const char *text) {
     for (const char *const *word =
@@ -100,19 +82,20 @@ static const char *mention_of_checker(const char *text) {
 }
 
 /* The small trials, and if they show nothing, the larger one that crashed. */
-static series run_checked(const solution *source, const lab_trial *crashed) {
-    series small = run_series(source, BUILD_CHECKER, plan_for(source->task)->checked);
+static series run_checked(const solution *source, const char *crashed) {
+    series small = run_series(source, BUILD_CHECKER,
+                              plan_for(source->task->lab, source->task->variant).checked);
     if (!crashed || !is_clean(&small)) return small;
-    series large = run_series(source, BUILD_CHECKER, (lab_trial[]){*crashed, {0}});
+    series large = run_series(source, BUILD_CHECKER, WORDS(crashed));
     return large.last.has_faults || large.crashed ? large : small;
 }
 
-static void run_checker(const solution *source, const lab_trial *crashed, outcome *result) {
+static void run_checker(const solution *source, const char *crashed, outcome *result) {
     stage *results = &result->stages[STAGE_RESULTS], *checker = &result->stages[STAGE_CHECKER];
     if ((*checker = build(source, BUILD_CHECKER)).state != PASSED) {
         checker->summary = "it does not compile under the checker";
         if (is_unsupported(checker))
-            result->remark = "it uses a library or a feature that the checker lacks";
+            add_flag(result, 1, "it uses a library or a feature that the checker lacks");
         return;
     }
     series run = run_checked(source, crashed);
@@ -146,9 +129,9 @@ static const char *describe_times(const outcome *result) {
 
 /* Every timed call has new inputs and is checked, so a remembered answer is a wrong one. */
 static void run_timed(const solution *source, outcome *result) {
-    const lab_trial *timed = &plan_for(source->task)->timed;
-    lab_trial trials[TIMED_TRIALS + 2] = {{0}};
-    for (int i = 0; i <= TIMED_TRIALS; i++) trials[i] = *timed;
+    const char *timed = plan_for(source->task->lab, source->task->variant).timed;
+    const char *trials[TIMED_TRIALS + 2] = {0};
+    for (int i = 0; i <= TIMED_TRIALS; i++) trials[i] = timed;
     series run = run_series(source, BUILD_GPU, trials);
     stage *speed = &result->stages[STAGE_SPEED];
     if (!is_clean(&run)) {
@@ -158,7 +141,7 @@ static void run_timed(const solution *source, outcome *result) {
     }
     result->ms = median(run.ms + 1, TIMED_TRIALS);
     result->rung_count = time_ladder(source->task, source->setup, timed, result->rungs);
-    *speed = (stage){PASSED, textf("%s ms on %s", format_figure(result->ms).text, timed->flags),
+    *speed = (stage){PASSED, textf("%s ms on %s", format_figure(result->ms).text, timed),
                      describe_times(result)};
 }
 
@@ -175,7 +158,8 @@ static void run_stages(const solution *source, const char *text, outcome *result
     stages[STAGE_BUILD].summary = textf("for %s", card->is_there ? card->name : "the CPU emulator");
 
     int lock = card->is_there ? lock_gpu(card) : -1;
-    series run = run_series(source, kind, plan_for(source->task)->trials);
+    series run =
+        run_series(source, kind, plan_for(source->task->lab, source->task->variant).trials);
     if (lock >= 0) close(lock);
     stages[STAGE_RESULTS] =
         is_clean(&run) ? (stage){PASSED, textf("%d trials on random data", run.count), NULL}
@@ -183,9 +167,11 @@ static void run_stages(const solution *source, const char *text, outcome *result
 
     const char *mention = mention_of_checker(without_comments(text));
     if (mention) {
-        result->remark = textf("the source holds '%s', which belongs to the checker", mention);
-        stages[STAGE_CHECKER] = (stage){
-            FAILED, result->remark, "A solution must be the same with and without the checker."};
+        add_flag(result, 0.5,
+                 textf("the source holds '%s', which belongs to the checker", mention));
+        stages[STAGE_CHECKER] =
+            (stage){FAILED, result->flags[0].text,
+                    "A solution must be the same with and without the checker."};
     } else if (!run.ran_too_long) {
         run_checker(source, run.crashed, result);
     }
@@ -200,8 +186,8 @@ static void run_stages(const solution *source, const char *text, outcome *result
     close(lock);
 }
 
-outcome check_source(const lab_task *task, const check_setup *setup, const char *path,
-                     const char *name) {
+outcome check_source(const lab_task *task, const check_setup *setup, handed_files handed) {
+    const char *path = handed.files->path, *name = handed.files->name;
     outcome result = {.is_source = true, .was_on_gpu = setup->card.is_there};
     struct stat about;
     if (stat(path, &about) == 0 && about.st_size > MOST_SOURCE_BYTES) {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "../worker/protocol.h"
-#include "random.h"
+#include "problem.h"
 #include "solution.h"
 #include "whole_file.h"
 
@@ -14,42 +14,6 @@ enum { POISON = 0xFF };
 
 /* How much later than the solution's own clock labgrade's may stop, on a busy machine. */
 static const double CLOCK_SLACK_MS = 1;
-
-static double special_value(const lab_trial *trial, uint64_t seed, int i) {
-    int n = trial->size;
-    double unit = random_unit(seed, 0, (uint64_t)i), ramp = 0.5 + (i + unit) / n;
-    if (trial->input != INPUT_ZERO_DIAGONAL) return trial->input == INPUT_RISING ? ramp : 2 - ramp;
-    /* A large element beside each zero keeps the matrix far from singular. */
-    return i / n == i % n ? 0 : i % n == (i / n + 1) % n ? n + unit : 2 * unit - 1;
-}
-
-/* Adds the trial's flags to the command, and returns them as a student should read them. */
-static const char *add_problem(word_list *command, const lab_trial *trial, uint64_t seed,
-                               const char *scratch) {
-    const char *flags = trial->flags;
-    if (trial->input == INPUT_ANY_VIEW)
-        flags = textf("%s --center %.4f,%.4f --span %.4f", flags, random_unit(seed, 0, 0) - 0.5,
-                      random_unit(seed, 0, 1) - 0.5, 2 + 2 * random_unit(seed, 0, 2));
-    words_split(command, flags);
-    if (!trial->size)
-        return trial->input == INPUT_USUAL ? textf("%s --seed %" PRIu64, flags, seed) : flags;
-
-    bool is_matrix = trial->input == INPUT_ZERO_DIAGONAL;
-    char *text;
-    size_t size;
-    FILE *out = text_open(&text, &size);
-    for (int i = 0; i < trial->size * (is_matrix ? trial->size : 1); i++)
-        fprintf(out, "%.9g%c", special_value(trial, seed, i),
-                is_matrix && (i + 1) % trial->size ? ' ' : '\n');
-    text_close(out);
-    const char *path = textf("%s/input.txt", scratch);
-    write_whole(path, text, size);
-    free(text);
-    words_add_all(command, WORDS("--input", path));
-    return is_matrix ? textf("a %dx%d matrix with zeros on its diagonal", trial->size, trial->size)
-                     : textf("%d %s values", trial->size,
-                             trial->input == INPUT_RISING ? "rising" : "falling");
-}
 
 static bool relay(process *from, process *to, uint64_t count, bool *is_poison) {
     unsigned char piece[1 << 16];
@@ -145,16 +109,13 @@ static bool serve_call(process *lab, process *worker, const solution_shape *shap
                   "that\nnothing has written yet.");
 }
 
-trial_result run_trial(const lab_task *task, const char *scratch, const lab_trial *trial,
+trial_result run_trial(const lab_task *task, const char *scratch, const char *trial,
                        process *worker) {
     uint64_t seed = fresh_seed();
     process_plan plan = judge_plan(task, seed);
     words_split(&plan.command, task->source_flags);
-    const char *problem = add_problem(&plan.command, trial, seed, scratch);
-    words_add(&plan.command, "--kernel=starter");
-    words_add(&plan.environment, textf("%s=%d", SOLUTION_VARIABLE, WORKER_CHANNEL));
-    plan.has_channel = true;
-    process *lab = process_start(plan);
+    const char *problem = add_problem(&plan.command, task, trial, seed, scratch);
+    process *lab = judge_start_remote(plan);
 
     trial_result result = {0};
     worker->seconds = 0;
@@ -170,7 +131,7 @@ trial_result run_trial(const lab_task *task, const char *scratch, const lab_tria
     return result;
 }
 
-int time_ladder(const lab_task *task, const check_setup *setup, const lab_trial *trial,
+int time_ladder(const lab_task *task, const check_setup *setup, const char *trial,
                 rung_time *times) {
     const char *program = suite_path(textf("bin/%s", task->lab->name));
     if (!exists(program)) return 0;
@@ -178,7 +139,7 @@ int time_ladder(const lab_task *task, const check_setup *setup, const lab_trial 
     process_plan plan = judge_plan(task, seed);
     plan.command.words[0] = program;
     words_split(&plan.command, task->source_flags);
-    add_problem(&plan.command, trial, seed, setup->scratch);
+    add_problem(&plan.command, task, trial, seed, setup->scratch);
     words_split(&plan.command,
                 textf("--backend gpu --device %d --repeat 3 --kernel %s", setup->device,
                       task->lab->timed_rungs ? task->lab->timed_rungs : "all"));

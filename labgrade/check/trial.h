@@ -16,9 +16,9 @@ typedef struct {
 /* Waits for a new worker's first word. */
 trial_result greet_worker(process *worker);
 
-trial_result run_trial(const lab_task *task, const char *scratch, const lab_trial *trial,
+trial_result run_trial(const lab_task *task, const char *scratch, const char *trial,
                        process *worker);
 
 /* The ladder's own times for such a trial. Returns how many; a handout has no ladder. */
-int time_ladder(const lab_task *task, const check_setup *setup, const lab_trial *trial,
+int time_ladder(const lab_task *task, const check_setup *setup, const char *trial,
                 rung_time *times);

@@ -158,7 +158,7 @@ static int run_assign(const command_line *line) {
     for (size_t i = 0; i < before; i++)
         if (known.students[i].has_left)
             printf("not on this roster: %s\n", known.students[i].field[FIELD_NAME]), left++;
-    for (int lab = 0; lab < GRADED_LABS; lab++) deal(&known, lab, seed);
+    for (int lab = 0; lab < graded_lab_count; lab++) deal(&known, lab, seed);
 
     make_folders(folder);
     save_course(&known);

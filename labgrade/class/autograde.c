@@ -93,8 +93,8 @@ static int run_autograde(const command_line *line) {
     list_entries(textf("%s/submission", root), &files);
     if ((work.file = choose_file(work.task.lab, &files))) {
         const char *name = base_name(work.file->name);
-        work.result = is_source(name) ? check_source(&work.task, &setup, work.file->path, name)
-                                      : check_result_file(&work.task, work.file->path, name);
+        work.result = check_submission(&work.task, &setup,
+                                       (handed_files){&(handed_file){work.file->path, name}, 1});
         work.result.needs_gpu = false; /* the student sees why, and can hand in again */
     }
     give_points(&rules, &work);

@@ -8,7 +8,7 @@
 /* Handouts of several labs lie side by side in a student's folder. */
 static bool is_for_another_lab(const grading *run, const char *name) {
     const char *path = textf("/%s", name);
-    for (const graded_lab *lab = graded_labs; lab < graded_labs + GRADED_LABS; lab++)
+    for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
         if (lab != run->lab && strstr(path, format_short("/%s/", lab->name).text)) return true;
     return false;
 }

@@ -39,7 +39,7 @@ static const char *text_of(const json_t *object, const char *key) {
 }
 
 static void read_assignments(const char *path, const json_t *labs, student *who) {
-    for (int i = 0; i < GRADED_LABS; i++) {
+    for (int i = 0; i < graded_lab_count; i++) {
         const graded_lab *lab = &graded_labs[i];
         const json_t *task = json_object_get(labs, lab->name),
                      *variant = json_object_get(task, "variant");
@@ -113,7 +113,7 @@ void put_course(FILE *out, const course *which) {
             put_json_string(out, who->field[i]);
         }
         fprintf(out, "%s, \"labs\": {", who->has_left ? ", \"left\": true" : "");
-        for (int i = 0, written = 0; i < GRADED_LABS; i++)
+        for (int i = 0, written = 0; i < graded_lab_count; i++)
             if (who->seed[i])
                 fprintf(out, "%s\"%s\": {%s\"seed\": %" PRIu64 "}", written++ ? ", " : "",
                         graded_labs[i].name,
@@ -129,7 +129,7 @@ static void put_assignments(FILE *out, const course *which) {
     put_byte_order_mark(out);
     put_csv_row(out, WORDS("Name", "Handle", "Lab", "Variant", "Seed"));
     for (const student *who = which->students; who < which->students + which->count; who++)
-        for (int i = 0; i < GRADED_LABS && !who->has_left; i++)
+        for (int i = 0; i < graded_lab_count && !who->has_left; i++)
             put_csv_row(out,
                         WORDS(who->field[FIELD_NAME], who->handle, graded_labs[i].name,
                               who->variant[i] == NO_VARIANT ? "" : textf("%d", who->variant[i]),

@@ -14,8 +14,8 @@ typedef struct {
     const char *field[STUDENT_FIELDS]; /* empty if unknown */
     const char *handle;                /* names their files; unique, and never changed */
     bool has_left;
-    int variant[GRADED_LABS];
-    uint64_t seed[GRADED_LABS]; /* 0 until it is assigned */
+    int variant[MOST_LABS];
+    uint64_t seed[MOST_LABS]; /* 0 until it is assigned */
 
     const char *key, *plain_key; /* of the name, with and without accents */
     long line;                   /* in a roster */

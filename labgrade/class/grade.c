@@ -185,7 +185,8 @@ static int run_grade(const command_line *line) {
     size_t fresh = grade_submissions(&run, &line->flags);
     find_copies(&run);
     EACH_SUBMISSION(work, &run) {
-        if (work->result.remark) words_add(&work->flags, work->result.remark);
+        for (int i = 0; i < work->result.flag_count; i++)
+            words_add(&work->flags, work->result.flags[i].text);
         give_points(&run.rules, work);
     }
     write_gradebook(&run);

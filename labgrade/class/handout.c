@@ -1,8 +1,10 @@
 /* labgrade handout: a folder in which a student solves and checks one lab. */
 #include <inttypes.h>
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../check/source_text.h"
 #include "../command.h"
 #include "outfile.h"
 #include "ranking.h"
@@ -110,7 +112,7 @@ static void hand_out_course(const command_line *line, const char *output) {
     const graded_lab *only = line->operands[0] ? find_lab(line->operands[0]) : NULL;
     course class = load_course(course_folder(&line->flags));
     size_t count = 0, kept = 0;
-    for (const graded_lab *lab = graded_labs; lab < graded_labs + GRADED_LABS; lab++) {
+    for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++) {
         if (only && lab != only) continue;
         rubric rules = read_rubric(class.folder, lab);
         for (const student *who = class.students; who < class.students + class.count; who++) {
@@ -125,19 +127,24 @@ static void hand_out_course(const command_line *line, const char *output) {
            kept ? textf(" %zu had a solution.cu already, which is kept.", kept) : "");
 }
 
+/* A blank starter has neither a subscript, a branch nor a loop, and no solution does without. */
+static bool is_blank(const char *starter) {
+    regex_t work;
+    if (regcomp(&work, "\\[|\\<(if|for|while|switch)\\>", REG_EXTENDED | REG_NOSUB) != 0)
+        die(EXIT_CANNOT, "out of memory.");
+    bool has_work = regexec(&work, without_comments(starter), 0, NULL, 0) == 0;
+    regfree(&work);
+    return !has_work;
+}
+
 /* The suite invites solving a lab in its starter.cu, and every handout carries all of them. */
 static void warn_of_edited_starters(void) {
-    for (const graded_lab *lab = graded_labs; lab < graded_labs + GRADED_LABS; lab++) {
-        if (!lab->starter_hash || !exists(suite_path(textf("libexec/labgrade/%s.cu", lab->name))))
-            continue;
-        uint32_t hash = 2166136261U;
-        for (const char *c = starter_body(lab); *c; c++)
-            if (*c != '\r') hash = (hash ^ (unsigned char)*c) * 16777619U;
-        if (hash != lab->starter_hash)
+    for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
+        if (exists(suite_path(textf("libexec/labgrade/%s.cu", lab->name))) &&
+            !is_blank(starter_body(lab)))
             notice("WARNING: %s/starter.cu has been edited, and students will get it.\nIf it holds "
                    "a solution, restore it, run make, and write the handouts afresh.",
                    lab->name);
-    }
 }
 
 static int run_handout(const command_line *line) {

@@ -11,7 +11,7 @@
 enum { NO_SUBMISSION, OTHER_SOURCE, RESULT, HAS_SOLVE, NAMED_SOLUTION };
 
 const char *starter_body(const graded_lab *lab) {
-    static const char *bodies[GRADED_LABS];
+    static const char *bodies[MOST_LABS];
     const char **body = &bodies[lab - graded_labs];
     if (*body) return *body;
     size_t size;

@@ -5,6 +5,12 @@
 #include "grading.h"
 #include "outfile.h"
 
+void put_json_member(FILE *out, const char *key, const char *text) {
+    fprintf(out, ", \"%s\": ", key);
+    if (text) put_json_string(out, text);
+    else fputs("null", out);
+}
+
 static void put_list(FILE *out, const char *key, const word_list *list) {
     fprintf(out, ", \"%s\": [", key);
     for (size_t i = 0; i < list->count; i++)
@@ -30,7 +36,7 @@ static void put_submission(FILE *out, const submission *work) {
     put_list(out, "other_files", &work->others);
     put_list(out, "flags", &work->flags);
     fputs(", \"outcome\": ", out);
-    if (has_outcome(work)) put_outcome_json(out, &work->task, &work->result);
+    if (has_outcome(work)) put_outcome_json(out, &work->task, &work->result, USUAL_WEIGHTS);
     else fputs("null", out);
     fputc('}', out);
 }

@@ -60,12 +60,6 @@ static const struct setting {
                 TEXT(result_flags),
                 {0}};
 
-static char *trimmed(const char *text, size_t length) {
-    while (length && strchr(" \t", *text)) text++, length--;
-    while (length && strchr(" \t", text[length - 1])) length--;
-    return textf("%.*s", (int)length, text);
-}
-
 static void apply(const char *place, const char *key, char *value, rubric *rules) {
     for (int variant = 1; variant <= COURSE_VARIANTS; variant++) {
         if (strcmp(key, format_short("variant_%d", variant).text) != 0) continue;
@@ -113,7 +107,7 @@ static void read_section(const char *path, const char *text, const char *wanted,
         if (*line == '[' && line[strlen(line) - 1] == ']') {
             section = trimmed(line + 1, strlen(line) - 2);
             bool is_known = strcmp(section, "all") == 0;
-            for (int i = 0; i < GRADED_LABS; i++)
+            for (int i = 0; i < graded_lab_count; i++)
                 is_known |= strcmp(section, graded_labs[i].name) == 0;
             if (!is_known)
                 die(EXIT_BAD_INPUT, "%s: [%s] is neither [all] nor a lab that is graded.", place,

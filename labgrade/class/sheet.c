@@ -9,7 +9,7 @@
 
 /* The heading and the variant's row of the lab's --list. */
 static void put_variant(FILE *out, const lab_task *task) {
-    static const char *lists[GRADED_LABS];
+    static const char *lists[MOST_LABS];
     const char **list = &lists[task->lab - graded_labs];
     if (!*list) {
         process_plan plan = judge_plan(task, 1);

@@ -38,8 +38,8 @@ void place_in_store(const grading *run, submission *work) {
 
 void grade_into_store(const grading_job *job, check_setup setup) {
     setup.scratch = make_scratch(setup.scratch);
-    outcome result = job->is_source ? check_source(&job->task, &setup, job->path, job->name)
-                                    : check_result_file(&job->task, job->path, job->name);
+    outcome result = check_submission(&job->task, &setup,
+                                      (handed_files){&(handed_file){job->path, job->name}, 1});
     if (!job->is_source && !result.sketch.is_known) result.sketch = sketch_file(job->path);
     stop_if_interrupted(); /* a signal to the whole group could have passed for a crash */
     make_folders(textf("%.*s", (int)(base_name(job->store) - job->store), job->store));
@@ -48,7 +48,7 @@ void grade_into_store(const grading_job *job, check_setup setup) {
     for (int i = 0; result.sketch.is_known && i < SKETCH_VALUES; i++)
         fprintf(out, "%s%.17e", i ? ", " : "", result.sketch.sums[i]);
     fputs("], \"outcome\": ", out);
-    put_outcome_json(out, &job->task, &result);
+    put_outcome_json(out, &job->task, &result, USUAL_WEIGHTS);
     fputs("}\n", out);
     outfile_close(out);
     outfile_commit();
@@ -68,8 +68,8 @@ static outcome read_outcome(json_t *stored) {
     outcome result = {.is_source = is_text(stored, "kind", "source"),
                       .needs_gpu = json_is_true(json_object_get(stored, "needs_gpu")),
                       .was_on_gpu = is_text(stored, "backend", "gpu"),
-                      .remark = text_of(stored, "remark"),
                       .ms = json_number_value(json_object_get(stored, "ms"))};
+    if (text_of(stored, "remark")) add_flag(&result, 1, text_of(stored, "remark"));
     for (int i = 0; i < STAGES; i++) {
         const json_t *part = json_object_get(json_object_get(stored, "stages"), stage_names[i]);
         result.stages[i] = (stage){NOT_RUN, text_of(part, "summary"), text_of(part, "detail")};

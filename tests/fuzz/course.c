@@ -24,11 +24,15 @@ static void try_course(const char *text, size_t size) {
 
 void try_input(char *text, size_t size) {
     setlocale(LC_CTYPE, "C.UTF-8");
+    graded_labs[0] = (graded_lab){"lab4_tiled", "", 1, COURSE_VARIANTS, .rubric = ""};
+    graded_labs[1] = (graded_lab){"lab3_matmul", "", 1, COURSE_VARIANTS, .rubric = ""};
+    graded_labs[2] = (graded_lab){"point_packing", "", NO_VARIANT, NO_VARIANT, .rubric = ""};
+    graded_lab_count = 3;
     if (*text == '{') {
         try_course(text, size);
     } else if (*text == '#') {
         as_file("rubric.txt", text, size);
-        rubric rules = read_rubric(".", &graded_labs[size % GRADED_LABS]);
+        rubric rules = read_rubric(".", &graded_labs[size % (size_t)graded_lab_count]);
         REQUIRE(full_points(&rules) >= 0 && rules.seconds > 0);
     } else {
         course roster = read_roster(as_file("roster", text, size), &(lab_flags){0});

@@ -1,0 +1,6 @@
+/* A result that the student's own program made, judged by the lab's --verify. */
+#pragma once
+
+#include "check.h"
+
+outcome check_result_file(const lab_task *task, handed_files handed);

@@ -1,0 +1,96 @@
+#include "plan.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../cuemu/checker/measures.h"
+#include "settings.h"
+
+/* In the order of measures.h. */
+static const char *const measure_names[MEASURES] = {"work",    "downloaded", "uploaded",
+                                                    "threads", "longest",    "blocks",
+                                                    "atomics", "unshared",   "serial"};
+
+static double read_number(const setting_line *line, const char *text) {
+    char *end;
+    double number = strtod(text, &end);
+    if (end == text || *end || !(number >= 0))
+        refuse_setting(line, textf("'%s' is not a number from 0", format_excerpt(text).text));
+    return number;
+}
+
+static method_term read_term(const setting_line *line) {
+    const char *colon = strchr(line->value, ':');
+    const char *const *word =
+        parts_of(colon ? trimmed(line->value, (size_t)(colon - line->value)) : "", " ");
+    if (!word[0] || !word[1] || !word[2] || word[3] ||
+        (strcmp(word[1], "<=") != 0 && strcmp(word[1], ">=") != 0))
+        refuse_setting(line,
+                       "a term must be like 'threads >= 4: The work is spread over threads.'");
+    method_term term = {0, *word[1] == '<', read_number(line, word[2]),
+                        trimmed(colon + 1, strlen(colon + 1))};
+    while (strcmp(measure_names[term.measure], word[0]) != 0)
+        if (++term.measure == MEASURES)
+            refuse_setting(line, textf("there is no measure '%s'", format_excerpt(word[0]).text));
+    return term;
+}
+
+static open_choice read_choice(const setting_line *line) {
+    const char *const *word = parts_of(line->value, " ");
+    regex_t compiled;
+    if (!word[0] || !word[1] || word[2] || strncmp(word[0], "--", 2) != 0 ||
+        regcomp(&compiled, word[1], REG_EXTENDED) != 0)
+        refuse_setting(line, "a choice must be a flag and a regular expression for its value");
+    regfree(&compiled);
+    return (open_choice){word[0], word[1]};
+}
+
+static void *room_for_each_line(const graded_lab *lab, size_t size) {
+    return arena_keep(host_alloc(lab->line_count + 1, size));
+}
+
+static const char *const *texts_of(const graded_lab *lab, int variant, const char *key) {
+    const char **texts = room_for_each_line(lab, sizeof(char *)), **next = texts;
+    for (const setting_line *const *line = settings_for(lab, variant, key); *line; line++)
+        *next++ = (*line)->value;
+    return texts;
+}
+
+/* A variant's terms are added to the lab's. */
+static const method_term *terms_of(const graded_lab *lab, int variant, const char *key) {
+    method_term *terms = room_for_each_line(lab, sizeof *terms), *next = terms;
+    for (const setting_line *const *line = settings_for(lab, NO_VARIANT, key); *line; line++)
+        *next++ = read_term(*line);
+    for (const setting_line *const *line = settings_for(lab, variant, key); *line; line++)
+        if ((*line)->variants) *next++ = read_term(*line);
+    return terms;
+}
+
+trial_plan plan_for(const graded_lab *lab, int variant) {
+    open_choice *choices = room_for_each_line(lab, sizeof *choices), *next = choices;
+    for (const setting_line *const *line = settings_for(lab, variant, "choice"); *line; line++)
+        *next++ = read_choice(*line);
+    const setting_line *work = *settings_for(lab, variant, "work");
+    return (trial_plan){.trials = texts_of(lab, variant, "trial"),
+                        .large = texts_of(lab, variant, "large"),
+                        .launched = texts_of(lab, variant, "launched"),
+                        .checked = texts_of(lab, variant, "checked"),
+                        .measured = *texts_of(lab, variant, "measured"),
+                        .remeasured = *texts_of(lab, variant, "remeasured"),
+                        .timed = *texts_of(lab, variant, "timed"),
+                        .work = work ? read_number(work, work->value) : 0.25,
+                        .method = terms_of(lab, variant, "method"),
+                        .doubts = terms_of(lab, variant, "doubt"),
+                        .choices = choices,
+                        .review = *texts_of(lab, variant, "review"),
+                        .sheet = texts_of(lab, variant, "sheet")};
+}
+
+void check_plans(const graded_lab *lab) {
+    for (const setting_line *line = lab->lines; line < lab->lines + lab->line_count; line++) {
+        if (strcmp(line->key, "method") == 0 || strcmp(line->key, "doubt") == 0) read_term(line);
+        else if (strcmp(line->key, "choice") == 0) read_choice(line);
+        else if (strcmp(line->key, "work") == 0) read_number(line, line->value);
+    }
+}
