@@ -4,8 +4,8 @@
 #include "bench.h"
 
 extern "C" {
+#include "../lab6_life/driver/check/verdict.h"
 #include "../lab6_life/driver/rungs.h"
-#include "../lab6_life/driver/verdict.h"
 #include "host.h"
 }
 
@@ -33,35 +33,36 @@ static life_problem make_problem(int variant, bool torus, life_size size, int64_
 
 /* Returns our rate. Each run starts from a copy of the start, made outside the timer. */
 static double bench_problem(Contest contest, life_problem &problem, life_answer answer) {
-    life_world start, ours, theirs;
-    auto open = [&](life_world &world, const char *rung) {
-        world_open(&world, &problem, (const life_rung *)rung_named(rung)->code, problem.start.size,
-                   device_describe(0).multiprocessors);
+    life_simulation start, ours, theirs;
+    auto open = [&](life_simulation &simulation, const char *rung) {
+        simulation_open(&simulation, &problem, (const life_rung *)rung_named(rung)->code,
+                        problem.start.size, device_describe(0).multiprocessors);
     };
     open(start, "tuned");
     open(ours, "tuned");
     open(theirs, contest.peer);
-    world_load(&start, &problem.start);
+    simulation_load(&start, &problem.start);
     life_field result = {};
-    auto side = [&](life_world &world) {
-        return Side{[&] { world_run(&world, problem.generations); },
-                    [&] {
-                        world_store(&world, &result);
-                        return check_result(&answer, &result, {world.generation, STOP_LIMIT, 0});
-                    }};
+    auto side = [&](life_simulation &simulation) {
+        return Side{
+            [&] { simulation_run(&simulation, problem.generations); },
+            [&] {
+                simulation_store(&simulation, &result);
+                return check_result(&answer, &result, {simulation.generation, STOP_LIMIT, 0});
+            }};
     };
     contest.work = 1e-6 * count_updates(&problem, problem.generations);
     contest.prepare = [&] {
-        for (life_world *world : {&ours, &theirs}) {
-            world_adopt(world, &start);
-            device_poison(world->call.d_next, plane_bytes(world->call.cells));
+        for (life_simulation *simulation : {&ours, &theirs}) {
+            simulation_adopt(simulation, &start);
+            device_poison(simulation->call.d_next, gpu_field_bytes(simulation->call.cells));
         }
     };
     contest.prepare_every_run = true;
     contest.ours = side(ours);
     contest.theirs = side(theirs);
     double rate = compare(contest);
-    for (life_world *world : {&start, &ours, &theirs}) world_close(world);
+    for (life_simulation *simulation : {&start, &ours, &theirs}) simulation_close(simulation);
     field_free(&result);
     answer_free(&answer);
     field_free(&problem.start);
@@ -86,8 +87,8 @@ void bench_life() {
 
 void bench_life_variants() {
     for (int variant = 1; variant <= LIFE_VARIANTS; variant++) {
-        life_size size = game_of_variant(variant).rule.solid ? life_size{512, 512, 256}
-                                                             : life_size{8192, 8192, 1};
+        life_size size =
+            rule_of_variant(variant).solid ? life_size{512, 512, 256} : life_size{8192, 8192, 1};
         life_problem problem = make_problem(variant, !life_variants[variant].bounded, size, 8);
         short_text job = format_short("life %d", variant);
         bench_problem({job.text, "2^26", "textbook", "Gcells/s", 0, 2, {}, {}, {}}, problem,

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "families.h"
-#include "portrait.h"
+#include "pattern/field_png.h"
+#include "rule/legend.h"
 
 enum { LARGEST_IN_REPORT = 1024 };
 
@@ -17,15 +17,14 @@ static void describe_size(fact *parent, life_size size) {
 void describe_problem(const life_problem *problem, const life_choices *choices,
                       lab_record *record) {
     fact *about = &record->problem;
-    char *rule = rule_text(&problem->game.rule),
-         *settings = game_settings(&problem->game, problem->variant);
+    char *rule = rule_text(&problem->rule), *params = params_text(&problem->rule, problem->variant);
     short_text size = format_size(problem->start.size);
     snprintf(record->summary, sizeof record->summary, "%.24s, %" PRId64 " steps", size.text,
              problem->generations);
     if (problem->variant)
         fact_text(about, NULL, "change", "%s", life_variants[problem->variant].title);
     fact_text(about, "rule", "rule", "%s", rule);
-    fact_text(about, "params", *settings ? "parameters" : NULL, "%s", settings);
+    fact_text(about, "params", *params ? "parameters" : NULL, "%s", params);
     describe_size(about, problem->start.size);
     fact_text(about, "boundary", NULL, "%s", problem->torus ? "torus" : "dead");
     fact_text(about, NULL, "field", "%s, %s", size.text,
@@ -51,15 +50,15 @@ void describe_problem(const life_problem *problem, const life_choices *choices,
             notice("the run ends before the --resize after generation %" PRId64 ".",
                    choices->resizes[i].generation);
     free(rule);
-    free(settings);
+    free(params);
 }
 
-static void describe_states(const life_game *game, const int64_t *tally, fact *result) {
+static void describe_states(const life_rule *rule, const int64_t *tally, fact *result) {
     fact *states = fact_list(result, "states", NULL);
-    for (int state = 0; state < count_states(game); state++)
+    for (int state = 0; state < count_states(rule); state++)
         fact_whole(states, NULL, NULL, tally[state]);
     life_stage stages[MOST_STAGES];
-    int count = list_stages(game, stages);
+    int count = list_stages(rule, stages);
     if (count == 2) return;
     char *text;
     size_t size;
@@ -82,7 +81,7 @@ void describe_answer(const life_answer *answer, lab_record *record) {
     fact_whole(result, "generation", "generation", outcome.generation);
     fact_whole(result, "population", "population",
                (int64_t)count_cells(answer->field.size) - tally[0]);
-    describe_states(&answer->problem->game, tally, result);
+    describe_states(&answer->problem->rule, tally, result);
     describe_size(result, answer->field.size);
     fact_text(result, "stop", NULL, "%s", stop_names[outcome.stop]);
     if (outcome.stop == STOP_PERIODIC) fact_whole(result, "period", NULL, outcome.period);
@@ -98,13 +97,13 @@ void describe_answer(const life_answer *answer, lab_record *record) {
               answer->cone_generations, answer->witness);
 }
 
-void describe_picture(const life_game *game, const life_field *field, const char *whose,
+void describe_picture(const life_rule *rule, const life_field *field, const char *whose,
                       lab_record *record) {
     FILE *png = text_open(&record->picture, &record->picture_bytes);
-    draw_portrait(png, game, field, LARGEST_IN_REPORT);
+    field_write_png(png, rule, field, LARGEST_IN_REPORT);
     text_close(png);
     life_stage stages[MOST_STAGES];
-    int count = list_stages(game, stages);
+    int count = list_stages(rule, stages);
     size_t size;
     FILE *out = text_open(&record->caption, &size);
     fprintf(out, "%s%s. Colours:", whose, field->size.depth > 1 ? ", layer by layer" : "");

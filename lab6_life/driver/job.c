@@ -2,66 +2,68 @@
 
 #include "describe.h"
 #include "ladder.h"
-#include "pattern.h"
+#include "pattern/pattern.h"
 #include "rungs.h"
 
+/* Several seconds of `textbook` on an H100, in neighbours counted. */
 static const double PATIENCE_WITH_BYTES = 8e12;
 
 typedef struct {
     const lab_session *lab;
     const life_answer *answer;
-    life_world world;
+    life_simulation simulation;
     life_outcome outcome;
     life_field field;
 } life_job;
 
 double device_bytes(const life_problem *problem, const lab_rung *rung) {
-    return world_bytes(problem, method_for(rung->code, &problem->game), largest_size(problem));
+    return simulation_bytes(problem, method_for(rung->code, &problem->rule), largest_size(problem));
 }
 
-/* The rungs keep the field in different ways, so each opens a world of its own. */
+/* The rungs keep the field in different ways, so each opens a simulation of its own. */
 static char *obstacle(void *context, const lab_rung *rung) {
     life_job *job = context;
     const lab_session *lab = job->lab;
     const life_problem *problem = job->answer->problem;
-    life_method method = method_for(rung->code, &problem->game);
+    life_method method = method_for(rung->code, &problem->rule);
     if (!method.step) return text_format("a bit a cell holds only two states on 8 neighbours");
-    double work = count_updates(problem, job->answer->outcome.generation) *
-                  count_neighbours(&problem->game.rule);
+    double work =
+        count_updates(problem, job->answer->outcome.generation) * count_neighbours(&problem->rule);
     if (method.layout == LAYOUT_BYTES && work > PATIENCE_WITH_BYTES &&
         !flag_text(&lab->flags, "kernel"))
         return text_format("too slow at this size to run unasked; name it with --kernel");
-    world_close(&job->world);
+    simulation_close(&job->simulation);
     lab_error error;
     if (!lab_has_room(lab, 0, device_bytes(problem, rung), "it", &error))
         return text_format("%s", error.message);
-    world_open(&job->world, problem, rung->code, problem->start.size, lab->device.multiprocessors);
+    simulation_open(&job->simulation, problem, rung->code, problem->start.size,
+                    lab->device.multiprocessors);
     return NULL;
 }
 
 static void upload(void *context, const lab_rung *rung) {
     (void)rung;
     life_job *job = context;
-    world_load(&job->world, &job->answer->problem->start);
+    simulation_load(&job->simulation, &job->answer->problem->start);
 }
 
 static void poison(void *context, const lab_rung *rung) {
     (void)rung;
-    const life_call *call = &((const life_job *)context)->world.call;
-    device_poison(call->d_next, plane_bytes(call->cells));
+    const life_call *call = &((const life_job *)context)->simulation.call;
+    device_poison(call->d_next, gpu_field_bytes(call->cells));
 }
 
 static int launch(void *context, const lab_rung *rung) {
     (void)rung;
     life_job *job = context;
-    job->outcome = world_run(&job->world, job->answer->problem->generations);
+    job->outcome = simulation_run(&job->simulation, job->answer->problem->generations);
     return 0;
 }
 
 static void download(void *context, const lab_rung *rung) {
     (void)rung;
     life_job *job = context;
-    world_store(&job->world, &job->field);
+    simulation_store(&job->simulation, &job->field);
 }
 
 static lab_verdict check(void *context, const lab_rung *rung) {
@@ -72,7 +74,8 @@ static lab_verdict check(void *context, const lab_rung *rung) {
 
 static void write_field(FILE *out, const char *path, void *context) {
     const life_job *job = context;
-    pattern_write(out, path, job->answer->problem, &job->field);
+    const life_problem *problem = job->answer->problem;
+    pattern_write(out, path, problem->variant, &problem->rule, problem->torus, &job->field);
 }
 
 void run_ladder(const lab_session *lab, const life_answer *answer, lab_record *record) {
@@ -91,10 +94,10 @@ void run_ladder(const lab_session *lab, const life_answer *answer, lab_record *r
                           .overwrites_inputs = true,
                           .work = 1e-6 * count_updates(problem, answer->outcome.generation)},
                record);
-    world_close(&job.world);
+    simulation_close(&job.simulation);
     if (job.field.cells && flag_text(&lab->flags, "report"))
-        describe_picture(&problem->game, &job.field, "The last kernel's field", record);
-    lab_array cells = field_array(job.field.size, job.field.cells, problem->game.rule.solid);
+        describe_picture(&problem->rule, &job.field, "The last kernel's field", record);
+    lab_array cells = field_array(job.field.size, job.field.cells, problem->rule.solid);
     lab_save_outputs(lab, record, &cells, write_field, &job);
     field_free(&job.field);
 }

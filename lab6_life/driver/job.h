@@ -1,8 +1,8 @@
 /* Running the ladder on the device. */
 #pragma once
 
+#include "check/verdict.h"
 #include "lab.h"
-#include "verdict.h"
 
 double device_bytes(const life_problem *problem, const lab_rung *rung);
 

@@ -37,7 +37,7 @@ const lab_info life_info = {.name = "lab6_life",
                             .flags = {life_flags},
                             .ladder = life_ladder,
                             .variants = LIFE_VARIANTS,
-                            .list_variants = list_games,
+                            .list_variants = list_life_variants,
                             .has_variant_zero = true,
                             .draws_result = true,
                             .own_formats = {".rle", ".cells"}};
@@ -89,14 +89,14 @@ static double read_density(const lab_flags *flags) {
     return density;
 }
 
-static char *join_settings(const lab_flags *flags) {
-    char *settings;
+static char *join_params(const lab_flags *flags) {
+    char *params;
     size_t size;
-    FILE *out = text_open(&settings, &size);
+    FILE *out = text_open(&params, &size);
     const char *setting;
     for (int n = 0; (setting = flag_nth(flags, "param", n)); n++) fprintf(out, "%s ", setting);
     text_close(out);
-    return settings;
+    return params;
 }
 
 static char *path_of(const lab_flags *flags, const char *name, int variant) {
@@ -113,7 +113,7 @@ life_choices read_choices(const lab_session *lab, int variant) {
         .rule = flag_text(flags, "rule"),
         .input = path_of(flags, "input", variant),
         .activity = path_of(flags, "activity", variant),
-        .settings = join_settings(flags),
+        .params = join_params(flags),
         .until_stable = flag_text(flags, "until-stable") != NULL,
         .seed = lab->seed,
         .density = read_density(flags),
@@ -131,5 +131,5 @@ life_choices read_choices(const lab_session *lab, int variant) {
 void free_choices(life_choices *choices) {
     free((char *)choices->input);
     free((char *)choices->activity);
-    free((char *)choices->settings);
+    free((char *)choices->params);
 }

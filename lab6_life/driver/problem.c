@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pattern.h"
+#include "pattern/pattern.h"
 #include "random.h"
 
 enum { CELL_STREAM, KIND_STREAM, BIRTH_STREAM };
@@ -22,29 +22,29 @@ short_text format_stop(life_outcome outcome) {
     return format_short("periodic, with period %" PRId64, outcome.period);
 }
 
-static uint8_t random_cell(const life_game *game, uint64_t seed, double density, size_t i) {
+static uint8_t random_cell(const life_rule *rule, uint64_t seed, double density, size_t i) {
     bool live = random_unit(seed, CELL_STREAM, i) < density;
-    switch (game->family) {
-    case BLOCKED: return random_unit(seed, KIND_STREAM, i) < game->share ? 2 : live;
+    switch (rule->family) {
+    case BLOCKED: return random_unit(seed, KIND_STREAM, i) < rule->share ? 2 : live;
     case TWO_POPULATIONS:
     case PREDATORS:
     case PREDATORS_ON_GROUND:
-        return live && random_unit(seed, KIND_STREAM, i) < game->share ? 2 : live;
+        return live && random_unit(seed, KIND_STREAM, i) < rule->share ? 2 : live;
     case THREE_AGES: return live ? 2 : 0;
     case SIXTY_AGES:
-        return live ? (uint8_t)(1 + game->number[DEATH] * random_unit(seed, KIND_STREAM, i)) : 0;
+        return live ? (uint8_t)(1 + rule->param[DEATH] * random_unit(seed, KIND_STREAM, i)) : 0;
     default: return live;
     }
 }
 
-void fill_at_random(life_field *field, const life_game *game, uint64_t seed, double density) {
+void fill_at_random(life_field *field, const life_rule *rule, uint64_t seed, double density) {
     size_t count = count_cells(field->size);
 #pragma omp parallel for if (count > 1 << 20)
-    for (size_t i = 0; i < count; i++) field->cells[i] = random_cell(game, seed, density, i);
+    for (size_t i = 0; i < count; i++) field->cells[i] = random_cell(rule, seed, density, i);
 }
 
 long long birth_after(const life_problem *problem, life_size size, int64_t generation) {
-    if (problem->game.family != RANDOM_BIRTHS) return -1;
+    if (problem->rule.family != RANDOM_BIRTHS) return -1;
     return (long long)(random_bits(problem->seed, BIRTH_STREAM, (uint64_t)generation) %
                        count_cells(size));
 }
@@ -64,26 +64,26 @@ const life_resize *next_resize(const life_problem *problem, int64_t generation) 
 }
 
 /* A flag outranks a chosen variant, which outranks the file, which outranks the default. */
-static bool choose_game(const life_choices *choices, const life_pattern *file,
+static bool choose_rule(const life_choices *choices, const life_pattern *file,
                         life_problem *problem, lab_error *error) {
     bool file_decides = choices->variant == NOT_CHOSEN;
     int variant = problem->variant = file_decides ? file->variant : choices->variant;
-    life_game *game = &problem->game;
-    *game = game_of_variant(variant);
-    if (file_decides && file->settings && !game_set(game, variant, file->settings, error))
+    life_rule *rule = &problem->rule;
+    *rule = rule_of_variant(variant);
+    if (file_decides && file->params && !params_set(rule, variant, file->params, error))
         return pattern_blame(file, file->variant_line, error);
     if (file_decides && file->rule && !choices->rule) {
-        if (!rule_parse(file->rule, &game->rule, error))
+        if (!rule_parse(file->rule, rule, error))
             return pattern_blame(file, file->rule_line, error);
         /* A variant's own states are in the header only so that other programs open the file. */
-        if (game->family != PLAIN) game->rule.states = 2;
+        if (rule->family != PLAIN) rule->states = 2;
     }
-    if (choices->rule && !rule_parse(choices->rule, &game->rule, error)) return false;
-    if (choices->settings && !game_set(game, variant, choices->settings, error)) return false;
-    if (choices->activity && !has_ground(game))
+    if (choices->rule && !rule_parse(choices->rule, rule, error)) return false;
+    if (choices->params && !params_set(rule, variant, choices->params, error)) return false;
+    if (choices->activity && !has_ground(rule))
         return fail(error, EXIT_BAD_INPUT, "--activity is for variants 19 and 24, not %d.",
                     variant);
-    return game_is_sound(game, variant, error);
+    return rule_is_sound(rule, variant, error);
 }
 
 /* A chosen variant has its own edges, but its size is only a default. */
@@ -129,7 +129,7 @@ static int with_margin(int64_t extent, int least, int64_t generations) {
 
 static bool choose_size(const life_choices *choices, const life_pattern *file, life_grid grid,
                         life_problem *problem, lab_error *error) {
-    bool solid = problem->game.rule.solid;
+    bool solid = problem->rule.solid;
     life_size *size = &problem->start.size;
     *size = choices->size;
     int depth = choices->size_is_one_number ? size->width : 0;
@@ -156,7 +156,7 @@ static bool choose_resizes(const life_choices *choices, life_problem *problem, l
     life_size size = problem->start.size;
     for (int i = 0; i < choices->resize_count; i++) {
         life_resize resize = choices->resizes[i];
-        if (!complete_size(&resize.size, problem->game.rule.solid, size.depth, "--resize", error))
+        if (!complete_size(&resize.size, problem->rule.solid, size.depth, "--resize", error))
             return false;
         if (resize.generation > choices->generations || same_size(resize.size, size)) continue;
         problem->resizes[problem->resize_count++] = resize;
@@ -184,11 +184,11 @@ static bool lay_ground(const life_choices *choices, const life_pattern *file, li
 static bool make_start(const life_choices *choices, const life_pattern *file, life_problem *problem,
                        lab_error *error) {
     life_field *start = &problem->start;
-    *start = field_empty(start->size, has_ground(&problem->game));
+    *start = field_empty(start->size, has_ground(&problem->rule));
     bool ok = true;
-    if (!choices->input) fill_at_random(start, &problem->game, choices->seed, choices->density);
+    if (!choices->input) fill_at_random(start, &problem->rule, choices->seed, choices->density);
     else
-        ok = pattern_place(file, start->size, count_states(&problem->game), start->cells,
+        ok = pattern_place(file, start->size, count_states(&problem->rule), start->cells,
                            choices->activity ? NULL : start->ground, error);
     ok = ok && (!start->ground || lay_ground(choices, file, start, error));
     if (!ok) field_free(start);
@@ -202,7 +202,7 @@ static bool plan(const life_choices *choices, const life_pattern *file, life_pro
                               .density = choices->density,
                               .generations = choices->generations};
     life_grid grid;
-    return choose_game(choices, file, problem, error) &&
+    return choose_rule(choices, file, problem, error) &&
            choose_grid(choices, file, problem, &grid, error) &&
            choose_size(choices, file, grid, problem, error) &&
            choose_resizes(choices, problem, error);

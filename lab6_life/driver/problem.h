@@ -2,7 +2,7 @@
 #pragma once
 
 #include "field.h"
-#include "game.h"
+#include "rule/variants.h"
 
 enum { NOT_CHOSEN = -1, MOST_RESIZES = 64 };
 
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     int variant, torus; /* or NOT_CHOSEN */
     const char *rule, *input, *activity;
-    const char *settings; /* of --param, or NULL */
+    const char *params; /* of --param, or NULL */
     life_size size;
     bool size_is_one_number, until_stable;
     uint64_t seed;
@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     int variant;
-    life_game game;
+    life_rule rule;
     bool torus, until_stable;
     uint64_t seed;
     double density;
@@ -48,7 +48,7 @@ bool problem_make(const life_choices *choices, life_room_check *has_room, const 
                   life_problem *problem, lab_error *error);
 
 /* Fills the cells, and leaves the ground as it is. */
-void fill_at_random(life_field *field, const life_game *game, uint64_t seed, double density);
+void fill_at_random(life_field *field, const life_rule *rule, uint64_t seed, double density);
 
 /* The field's size at its largest. */
 life_size largest_size(const life_problem *problem);
@@ -73,5 +73,5 @@ short_text format_stop(life_outcome outcome); /* "periodic, with period 2" */
 
 /* Variant 11 is never stable. */
 static inline bool watches_for_stops(const life_problem *problem) {
-    return problem->until_stable && problem->game.family != RANDOM_BIRTHS;
+    return problem->until_stable && problem->rule.family != RANDOM_BIRTHS;
 }

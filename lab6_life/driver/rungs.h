@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab.h"
-#include "world.h"
+#include "simulation/simulation.h"
 
 extern const lab_rung life_ladder[];
 

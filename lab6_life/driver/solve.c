@@ -10,13 +10,11 @@
 #include "job.h"
 #include "ladder.h"
 #include "options.h"
-#include "pattern.h"
+#include "pattern/pattern.h"
 #include "rungs.h"
 
 enum { CHECK_AUTO, CHECK_WHOLE, CHECK_CONES };
 enum { ONE_THREAD_SECONDS = 4, ALL_THREADS_SECONDS = 15, CONE_SECONDS = 10 };
-
-/* About ten seconds of `textbook` on an H100, in neighbours counted. */
 
 static lab_verdict check_file(const life_answer *answer, life_pattern *file) {
     life_size size = answer->field.size;
@@ -65,10 +63,10 @@ static life_answer make_answer(const lab_session *lab, const life_problem *probl
     return answer;
 }
 
-static bool outputs_can_hold(const lab_session *lab, const life_game *game, lab_error *error) {
+static bool outputs_can_hold(const lab_session *lab, const life_rule *rule, lab_error *error) {
     const char *path;
     for (int n = 0; (path = flag_nth(&lab->flags, "output", n)); n++)
-        if (!pattern_can_hold(path, game, error)) return false;
+        if (!pattern_can_hold(path, rule, error)) return false;
     return true;
 }
 
@@ -80,15 +78,15 @@ static bool has_room(const life_problem *problem, const void *context, lab_error
         if (ladder_includes(lab, rung)) least = fmin(least, device_bytes(problem, rung));
     int fields = 3 + 2 * watches_for_stops(problem) + (problem->resize_count > 0);
     life_size size = largest_size(problem);
-    return outputs_can_hold(lab, &problem->game, error) &&
+    return outputs_can_hold(lab, &problem->rule, error) &&
            lab_has_room(lab,
-                        fields * (1.0 + has_ground(&problem->game)) * (double)count_cells(size),
+                        fields * (1.0 + has_ground(&problem->rule)) * (double)count_cells(size),
                         least, format_short("a field of %s", format_size(size).text).text, error);
 }
 
 static void save_start(const lab_session *lab, const life_problem *problem) {
     const life_field *start = &problem->start;
-    lab_array array = field_array(start->size, start->cells, problem->game.rule.solid);
+    lab_array array = field_array(start->size, start->cells, problem->rule.solid);
     lab_save_input(lab, problem->variant, "field", &array);
     array.data = start->ground;
     if (start->ground) lab_save_input(lab, problem->variant, "activity", &array);
@@ -103,10 +101,9 @@ lab_record *solve_life(lab_session *lab, const life_choices *choices) {
         lab->verifying ? lab_path_for(flag_text(&lab->flags, "verify"), problem.variant) : NULL;
     if (path && !pattern_read(path, true, &file, &error)) die_of(&error);
     if (!watches_for_stops(&problem))
-        ladder_warn_if_slow(lab,
-                            count_updates(&problem, problem.generations) *
-                                count_neighbours(&problem.game.rule) / 8,
-                            INT_MAX);
+        ladder_warn_if_slow(
+            lab, count_updates(&problem, problem.generations) * count_neighbours(&problem.rule) / 8,
+            INT_MAX);
 
     lab_record *record = lab_new_record(lab, problem.variant);
     describe_problem(&problem, choices, record);
@@ -118,7 +115,7 @@ lab_record *solve_life(lab_session *lab, const life_choices *choices) {
     } else {
         lab_add_verify_run(lab, record)->verdict = check_file(&answer, &file);
         if (flag_text(&lab->flags, "report"))
-            describe_picture(&problem.game, &answer.field, "The CPU's field", record);
+            describe_picture(&problem.rule, &answer.field, "The CPU's field", record);
     }
     free(path);
     pattern_free(&file);
@@ -135,7 +132,7 @@ void check_life_flags(const lab_session *lab) {
         life_problem problem;
         lab_error error;
         if (!choices.input && !(problem_plan(&choices, &problem, &error) &&
-                                outputs_can_hold(lab, &problem.game, &error)))
+                                outputs_can_hold(lab, &problem.rule, &error)))
             die_of(&error);
         free_choices(&choices);
     }

@@ -46,9 +46,9 @@ struct AnyRule {
      * of 0, ~0, cells and ~cells. A multiplication leaves the busy logic unit free. */
     uint32_t factor[10], term[10];
 
-    explicit AnyRule(const life_law &law) {
+    explicit AnyRule(const life_table &table) {
         for (int total = 0; total < 10; total++) {
-            uint32_t if_empty = law.born >> total & 1, if_live = law.survives << 1 >> total & 1;
+            uint32_t if_empty = table.born >> total & 1, if_live = table.survives << 1 >> total & 1;
             factor[total] = if_live - if_empty;
             term[total] = 0 - if_empty;
         }

@@ -5,10 +5,10 @@
 
 constexpr int THREADS = 128;
 
-static __global__ void ghost_kernel(const life_plane plane) {
-    int y = (int)(blockIdx.x * THREADS + threadIdx.x), width = plane.size.width;
-    if (y >= plane.size.height) return;
-    auto *row = (uint32_t *)(plane.d_bytes + y * plane.pitch);
+static __global__ void ghost_kernel(const life_gpu_field field) {
+    int y = (int)(blockIdx.x * THREADS + threadIdx.x), width = field.size.width;
+    if (y >= field.size.height) return;
+    auto *row = (uint32_t *)(field.d_bytes + y * field.pitch);
     /* All the reads come first, so that they wait for memory together. */
     uint32_t live[2 * GHOSTS];
 #pragma unroll
@@ -63,6 +63,6 @@ int bits_life(life_call *call) {
     if (int status = refresh_ghosts(*call)) return status;
     auto groups = (unsigned)(call->cells.pitch / sizeof(Group));
     group_kernel<<<blocks_for(groups * call->cells.size.height, THREADS), THREADS>>>(
-        *call, AnyRule(call->law), groups);
+        *call, AnyRule(call->table), groups);
     return LAUNCH_STATUS();
 }

@@ -8,13 +8,13 @@ static __global__ void cell_kernel(const life_call call) {
     int x = (int)(blockIdx.x * ACROSS + threadIdx.x), y = (int)(blockIdx.y * DOWN + threadIdx.y),
         z = (int)blockIdx.z;
     if (x >= call.cells.size.width || y >= call.cells.size.height) return;
-    int radius = call.law.radius, layers = call.law.solid ? 1 : 0, sum = 0;
+    int radius = call.table.radius, layers = call.table.solid ? 1 : 0, sum = 0;
     for (int dz = -layers; dz <= layers; dz++) {
         for (int dy = -radius; dy <= radius; dy++) {
-            int reach = reach_of(radius, call.law.diamond, dy, dz);
+            int reach = reach_of(radius, call.table.diamond, dy, dz);
             const uint8_t *row = row_at(call, y + dy, z + dz);
             for (int dx = -reach; dx <= reach; dx++)
-                if (dx || dy || dz) sum += call.law.d_weights[state_at(call, row, x + dx)];
+                if (dx || dy || dz) sum += call.table.d_weights[state_at(call, row, x + dx)];
         }
     }
     write_next(call, x, y, z, sum);
@@ -32,14 +32,14 @@ constexpr int TILE = 32;
 
 static __global__ void tile_kernel(const life_call call) {
     extern __shared__ uint16_t weights[];
-    int radius = call.law.radius, layers = call.law.solid ? 1 : 0, side = TILE + 2 * radius;
+    int radius = call.table.radius, layers = call.table.solid ? 1 : 0, side = TILE + 2 * radius;
     int left = (int)blockIdx.x * TILE, top = (int)blockIdx.y * TILE, z = (int)blockIdx.z;
     for (int dz = -layers; dz <= layers; dz++) {
         for (int row = (int)threadIdx.y; row < side; row += DOWN) {
             const uint8_t *cells = row_at(call, top + row - radius, z + dz);
             uint16_t *line = &weights[((dz + layers) * side + row) * side];
             for (int col = (int)threadIdx.x; col < side; col += TILE)
-                line[col] = call.law.d_weights[state_at(call, cells, left + col - radius)];
+                line[col] = call.table.d_weights[state_at(call, cells, left + col - radius)];
         }
     }
     __syncthreads(); /* threads past the edge have helped to load, so they leave only now */
@@ -53,7 +53,7 @@ static __global__ void tile_kernel(const life_call call) {
         int sum = -*own; /* the loops add it, and a cell is not its own neighbour */
         for (int dz = -layers; dz <= layers; dz++) {
             for (int dy = -radius; dy <= radius; dy++) {
-                int reach = reach_of(radius, call.law.diamond, dy, dz);
+                int reach = reach_of(radius, call.table.diamond, dy, dz);
 #pragma unroll 1
                 for (int dx = -reach; dx <= reach; dx++) sum += own[(dz * side + dy) * side + dx];
             }
@@ -63,8 +63,8 @@ static __global__ void tile_kernel(const life_call call) {
 }
 
 int tiles_life(life_call *call) {
-    size_t side = TILE + 2 * call->law.radius;
-    size_t bytes = (call->law.solid ? 3 : 1) * side * side * sizeof(uint16_t);
+    size_t side = TILE + 2 * call->table.radius;
+    size_t bytes = (call->table.solid ? 3 : 1) * side * side * sizeof(uint16_t);
     tile_kernel<<<grid_for(call->cells.size, TILE, TILE), dim3(TILE, DOWN), bytes>>>(*call);
     return LAUNCH_STATUS();
 }

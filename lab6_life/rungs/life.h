@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "rule.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -25,7 +27,7 @@ typedef struct {
     life_layout layout;
     size_t pitch; /* bytes from a row to the next */
     uint8_t *d_bytes;
-} life_plane;
+} life_gpu_field;
 
 /* Any variant, as the kernels see it. A cell adds up the weights of its neighbours' states, and
  * becomes d_table[(ground * states + state) * sums + sum]. Where a variant counts two kinds of
@@ -41,14 +43,14 @@ typedef struct {
 
     /* With two states and 8 neighbours these say it all: bit n is for n live neighbours. */
     unsigned born, survives;
-} life_law;
+} life_table;
 
 typedef struct {
-    life_plane cells;
+    life_gpu_field cells;
     uint8_t *d_next;         /* laid out like `cells` */
     const uint8_t *d_ground; /* likewise, or NULL */
     bool torus;
-    life_law law;
+    life_table table;
     int multiprocessors;
     long long birth; /* for a student's variant 11; the driver sets that cell for the other rungs */
     int generations; /* how many d_next is ahead: 1, unless the rung raises it */
@@ -63,32 +65,32 @@ typedef struct {
     life_layout layout;
 } life_method;
 
-/* A rung has one method for the laws that fit one bit a cell, and perhaps one for the rest. */
+/* A rung has one method for the rules that fit one bit a cell, and perhaps one for the rest. */
 typedef struct {
     life_method one_bit, other;
     bool makes_births;
 } life_rung;
 
-size_t plane_pitch(life_layout layout, int width);
+size_t gpu_field_pitch(life_layout layout, int width);
 
 /* Each cell of `to` becomes the highest state in a square of `from`, `stride` cells wide. The
  * first square starts at (left, top), and outside `from` all is empty. */
-int plane_copy(life_plane to, life_plane from, int left, int top, int stride);
+int gpu_field_copy(life_gpu_field to, life_gpu_field from, int left, int top, int stride);
 
 typedef struct {
     int x, y, z;
     life_size size;
 } life_box;
 
-/* The box lies inside the plane. */
-int plane_fill(life_plane plane, life_box box, int state);
+/* The box lies inside the field. */
+int gpu_field_fill(life_gpu_field field, life_box box, int state);
 
 typedef struct {
     unsigned long long hash, population;
 } life_survey;
 
 /* Adds to *d_survey. With `d_other`, it surveys the cells that differ from those there. */
-int plane_survey(life_plane plane, const uint8_t *d_other, life_survey *d_survey);
+int gpu_field_survey(life_gpu_field field, const uint8_t *d_other, life_survey *d_survey);
 
 /* A student's solution. */
 int solve(uint8_t *d_next, const uint8_t *d_cells, const uint8_t *d_ground, int width, int height,

@@ -12,8 +12,8 @@ __device__ inline bool bring_inside(int &at, int size, bool torus) {
     return true;
 }
 
-__device__ inline size_t place_of(const life_plane &plane, int x, int y, int z) {
-    return ((size_t)z * plane.size.height + y) * plane.pitch + x;
+__device__ inline size_t place_of(const life_gpu_field &field, int x, int y, int z) {
+    return ((size_t)z * field.size.height + y) * field.pitch + x;
 }
 
 /* The row at any coordinates, or NULL past a dead edge. */
@@ -36,7 +36,8 @@ __device__ inline int reach_of(int radius, bool diamond, int dy, int dz) {
 __device__ inline void write_next(const life_call &call, int x, int y, int z, int sum) {
     size_t place = place_of(call.cells, x, y, z);
     int ground = call.d_ground ? call.d_ground[place] : 0, state = call.cells.d_bytes[place];
-    call.d_next[place] = call.law.d_table[(ground * call.law.states + state) * call.law.sums + sum];
+    call.d_next[place] =
+        call.table.d_table[(ground * call.table.states + state) * call.table.sums + sum];
 }
 
 inline dim3 grid_for(life_size size, int across, int down) {

@@ -124,8 +124,8 @@ template <int STAGES, int BLOCKS, class Rule> static int run(life_call *call, co
 }
 
 int tuned_bits_life(life_call *call) {
-    bool is_conway = call->law.born == 1 << 3 && call->law.survives == (1 << 2 | 1 << 3);
+    bool is_conway = call->table.born == 1 << 3 && call->table.survives == (1 << 2 | 1 << 3);
     if (is_conway && call->most_generations >= 8) return run<8, 2>(call, Conway());
-    if (call->most_generations >= 4) return run<4, 3>(call, AnyRule(call->law));
+    if (call->most_generations >= 4) return run<4, 3>(call, AnyRule(call->table));
     return bits_life(call);
 }

@@ -19,17 +19,17 @@ static __device__ uint32_t states_at(const life_call &call, int x, int y, int z)
 
 static __device__ uint32_t byte_of(uint32_t word, int i) { return word >> 8 * i & 0xFF; }
 
-static __device__ uint32_t weigh(const life_law &law, uint32_t states) {
+static __device__ uint32_t weigh(const life_table &table, uint32_t states) {
     uint32_t weights = 0;
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        weights += (uint32_t)__ldg(&law.d_weights[byte_of(states, i)]) << 8 * i;
+        weights += (uint32_t)__ldg(&table.d_weights[byte_of(states, i)]) << 8 * i;
     return weights;
 }
 
 static __device__ uint32_t weigh_other_layers(const life_call &call, int x, int y, int z) {
-    return weigh(call.law, states_at(call, x, y, z - 1)) +
-           weigh(call.law, states_at(call, x, y, z + 1));
+    return weigh(call.table, states_at(call, x, y, z - 1)) +
+           weigh(call.table, states_at(call, x, y, z + 1));
 }
 
 static __device__ uint32_t sum_of_row(const uint32_t *own, int reach) {
@@ -41,13 +41,14 @@ static __device__ uint32_t sum_of_row(const uint32_t *own, int reach) {
     return sum;
 }
 
-static __device__ uint32_t next_states(const life_law &law, uint32_t states, uint32_t ground,
+static __device__ uint32_t next_states(const life_table &table, uint32_t states, uint32_t ground,
                                        uint32_t sums) {
-    uint32_t table_rows = states + ground * law.states, next = 0;
+    uint32_t table_rows = states + ground * table.states, next = 0;
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        next += (uint32_t)__ldg(&law.d_table[byte_of(table_rows, i) * law.sums + byte_of(sums, i)])
-                << 8 * i;
+        next +=
+            (uint32_t)__ldg(&table.d_table[byte_of(table_rows, i) * table.sums + byte_of(sums, i)])
+            << 8 * i;
     return next;
 }
 
@@ -61,7 +62,7 @@ static __global__ void __launch_bounds__(THREADS) word_kernel(const life_call ca
     constexpr bool CUBE = SOLID && !DIAMOND;
     __shared__ uint32_t weights[ROWS + 2 * HALO][ACROSS], states[ROWS + 2 * HALO][ACROSS];
     const life_size &size = call.cells.size;
-    int radius = RADIUS == ANY_RADIUS ? call.law.radius : RADIUS;
+    int radius = RADIUS == ANY_RADIUS ? call.table.radius : RADIUS;
     int left = (int)blockIdx.x * 4 * WORDS, top = (int)blockIdx.y * ROWS, z = (int)blockIdx.z;
 
     for (int i = (int)(threadIdx.y * WORDS + threadIdx.x); i < (ROWS + 2 * HALO) * ACROSS;
@@ -71,7 +72,7 @@ static __global__ void __launch_bounds__(THREADS) word_kernel(const life_call ca
         bool needed = x < size.width + radius && y < size.height + radius;
         uint32_t four = states[row][word] = needed ? states_at(call, x, y, z) : 0;
         weights[row][word] =
-            weigh(call.law, four) + (CUBE && needed ? weigh_other_layers(call, x, y, z) : 0);
+            weigh(call.table, four) + (CUBE && needed ? weigh_other_layers(call, x, y, z) : 0);
     }
     __syncthreads(); /* no one adds until the tile is full */
 
@@ -86,25 +87,25 @@ static __global__ void __launch_bounds__(THREADS) word_kernel(const life_call ca
 #pragma unroll
         for (int dy = -radius; dy <= radius; dy++)
             sums += sum_of_row(&weights[row + dy][word], reach_of(radius, DIAMOND, dy, 0));
-        sums -= CUBE ? weigh(call.law, own) : weights[row][word];
+        sums -= CUBE ? weigh(call.table, own) : weights[row][word];
         if (SOLID && DIAMOND) sums += weigh_other_layers(call, x, y, z);
         size_t place = place_of(call.cells, x, y, z);
         uint32_t ground = call.d_ground ? __ldg((const uint32_t *)(call.d_ground + place)) : 0;
-        *(uint32_t *)(call.d_next + place) = next_states(call.law, own, ground, sums);
+        *(uint32_t *)(call.d_next + place) = next_states(call.table, own, ground, sums);
     }
 }
 
-template <bool DIAMOND> static auto kernel_for(const life_law &law) {
-    if (law.solid) return word_kernel<1, DIAMOND, true>;
-    if (law.radius == 1) return word_kernel<1, DIAMOND, false>;
-    if (law.radius == 2) return word_kernel<2, DIAMOND, false>;
+template <bool DIAMOND> static auto kernel_for(const life_table &table) {
+    if (table.solid) return word_kernel<1, DIAMOND, true>;
+    if (table.radius == 1) return word_kernel<1, DIAMOND, false>;
+    if (table.radius == 2) return word_kernel<2, DIAMOND, false>;
     return word_kernel<ANY_RADIUS, DIAMOND, false>;
 }
 
 int tuned_bytes_life(life_call *call) {
-    const life_law &law = call->law;
-    if (!law.sums_fit_a_byte || law.radius > LARGEST_RADIUS) return tiles_life(call);
-    auto kernel = law.diamond ? kernel_for<true>(law) : kernel_for<false>(law);
+    const life_table &table = call->table;
+    if (!table.sums_fit_a_byte || table.radius > LARGEST_RADIUS) return tiles_life(call);
+    auto kernel = table.diamond ? kernel_for<true>(table) : kernel_for<false>(table);
     kernel<<<grid_for(call->cells.size, 4 * WORDS, ROWS), dim3(WORDS, DOWN)>>>(*call);
     return LAUNCH_STATUS();
 }

@@ -28,7 +28,7 @@ void Canvas::show_frame(const Frame &frame) {
     QRgb colours[2][MOST_STATES];
     for (int active = 0; active < 2; active++)
         for (int state = 0; state < MOST_STATES; state++)
-            colours[active][state] = 0xFF000000 | colour_of(&frame.problem->game, state, active);
+            colours[active][state] = 0xFF000000 | colour_of(&frame.problem->rule, state, active);
     shown = frame.view;
     image =
         frame.cells.empty() ? QImage() : QImage(shown.columns, shown.rows, QImage::Format_RGB32);

@@ -5,7 +5,7 @@
 #include <QWidget>
 #include <functional>
 
-#include "simulation.h"
+#include "document.h"
 
 class Canvas : public QWidget {
 public:

@@ -54,20 +54,20 @@ void Editor::add_actions() {
     tools->addSeparator();
     menu = menuBar()->addMenu("R&un");
     run = add("Pause", {Qt::Key_Space}, true,
-              [this] { worker.send([](Simulation &s) { s.running = !s.running; }); });
+              [this] { worker.send([](Document &d) { d.running = !d.running; }); });
     tools->widgetForAction(run)->setMinimumWidth(
         70); /* the others stay put when its text changes */
     add("Step", {Qt::Key_N}, true, [this] {
-        worker.send([](Simulation &s) {
-            s.running = false;
-            s.advance(1);
+        worker.send([](Document &d) {
+            d.running = false;
+            d.advance(1);
         });
     });
-    add("Back", {Qt::Key_B}, true, [this] { worker.send([](Simulation &s) { s.rewind(); }); });
+    add("Back", {Qt::Key_B}, true, [this] { worker.send([](Document &d) { d.rewind(); }); });
     add("Clear", {Qt::Key_C}, true, [this] {
         if (!may_discard()) return;
-        unsaved = unsaved && has_ground(&frame.problem->game); /* the ground stays */
-        worker.send([](Simulation &s) { s.clear(); });
+        unsaved = unsaved && has_ground(&frame.problem->rule); /* the ground stays */
+        worker.send([](Document &d) { d.clear(); });
     });
     add("Random", {Qt::Key_R}, true, [this] { refill(); });
     tools->addSeparator();
@@ -104,9 +104,9 @@ void Editor::connect_controls() {
         canvas->setFocus();
     });
     connect(panel->stops, &QCheckBox::toggled, this,
-            [this](bool on) { worker.send([on](Simulation &s) { s.stops_when_stable = on; }); });
+            [this](bool on) { worker.send([on](Document &d) { d.stops_when_stable = on; }); });
     canvas->on_view = [this](Viewport view) {
-        worker.send([view](Simulation &s) { s.view = view; });
+        worker.send([view](Document &d) { d.view = view; });
     };
     canvas->on_stroke = [this](QPoint from, QPoint to, bool erasing) { stroke(from, to, erasing); };
 }
@@ -120,11 +120,11 @@ bool Editor::begin(const life_choices &choices, int64_t limit, lab_error *error)
         endless.generations =
             std::max(choices.generations, choices.resizes[choices.resize_count - 1].generation);
     bool ok = false;
-    worker.call([&](Simulation &s) {
-        s.running = limit != 0;
-        s.limit = limit;
-        ok = s.start(endless, error);
-        s.running = s.running && ok;
+    worker.call([&](Document &d) {
+        d.running = limit != 0;
+        d.limit = limit;
+        ok = d.start(endless, error);
+        d.running = d.running && ok;
     });
     refresh();
     return ok;
@@ -162,7 +162,7 @@ bool Editor::attempt(const Attempt &work) {
     lab_error error;
     bool ok = false;
     QApplication::setOverrideCursor(Qt::WaitCursor);
-    worker.call([&](Simulation &s) { ok = work(s, &error); });
+    worker.call([&](Document &d) { ok = work(d, &error); });
     QApplication::restoreOverrideCursor();
     refresh();
     if (!ok) complain(QString::fromLocal8Bit(error.message));
@@ -180,7 +180,7 @@ life_choices Editor::current_choices() const {
 }
 
 void Editor::restart(const life_choices &choices) {
-    if (!attempt([&](Simulation &s, lab_error *error) { return s.start(choices, error); })) return;
+    if (!attempt([&](Document &d, lab_error *error) { return d.start(choices, error); })) return;
     unsaved = false;
     canvas->fit();
 }
@@ -190,7 +190,7 @@ void Editor::pick_variant(int variant) {
     life_choices choices = current_choices();
     choices.variant = variant;
     choices.torus = NOT_CHOSEN;
-    if (variant == 1 || game_of_variant(variant).rule.solid != frame.problem->game.rule.solid)
+    if (variant == 1 || rule_of_variant(variant).solid != frame.problem->rule.solid)
         choices.size = {};
     if (variant != frame.problem->variant && may_discard()) restart(choices);
     panel->variant->setCurrentIndex(frame.problem->variant);
@@ -204,7 +204,7 @@ void Editor::change_rule() {
                settings = panel->params->text().toUtf8();
     life_choices choices = current_choices();
     choices.rule = rule.constData();
-    choices.settings = settings.constData();
+    choices.params = settings.constData();
     choices.torus = rule.contains(':') ? NOT_CHOSEN : panel->edges->currentIndex();
     choices.size = {};
     life_problem planned;
@@ -212,13 +212,13 @@ void Editor::change_rule() {
     if (!problem_plan(&choices, &planned, &error)) {
         complain(QString::fromUtf8(error.message));
     } else {
-        const life_game *old = &frame.problem->game;
-        bool same_shape = !rule.contains(':') && planned.game.rule.solid == old->rule.solid;
+        const life_rule *old = &frame.problem->rule;
+        bool same_shape = !rule.contains(':') && planned.rule.solid == old->solid;
         if (same_shape) choices.size = frame.size;
         bool goes_ahead =
-            (same_shape && count_states(&planned.game) >= count_states(old)) || may_discard();
+            (same_shape && count_states(&planned.rule) >= count_states(old)) || may_discard();
         if (goes_ahead && same_shape)
-            attempt([&](Simulation &s, lab_error *why) { return s.change_rule(choices, why); });
+            attempt([&](Document &d, lab_error *why) { return d.change_rule(choices, why); });
         else if (goes_ahead) restart(choices);
     }
     panel->show_problem(*frame.problem);
@@ -230,16 +230,16 @@ void Editor::resize_field() {
     if (asking || same_size(size, old)) return;
     bool cuts = size.width < old.width || size.height < old.height || size.depth < old.depth;
     if (!cuts || may_discard())
-        attempt([&](Simulation &s, lab_error *error) { return s.resize(size, error); });
+        attempt([&](Document &d, lab_error *error) { return d.resize(size, error); });
     panel->show_size(frame.size);
 }
 
 void Editor::refill() {
     if (!may_discard()) return;
     double density = panel->density->value() / 100.0;
-    if (attempt([&](Simulation &s, lab_error *error) { return s.refill(++seed, density, error); }))
-        unsaved = unsaved && has_ground(&frame.problem->game);
-    worker.send([](Simulation &) {}); /* for a frame with the new title */
+    if (attempt([&](Document &d, lab_error *error) { return d.refill(++seed, density, error); }))
+        unsaved = unsaved && has_ground(&frame.problem->rule);
+    worker.send([](Document &) {}); /* for a frame with the new title */
 }
 
 void Editor::stroke(QPoint from, QPoint to, bool erasing) {
@@ -258,8 +258,8 @@ void Editor::stroke(QPoint from, QPoint to, bool erasing) {
     }
     if (boxes.empty()) return;
     unsaved = true;
-    worker.send([=](Simulation &s) {
-        for (life_box box : boxes) s.paint(brush.ground, box, erasing ? 0 : brush.state);
+    worker.send([=](Document &d) {
+        for (life_box box : boxes) d.paint(brush.ground, box, erasing ? 0 : brush.state);
     });
 }
 

@@ -20,7 +20,7 @@ protected:
     void customEvent(QEvent *event) override;
 
 private:
-    using Attempt = std::function<bool(Simulation &, lab_error *)>;
+    using Attempt = std::function<bool(Document &, lab_error *)>;
 
     /* editor.cpp */
     void add_actions();

@@ -24,18 +24,18 @@ static bool has_size(const lab_array &array, life_size size) {
 
 /* An array has no rule, so it plays by the one on show. A pattern brings its own, but stays in a
  * variant that is more than its rule, if the rules agree. */
-static bool keeps_the_game(const life_pattern &file, const life_game &game, life_size size) {
+static bool keeps_the_rule(const life_pattern &file, const life_rule &rule, life_size size) {
     const lab_array &array = file.array;
     if (array.data)
-        return game.rule.solid
+        return rule.solid
                    ? array.layers || has_size(array, size) || array.rows == array.cols * array.cols
                    : !array.layers;
-    if (file.settings || game.family == PLAIN) return false;
+    if (file.params || rule.family == PLAIN) return false;
     if (!file.rule) return true;
-    life_rule rule;
+    life_rule of_file = {};
     lab_error error;
-    if (!rule_parse(file.rule, &rule, &error)) return false;
-    char *theirs = rule_text(&rule), *ours = rule_text(&game.rule);
+    if (!rule_parse(file.rule, &of_file, &error)) return false;
+    char *theirs = rule_text(&of_file), *ours = rule_text(&rule);
     bool same = strcmp(theirs, ours) == 0;
     free(theirs);
     free(ours);
@@ -50,25 +50,25 @@ void Editor::open() {
     if (chosen.isEmpty()) return;
     QByteArray path = QFile::encodeName(chosen);
     life_problem now = *frame.problem;
-    std::unique_ptr<char, decltype(&free)> rule(rule_text(&now.game.rule), free),
-        settings(game_settings(&now.game, now.variant), free);
+    std::unique_ptr<char, decltype(&free)> rule(rule_text(&now.rule), free),
+        settings(params_text(&now.rule, now.variant), free);
     life_choices choices = current_choices();
     choices.input = path.constData();
     life_size size = std::exchange(choices.size, {});
-    bool opened = attempt([&](Simulation &s, lab_error *error) {
+    bool opened = attempt([&](Document &d, lab_error *error) {
         life_pattern pattern;
         if (!pattern_read(choices.input, false, &pattern, error)) return false;
-        if (keeps_the_game(pattern, now.game, size)) {
+        if (keeps_the_rule(pattern, now.rule, size)) {
             bool has_grid = pattern.rule && strchr(pattern.rule, ':');
             choices.rule = has_grid ? pattern.rule : rule.get();
-            choices.settings = settings.get();
+            choices.params = settings.get();
             if (has_grid) choices.torus = NOT_CHOSEN;
             if (!pattern.array.layers && has_size(pattern.array, size)) choices.size = size;
         } else {
             choices.variant = pattern.array.layers ? SOLID_VARIANT : NOT_CHOSEN;
             choices.torus = NOT_CHOSEN;
         }
-        bool ok = s.start(choices, error);
+        bool ok = d.start(choices, error);
         pattern_free(&pattern);
         return ok;
     });
@@ -89,7 +89,7 @@ static bool write_whole(const QString &name, const std::vector<char> &bytes, lab
 
 /* True if the file holds all that was drawn. */
 bool Editor::save() {
-    bool solid = frame.problem->game.rule.solid;
+    bool solid = frame.problem->rule.solid;
     QFileDialog dialog(this, "Save the field", QFileInfo(file).path());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     QStringList filters = {"NumPy (*.npy)", "Text (*.txt)", "Picture (*.png)"};
@@ -105,20 +105,20 @@ bool Editor::save() {
     QString name = dialog.selectedFiles().at(0);
     QByteArray path = QFile::encodeName(name);
     bool is_rle = has_extension(path, ".rle"), is_picture = has_extension(path, ".png");
-    bool saved = attempt([&](Simulation &s, lab_error *error) {
+    bool saved = attempt([&](Document &d, lab_error *error) {
         if (!is_rle && !is_picture && !has_extension(path, ".cells") && !array_can_write(path))
             return fail(error, EXIT_BAD_INPUT,
                         "the name must end in .rle, .cells, .npy, .txt or .png.");
         std::vector<char> bytes;
-        return s.encode(path, bytes, error) && write_whole(name, bytes, error);
+        return d.encode(path, bytes, error) && write_whole(name, bytes, error);
     });
     if (!saved || is_picture) return false;
     file = name;
-    if (has_ground(&frame.problem->game) && !is_rle && unsaved) {
+    if (has_ground(&frame.problem->rule) && !is_rle && unsaved) {
         complain("The cells are saved, but the active ground is not. Only .rle holds both.");
         return false;
     }
     unsaved = false;
-    worker.send([](Simulation &) {}); /* for a frame with the new title */
+    worker.send([](Document &) {}); /* for a frame with the new title */
     return true;
 }

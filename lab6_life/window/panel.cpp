@@ -89,8 +89,8 @@ void Panel::add_brush(Brush brush, const QString &name, QRgb colour) {
 }
 
 void Panel::show_problem(const life_problem &problem) {
-    const life_game *game = &problem.game;
-    char *text = rule_text(&game->rule), *settings = game_settings(game, problem.variant);
+    const life_rule *shown = &problem.rule;
+    char *text = rule_text(shown), *settings = params_text(shown, problem.variant);
     int chosen = std::exchange(shown_variant, problem.variant) == problem.variant
                      ? legend_buttons.checkedId()
                      : -1;
@@ -101,23 +101,23 @@ void Panel::show_problem(const life_problem &problem) {
     params->setCursorPosition(0);
     edges->setCurrentIndex(problem.torus);
     enable_row(params, *life_variants[problem.variant].params);
-    enable_row(sides[2], game->rule.solid);
-    enable_row(layer, game->rule.solid);
+    enable_row(sides[2], shown->solid);
+    enable_row(layer, shown->solid);
     free(text);
     free(settings);
 
     qDeleteAll(legend_buttons.buttons());
     brushes.clear();
     life_stage stages[MOST_STAGES];
-    int count = list_stages(game, stages), usual = 1;
+    int count = list_stages(shown, stages), usual = 1;
     for (int i = 0; i < count; i++) {
         QString name = stages[i].name;
         if (name == "live" || name == "adult") usual = i;
         if (stages[i].last > stages[i].first)
             name += QString(" (%1 to %2)").arg(stages[i].first).arg(stages[i].last);
-        add_brush({false, stages[i].first}, name, colour_of(game, stages[i].first, false));
+        add_brush({false, stages[i].first}, name, colour_of(shown, stages[i].first, false));
     }
-    if (has_ground(game)) add_brush({true, 1}, "active ground", colour_of(game, 0, true));
+    if (has_ground(shown)) add_brush({true, 1}, "active ground", colour_of(shown, 0, true));
     legend_buttons.button(chosen >= 0 && chosen < (int)brushes.size() ? chosen : usual)
         ->setChecked(true);
 }

@@ -8,7 +8,7 @@
 #include <QLineEdit>
 #include <QSpinBox>
 
-#include "simulation.h"
+#include "document.h"
 
 struct Brush {
     bool ground;

@@ -1,4 +1,4 @@
-/* The thread that owns the simulation. The window sends it orders and gets frames back. */
+/* The thread that owns the document. The window sends it orders and gets frames back. */
 #pragma once
 
 #include <condition_variable>
@@ -7,11 +7,11 @@
 #include <mutex>
 #include <thread>
 
-#include "simulation.h"
+#include "document.h"
 
 class Worker {
 public:
-    using Order = std::function<void(Simulation &)>;
+    using Order = std::function<void(Document &)>;
 
     /* `announce` is called on the worker's thread when there is a new frame to take. */
     Worker(const lab_session &lab, const lab_rung &rung, std::function<void()> announce);
@@ -31,8 +31,8 @@ public:
 
 private:
     void run(const lab_session &lab, const lab_rung &rung);
-    void keep_pace(Simulation &simulation);
-    void publish(Simulation &simulation);
+    void keep_pace(Document &document);
+    void publish(Document &document);
 
     std::function<void()> on_frame;
     std::mutex lock; /* guards the group below */

@@ -1,5 +1,6 @@
 /* Any bytes as a pattern file. The field that it gives must come back the same from RLE. */
-#include "../../lab6_life/driver/pattern.h"
+#include "../../lab6_life/driver/pattern/pattern.h"
+#include "../../lab6_life/driver/problem.h"
 #include "fuzz.h"
 
 static bool is_small(const life_problem *problem, const void *context, lab_error *error) {
@@ -19,10 +20,10 @@ void try_input(char *text, size_t size) {
     lab_error error;
     if (!read_problem(text, size, &problem)) return;
     expect_no_refusal();
-    if (pattern_can_hold("a.rle", &problem.game, &error)) {
+    if (pattern_can_hold("a.rle", &problem.rule, &error)) {
         char *bytes;
         FILE *out = text_open(&bytes, &size);
-        pattern_write(out, "a.rle", &problem, &problem.start);
+        pattern_write(out, "a.rle", problem.variant, &problem.rule, problem.torus, &problem.start);
         text_close(out);
         REQUIRE(read_problem(bytes, size, &again));
         REQUIRE(same_size(again.start.size, problem.start.size) && again.torus == problem.torus);

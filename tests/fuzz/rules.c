@@ -1,10 +1,10 @@
 /* Any text as a Life rule. Its own notation must read back as the same rule. */
-#include "../../lab6_life/driver/rule.h"
+#include "../../lab6_life/driver/rule/notation.h"
 #include "fuzz.h"
 
 void try_input(char *text, size_t size) {
     (void)size;
-    life_rule rule, again;
+    life_rule rule = {0}, again = {0};
     life_grid grid;
     lab_error error;
     (void)grid_parse(text, &grid, &error);

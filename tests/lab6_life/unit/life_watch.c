@@ -4,16 +4,16 @@
 
 static life_outcome follow_glider(const char *rung, uint64_t ignored_bits) {
     uint8_t cells[6 * 6] = {[1] = 1, [8] = 1, [12] = 1, [13] = 1, [14] = 1};
-    life_problem problem = {.game = game_of_variant(0),
+    life_problem problem = {.rule = rule_of_variant(0),
                             .torus = true,
                             .until_stable = true,
                             .start = {{6, 6, 1}, cells, NULL}};
-    life_world world;
-    world_open(&world, &problem, rung_named(rung)->code, problem.start.size, 1);
-    world_load(&world, &problem.start);
-    world.history.ignored_bits = ignored_bits;
-    life_outcome outcome = world_run(&world, 100);
-    world_close(&world);
+    life_simulation simulation;
+    simulation_open(&simulation, &problem, rung_named(rung)->code, problem.start.size, 1);
+    simulation_load(&simulation, &problem.start);
+    simulation.history.ignored_bits = ignored_bits;
+    life_outcome outcome = simulation_run(&simulation, 100);
+    simulation_close(&simulation);
     return outcome;
 }
 

@@ -2,10 +2,10 @@
 
 #include <omp.h>
 
-#include "families.h"
+#include "../rule/legend.h"
+#include "../rungs.h"
 #include "progress.h"
 #include "reference.h"
-#include "rungs.h"
 
 double count_updates(const life_problem *problem, int64_t generations) {
     double updates = 0, cells = (double)count_cells(problem->start.size);
@@ -20,7 +20,7 @@ double count_updates(const life_problem *problem, int64_t generations) {
 }
 
 double cpu_seconds(const life_problem *problem, int64_t generations) {
-    return count_updates(problem, generations) * reference_seconds_a_cell(&problem->game);
+    return count_updates(problem, generations) * reference_seconds_a_cell(&problem->rule);
 }
 
 life_answer answer_on_cpu(const life_problem *problem, int threads) {
@@ -32,30 +32,31 @@ life_answer answer_on_cpu(const life_problem *problem, int threads) {
 }
 
 static const lab_rung *witness_for(const life_problem *problem) {
-    return rung_named(fits_one_bit(&problem->game) ? "bits" : "tiles");
+    return rung_named(is_life_like(&problem->rule) ? "bits" : "tiles");
 }
 
-static life_outcome run_witness(life_world *world, const life_problem *problem,
+static life_outcome run_witness(life_simulation *simulation, const life_problem *problem,
                                 int multiprocessors) {
     progress_begin(witness_for(problem)->name);
-    world_open(world, problem, witness_for(problem)->code, problem->start.size, multiprocessors);
-    world_load(world, &problem->start);
-    return world_run(world, problem->generations);
+    simulation_open(simulation, problem, witness_for(problem)->code, problem->start.size,
+                    multiprocessors);
+    simulation_load(simulation, &problem->start);
+    return simulation_run(simulation, problem->generations);
 }
 
 int64_t generations_on_device(const life_problem *problem, int multiprocessors) {
-    life_world world;
-    life_outcome outcome = run_witness(&world, problem, multiprocessors);
-    world_close(&world);
+    life_simulation simulation;
+    life_outcome outcome = run_witness(&simulation, problem, multiprocessors);
+    simulation_close(&simulation);
     return outcome.generation;
 }
 
 /* The cones reach back to the start if they can, and otherwise to a generation of the witness's. */
 life_answer answer_by_cones(const life_problem *problem, int multiprocessors, double seconds) {
     life_answer answer = {.problem = problem, .witness = witness_for(problem)->name};
-    life_world world;
-    answer.outcome = run_witness(&world, problem, multiprocessors);
-    world_store(&world, &answer.field);
+    life_simulation simulation;
+    answer.outcome = run_witness(&simulation, problem, multiprocessors);
+    simulation_store(&simulation, &answer.field);
 
     int64_t last = answer.outcome.generation, last_resize = -1;
     for (int i = 0; i < problem->resize_count && problem->resizes[i].generation <= last; i++)
@@ -66,11 +67,11 @@ life_answer answer_by_cones(const life_problem *problem, int multiprocessors, do
     int64_t first = last - answer.cone_generations;
     life_field base = {0};
     if (first > 0 || last_resize == 0) {
-        world_load(&world, &problem->start);
-        world_run(&world, first);
-        world_store(&world, &base);
+        simulation_load(&simulation, &problem->start);
+        simulation_run(&simulation, first);
+        simulation_store(&simulation, &base);
     }
-    world_close(&world);
+    simulation_close(&simulation);
     progress_begin("light cones");
     follow_cones(problem, base.cells ? &base : &problem->start, first, answer.cone_generations,
                  answer.patches);

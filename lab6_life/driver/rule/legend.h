@@ -2,8 +2,8 @@
  * of its transition. From these come the kernels' tables, the colours and the legend. */
 #pragma once
 
-#include "../rungs/life.h"
-#include "game.h"
+#include "../../rungs/life.h"
+#include "../../rungs/rule.h"
 
 enum { MOST_STAGES = 4 };
 
@@ -14,20 +14,17 @@ typedef struct {
 } life_stage;
 
 /* Returns how many there are. The first is the empty state. */
-int list_stages(const life_game *game, life_stage *stages);
+int list_stages(const life_rule *rule, life_stage *stages);
 
 /* As 0xRRGGBB. Any byte has a colour, so that a faulty kernel's work can be seen. */
-uint32_t colour_of(const life_game *game, int state, bool on_active_ground);
+uint32_t colour_of(const life_rule *rule, int state, bool on_active_ground);
 
-bool counts_two_kinds(const life_game *game);
-bool fits_one_bit(const life_game *game);
-
-/* The law, with its tables in host memory. The caller frees both. */
+/* The table, with its tables in host memory. The caller frees both. */
 typedef struct {
-    life_law law;
+    life_table table;
     uint16_t *weights;
-    uint8_t *table;
+    uint8_t *next;
     size_t table_bytes;
-} life_tables;
+} host_tables;
 
-life_tables compile_game(const life_game *game);
+host_tables compile_rule(const life_rule *rule);

@@ -2,7 +2,7 @@
  * only on the cone of cells around it, which the CPU can afford. */
 #pragma once
 
-#include "problem.h"
+#include "../problem.h"
 
 enum { CONES = 10 };
 

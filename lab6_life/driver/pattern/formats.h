@@ -1,4 +1,4 @@
-/* The text formats of patterns, for pattern.c. */
+/* The text formats of patterns, for read.c. */
 #pragma once
 
 #include "pattern.h"

@@ -1,20 +1,20 @@
-/* Copying, painting and surveying a plane of any layout, without taking it off the device. */
+/* Copying, painting and surveying a field of any layout, without taking it off the device. */
 #include "bits.cuh"
 
 constexpr int THREADS = 256, MOST_BLOCKS = 4096, MOST_SAMPLES = 8;
 
-size_t plane_pitch(life_layout layout, int width) {
+size_t gpu_field_pitch(life_layout layout, int width) {
     if (layout == LAYOUT_BITS) return blocks_for(width + 2 * GHOSTS, GROUP) * sizeof(Group);
     return layout == LAYOUT_WORDS ? blocks_for(width, 4) * 4 : width;
 }
 
 /* A unit is what one thread may write: a word of bits, or a byte. */
-static __host__ __device__ int units_a_row(const life_plane &plane) {
-    return (int)(plane.layout == LAYOUT_BITS ? plane.pitch / 4 : plane.pitch);
+static __host__ __device__ int units_a_row(const life_gpu_field &field) {
+    return (int)(field.layout == LAYOUT_BITS ? field.pitch / 4 : field.pitch);
 }
 
-static __host__ __device__ size_t count_units(const life_plane &plane) {
-    return (size_t)units_a_row(plane) * plane.size.height * plane.size.depth;
+static __host__ __device__ size_t count_units(const life_gpu_field &field) {
+    return (size_t)units_a_row(field) * field.size.height * field.size.depth;
 }
 
 /* Each thread takes at least 16 items, so that its set-up is shared among them. */
@@ -26,30 +26,30 @@ static unsigned blocks_to_loop_over(size_t items) {
 static __device__ size_t first_item() { return (size_t)blockIdx.x * THREADS + threadIdx.x; }
 static __device__ size_t item_stride() { return (size_t)gridDim.x * THREADS; }
 
-static __device__ uint8_t *row_of(const life_plane &plane, int y, int z) {
-    return plane.d_bytes + ((size_t)z * plane.size.height + y) * plane.pitch;
+static __device__ uint8_t *row_of(const life_gpu_field &field, int y, int z) {
+    return field.d_bytes + ((size_t)z * field.size.height + y) * field.pitch;
 }
 
-static __device__ int cell_of(const life_plane &plane, int x, int y, int z) {
-    if (x >= plane.size.width || y >= plane.size.height || z >= plane.size.depth) return 0;
-    const uint8_t *row = row_of(plane, y, z);
-    return plane.layout == LAYOUT_BITS ? ((const uint32_t *)row)[word_of(x)] >> bit_of(x) & 1
+static __device__ int cell_of(const life_gpu_field &field, int x, int y, int z) {
+    if (x >= field.size.width || y >= field.size.height || z >= field.size.depth) return 0;
+    const uint8_t *row = row_of(field, y, z);
+    return field.layout == LAYOUT_BITS ? ((const uint32_t *)row)[word_of(x)] >> bit_of(x) & 1
                                        : row[x];
 }
 
 /* A wide square is sampled, not read whole. */
-static __device__ int highest_in(const life_plane &plane, int x, int y, int z, int side) {
+static __device__ int highest_in(const life_gpu_field &field, int x, int y, int z, int side) {
     int highest = 0, gap = blocks_for(side, MOST_SAMPLES);
 #pragma unroll 1
     for (int dy = 0; dy < side; dy += gap)
 #pragma unroll 1
         for (int dx = 0; dx < side; dx += gap)
-            highest = max(highest, cell_of(plane, x + dx, y + dy, z));
+            highest = max(highest, cell_of(field, x + dx, y + dy, z));
     return highest;
 }
 
-static __global__ void copy_kernel(const life_plane to, const life_plane from, int left, int top,
-                                   int stride) {
+static __global__ void copy_kernel(const life_gpu_field to, const life_gpu_field from, int left,
+                                   int top, int stride) {
     bool packed = to.layout == LAYOUT_BITS;
     for (size_t i = first_item(); i < count_units(to); i += item_stride()) {
         size_t row = i / units_a_row(to);
@@ -67,28 +67,28 @@ static __global__ void copy_kernel(const life_plane to, const life_plane from, i
     }
 }
 
-int plane_copy(life_plane to, life_plane from, int left, int top, int stride) {
+int gpu_field_copy(life_gpu_field to, life_gpu_field from, int left, int top, int stride) {
     copy_kernel<<<blocks_to_loop_over(count_units(to)), THREADS>>>(to, from, left, top, stride);
     return LAUNCH_STATUS();
 }
 
-static __global__ void fill_kernel(const life_plane plane, const life_box box, int state,
+static __global__ void fill_kernel(const life_gpu_field field, const life_box box, int state,
                                    size_t cells) {
     for (size_t i = first_item(); i < cells; i += item_stride()) {
         size_t line = i / box.size.width;
         int x = box.x + (int)(i % box.size.width);
-        uint8_t *row = row_of(plane, box.y + (int)(line % box.size.height),
+        uint8_t *row = row_of(field, box.y + (int)(line % box.size.height),
                               box.z + (int)(line / box.size.height));
         /* Other threads have cells in the same word. */
-        if (plane.layout != LAYOUT_BITS) row[x] = (uint8_t)state;
+        if (field.layout != LAYOUT_BITS) row[x] = (uint8_t)state;
         else if (state) atomicOr((uint32_t *)row + word_of(x), 1U << bit_of(x));
         else atomicAnd((uint32_t *)row + word_of(x), ~(1U << bit_of(x)));
     }
 }
 
-int plane_fill(life_plane plane, life_box box, int state) {
+int gpu_field_fill(life_gpu_field field, life_box box, int state) {
     size_t cells = (size_t)box.size.width * box.size.height * box.size.depth;
-    fill_kernel<<<blocks_to_loop_over(cells), THREADS>>>(plane, box, state, cells);
+    fill_kernel<<<blocks_to_loop_over(cells), THREADS>>>(field, box, state, cells);
     return LAUNCH_STATUS();
 }
 
@@ -99,16 +99,16 @@ static __device__ unsigned long long scramble(unsigned long long z) {
 }
 
 /* The hash is a sum, so the order in which threads add to it does not matter. */
-static __global__ void survey_kernel(const life_plane plane, const uint8_t *other,
+static __global__ void survey_kernel(const life_gpu_field field, const uint8_t *other,
                                      life_survey *total) {
     life_survey own = {};
-    bool packed = plane.layout == LAYOUT_BITS;
-    for (size_t i = first_item(); i < count_units(plane); i += item_stride()) {
-        uint32_t value = packed ? ((const uint32_t *)plane.d_bytes)[i] : plane.d_bytes[i];
+    bool packed = field.layout == LAYOUT_BITS;
+    for (size_t i = first_item(); i < count_units(field); i += item_stride()) {
+        uint32_t value = packed ? ((const uint32_t *)field.d_bytes)[i] : field.d_bytes[i];
         if (other) value ^= packed ? ((const uint32_t *)other)[i] : other[i];
         if (value == 0) continue;
-        int unit = (int)(i % units_a_row(plane));
-        value &= packed ? bits_inside(unit, plane.size.width) : unit < plane.size.width ? ~0U : 0;
+        int unit = (int)(i % units_a_row(field));
+        value &= packed ? bits_inside(unit, field.size.width) : unit < field.size.width ? ~0U : 0;
         if (value == 0) continue;
         own.hash += scramble(scramble(i + 1) + value);
         own.population += packed ? __popc(value) : 1;
@@ -122,7 +122,7 @@ static __global__ void survey_kernel(const life_plane plane, const uint8_t *othe
     atomicAdd(&total->population, own.population);
 }
 
-int plane_survey(life_plane plane, const uint8_t *d_other, life_survey *d_survey) {
-    survey_kernel<<<blocks_to_loop_over(count_units(plane)), THREADS>>>(plane, d_other, d_survey);
+int gpu_field_survey(life_gpu_field field, const uint8_t *d_other, life_survey *d_survey) {
+    survey_kernel<<<blocks_to_loop_over(count_units(field)), THREADS>>>(field, d_other, d_survey);
     return LAUNCH_STATUS();
 }

@@ -1,10 +1,10 @@
-#include "rule.h"
+#include "notation.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "field.h"
+#include "../field.h"
 #include "text.h"
 
 #define DIGITS "0123456789"
@@ -60,12 +60,6 @@ char *counts_text(const life_counts *counts, const char *joint) {
     }
     text_close(out);
     return text;
-}
-
-int count_neighbours(const life_rule *rule) {
-    int r = rule->radius;
-    if (rule->solid) return rule->diamond ? 6 : 26;
-    return rule->diamond ? 2 * r * (r + 1) : 4 * r * (r + 1);
 }
 
 /* Each of these parsers returns what is wrong with the rule, or NULL. */
@@ -189,7 +183,10 @@ static char *tidy(const char *text, size_t length) {
 }
 
 bool rule_parse(const char *text, life_rule *rule, lab_error *error) {
-    *rule = (life_rule){.radius = 1, .states = 2};
+    rule->radius = 1;
+    rule->states = 2;
+    rule->diamond = rule->solid = false;
+    rule->born = rule->survives = (life_counts){{0}};
     char *plain = tidy(text, strcspn(text, ":"));
     const char *objection = parse_notation(plain, rule);
     free(plain);

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "pattern_text.h"
-#include "pattern_words.h"
+#include "formats.h"
+#include "words.h"
 
 static const char *next_line(const char *text) {
     text += strcspn(text, "\n");

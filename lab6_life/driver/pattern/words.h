@@ -1,4 +1,4 @@
-/* Small tests on text, for pattern_kind.c and pattern_text.c. */
+/* Small tests on text, for kind.c and parse.c. */
 #pragma once
 
 #include <stdbool.h>

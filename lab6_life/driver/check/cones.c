@@ -9,7 +9,7 @@
 enum { FLAT_SIDE = 64, SOLID_SIDE = 16, PLACE_STREAM = 3 };
 
 static life_size patch_size(const life_problem *problem, life_size field) {
-    int side = problem->game.rule.solid ? SOLID_SIDE : FLAT_SIDE;
+    int side = problem->rule.solid ? SOLID_SIDE : FLAT_SIDE;
     return (life_size){field.width < side ? field.width : side,
                        field.height < side ? field.height : side,
                        field.depth < side ? field.depth : side};
@@ -24,10 +24,10 @@ static void widen(int *start, int *length, int by, int size, bool torus) {
 /* The cells that the patch depends on, `generations` earlier. On a torus it may wrap many times. */
 static life_box cone_of(const life_problem *problem, life_size size, life_box box,
                         int64_t generations) {
-    int by = (int)generations * problem->game.rule.radius;
+    int by = (int)generations * problem->rule.radius;
     widen(&box.x, &box.size.width, by, size.width, problem->torus);
     widen(&box.y, &box.size.height, by, size.height, problem->torus);
-    if (problem->game.rule.solid) widen(&box.z, &box.size.depth, by, size.depth, problem->torus);
+    if (problem->rule.solid) widen(&box.z, &box.size.depth, by, size.depth, problem->torus);
     return box;
 }
 
@@ -36,7 +36,7 @@ int64_t affordable_generations(const life_problem *problem, life_size size, int6
     life_box middle = {size.width / 2, size.height / 2, size.depth / 2, patch_size(problem, size)};
     int64_t generations = 0;
     for (; generations < wanted && seconds > 0 && generations < MOST_SIDE; generations++)
-        seconds -= CONES * reference_seconds_a_cell(&problem->game) *
+        seconds -= CONES * reference_seconds_a_cell(&problem->rule) *
                    (double)count_cells(cone_of(problem, size, middle, generations + 1).size);
     return generations;
 }
@@ -59,7 +59,7 @@ static life_field follow(const life_problem *problem, const life_field *base, in
     life_box box = cone_of(problem, base->size, patch, generations);
     life_field cone = field_cut(base, box, problem->torus);
     for (int64_t done = 0; done < generations; done++) {
-        reference_step(&problem->game, false, &cone, omp_get_max_threads());
+        reference_step(&problem->rule, false, &cone, omp_get_max_threads());
         long long birth = birth_after(problem, base->size, first + done);
         if (birth >= 0) give_birth(&cone, box, base->size, birth);
         life_box inner = cone_of(problem, base->size, patch, generations - done - 1);

@@ -5,8 +5,8 @@
 #include <vector>
 
 extern "C" {
-#include "../driver/families.h"
-#include "../driver/pattern.h"
+#include "../driver/pattern/pattern.h"
+#include "../driver/rule/legend.h"
 #include "../driver/rungs.h"
 }
 
@@ -27,12 +27,12 @@ struct Frame {
 };
 
 /* Functions that take an error return false, with the field unchanged, if they fail. */
-class Simulation {
+class Document {
 public:
-    Simulation(const lab_session &session, const lab_rung &kernel) : lab(session), rung(kernel) {}
-    ~Simulation();
-    Simulation(const Simulation &) = delete;
-    Simulation &operator=(const Simulation &) = delete;
+    Document(const lab_session &session, const lab_rung &kernel) : lab(session), rung(kernel) {}
+    ~Document();
+    Document(const Document &) = delete;
+    Document &operator=(const Document &) = delete;
 
     /* Begins at generation 0. Variant 9 without a file begins empty. */
     bool start(const life_choices &choices, lab_error *error);
@@ -58,17 +58,17 @@ public:
 private:
     bool has_room(const life_problem &next, life_size size, double fields_on_host,
                   lab_error *error) const;
-    life_world open(const std::shared_ptr<life_problem> &next, life_size size) const;
-    void sample(life_plane plane, std::vector<uint8_t> &samples);
+    life_simulation open(const std::shared_ptr<life_problem> &next, life_size size) const;
+    void sample(life_gpu_field field, std::vector<uint8_t> &samples);
     void edited();
 
     const lab_session &lab;
     const lab_rung &rung;
     std::shared_ptr<life_problem> problem;
-    life_world world = {};
+    life_simulation simulation = {};
     life_outcome outcome = {};
     bool stopped = false;
-    life_plane drawn = {}; /* for rewind; without memory until the first step after an edit */
+    life_gpu_field drawn = {}; /* for rewind; without memory until the first step after an edit */
     int64_t drawn_generation = 0;
     uint8_t *d_samples = nullptr;
     size_t sample_bytes = 0;

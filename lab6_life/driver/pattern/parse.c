@@ -1,4 +1,4 @@
-#include "pattern_text.h"
+#include "formats.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "host.h"
-#include "pattern_words.h"
+#include "words.h"
 
 enum { FARTHEST = 1000000000 };
 
@@ -26,6 +26,14 @@ typedef struct {
     int64_t block_left; /* where a row of Life 1.05 begins */
     bool in_body;
 } parser;
+
+bool pattern_blame(const life_pattern *pattern, long line, lab_error *error) {
+    char *cause = text_format("%s", error->message);
+    fail(error, error->status, "%s%s: %s", pattern->path,
+         line ? format_short(":%ld", line).text : "", cause);
+    free(cause);
+    return false;
+}
 
 PRINTF_LIKE(2) static bool refuse(parser *p, const char *format, ...) {
     va_list arguments;
@@ -140,10 +148,10 @@ static bool variant_comment(parser *p, const char *text) {
     life_pattern *pattern = p->pattern;
     char *end;
     long variant = strtol(text, &end, 10);
-    if (end == text || variant < 0 || variant > LIFE_VARIANTS || pattern->settings)
+    if (end == text || variant < 0 || variant > LIFE_VARIANTS || pattern->params)
         return refuse(p, "expected one line like '" VARIANT_COMMENT "21 old=12'.");
     pattern->variant = (int)variant;
-    pattern->settings = text_format("%s", end);
+    pattern->params = text_format("%s", end);
     pattern->variant_line = p->line;
     return true;
 }

@@ -1,4 +1,4 @@
-#include "families.h"
+#include "legend.h"
 
 #include "host.h"
 
@@ -27,7 +27,7 @@ typedef struct {
     int first;
     neighbour_kind counted_as;
     life_ink ink;
-    life_number counted_if; /* optional */
+    life_param counted_if; /* optional */
 } stage_row;
 
 typedef enum {
@@ -119,25 +119,25 @@ static const struct {
     [PREDATORS_ON_GROUND] = {predators, {EMPTY, PREY_AND_PREDATOR}},
 };
 
-static int value_of(const life_game *game, int number) {
-    return number < 0 ? game->number[-number] : number;
+static int value_of(const life_rule *rule, int number) {
+    return number < 0 ? rule->param[-number] : number;
 }
 
-static int stage_of(const life_game *game, int state) {
-    const stage_row *stages = families[game->family].stages;
+static int stage_of(const life_rule *rule, int state) {
+    const stage_row *stages = families[rule->family].stages;
     int stage = 0;
-    while (stages[stage + 1].name && value_of(game, stages[stage + 1].first) <= state) stage++;
+    while (stages[stage + 1].name && value_of(rule, stages[stage + 1].first) <= state) stage++;
     return stage;
 }
 
-static const stage_row *row_of(const life_game *game, int state) {
-    return &families[game->family].stages[stage_of(game, state)];
+static const stage_row *row_of(const life_rule *rule, int state) {
+    return &families[rule->family].stages[stage_of(rule, state)];
 }
 
-int list_stages(const life_game *game, life_stage *stages) {
+int list_stages(const life_rule *rule, life_stage *stages) {
     int count = 0;
-    for (int state = 0; state < count_states(game); state++) {
-        const stage_row *row = row_of(game, state);
+    for (int state = 0; state < count_states(rule); state++) {
+        const stage_row *row = row_of(rule, state);
         if (count == 0 || row->name != stages[count - 1].name)
             stages[count++] = (life_stage){row->name, inks[row->ink].name, state, state};
         stages[count - 1].last = state;
@@ -153,77 +153,66 @@ static uint32_t blend(uint32_t from, uint32_t to, double share) {
     return colour;
 }
 
-uint32_t colour_of(const life_game *game, int state, bool on_active_ground) {
-    int states = count_states(game);
+uint32_t colour_of(const life_rule *rule, int state, bool on_active_ground) {
+    int states = count_states(rule);
     if (state >= states) return NO_SUCH_STATE;
-    uint32_t colour = inks[row_of(game, state)->ink].colour;
-    if (game->family == PLAIN && state > 2)
+    uint32_t colour = inks[row_of(rule, state)->ink].colour;
+    if (rule->family == PLAIN && state > 2)
         return blend(colour, inks[BLACK].colour, 0.8 * (state - 2) / (states - 2));
     return on_active_ground ? blend(colour, ACTIVE_TINT, 0.25) : colour;
 }
 
-bool counts_two_kinds(const life_game *game) {
-    for (const stage_row *stage = families[game->family].stages; stage->name; stage++)
-        if (stage->counted_as == KIND_B) return true;
-    return false;
-}
-
-bool fits_one_bit(const life_game *game) {
-    return count_states(game) == 2 && count_neighbours(&game->rule) == 8 && !has_ground(game);
-}
-
-static bool passes(const life_game *game, count_test test, int count) {
+static bool passes(const life_rule *rule, count_test test, int count) {
     switch (test) {
-    case BORN: return counts_have(&game->rule.born, count);
-    case SURVIVES: return counts_have(&game->rule.survives, count);
-    case ACTIVE_COUNTS: return counts_have(&game->active, count);
-    case UNCROWDED: return count <= game->number[CROWD];
-    case HUNTERS_NEEDED: return count == game->number[HUNTERS];
-    case PREY_NEEDED: return count == game->number[PREY];
+    case BORN: return counts_have(&rule->born, count);
+    case SURVIVES: return counts_have(&rule->survives, count);
+    case ACTIVE_COUNTS: return counts_have(&rule->active, count);
+    case UNCROWDED: return count <= rule->param[CROWD];
+    case HUNTERS_NEEDED: return count == rule->param[HUNTERS];
+    case PREY_NEEDED: return count == rule->param[PREY];
     default: return true;
     }
 }
 
-static int apply_clauses(const life_game *game, bool active, int state, int a, int b) {
+static int apply_clauses(const life_rule *rule, bool active, int state, int a, int b) {
     const bool holds[] = {
-        [ALWAYS] = true, [ON_ACTIVE] = active, [IF_CONVERTING] = game->number[CONVERT]};
-    int stage = stage_of(game, state);
-    for (const clause *c = families[game->family].clauses; c->from; c++) {
+        [ALWAYS] = true, [ON_ACTIVE] = active, [IF_CONVERTING] = rule->param[CONVERT]};
+    int stage = stage_of(rule, state);
+    for (const clause *c = families[rule->family].clauses; c->from; c++) {
         if (!(c->from >> stage & 1) || !holds[c->when]) continue;
-        if (!passes(game, c->a, a) || !passes(game, c->b, b) || !passes(game, c->all, a + b))
+        if (!passes(rule, c->a, a) || !passes(rule, c->b, b) || !passes(rule, c->all, a + b))
             continue;
-        if (c->to == OLDER) return (state + 1) % count_states(game);
-        return c->to == SAME ? state : value_of(game, c->to);
+        if (c->to == OLDER) return (state + 1) % count_states(rule);
+        return c->to == SAME ? state : value_of(rule, c->to);
     }
     return 0;
 }
 
-life_tables compile_game(const life_game *game) {
-    const life_rule *rule = &game->rule;
-    int states = count_states(game), neighbours = count_neighbours(rule);
+host_tables compile_rule(const life_rule *rule) {
+    int states = count_states(rule), neighbours = count_neighbours(rule);
     const int weight_of[] = {[UNCOUNTED] = 0, [KIND_A] = 1, [KIND_B] = neighbours + 1};
-    int heaviest = weight_of[counts_two_kinds(game) ? KIND_B : KIND_A],
+    int heaviest = weight_of[counts_two_kinds(rule) ? KIND_B : KIND_A],
         sums = neighbours * heaviest + 1;
-    life_tables tables = {.law = {.radius = rule->radius,
-                                  .diamond = rule->diamond,
-                                  .solid = rule->solid,
-                                  .states = states,
-                                  .sums = sums,
-                                  .sums_fit_a_byte = (neighbours + 1) * heaviest <= UINT8_MAX,
-                                  .born = (unsigned)rule->born.bits[0],
-                                  .survives = (unsigned)rule->survives.bits[0]},
+    host_tables tables = {.table = {.radius = rule->radius,
+                                    .diamond = rule->diamond,
+                                    .solid = rule->solid,
+                                    .states = states,
+                                    .sums = sums,
+                                    .sums_fit_a_byte = (neighbours + 1) * heaviest <= UINT8_MAX,
+                                    .born = (unsigned)rule->born.bits[0],
+                                    .survives = (unsigned)rule->survives.bits[0]},
                           .weights = host_alloc((size_t)states, sizeof(uint16_t)),
-                          .table_bytes = (size_t)((has_ground(game) ? 2 : 1) * states * sums)};
+                          .table_bytes = (size_t)((has_ground(rule) ? 2 : 1) * states * sums)};
     for (int state = 0; state < states; state++) {
-        const stage_row *row = row_of(game, state);
-        if (!row->counted_if || game->number[row->counted_if])
+        const stage_row *row = row_of(rule, state);
+        if (!row->counted_if || rule->param[row->counted_if])
             tables.weights[state] = (uint16_t)weight_of[row->counted_as];
     }
-    tables.table = host_alloc(tables.table_bytes, 1);
+    tables.next = host_alloc(tables.table_bytes, 1);
     for (int i = 0; i < (int)tables.table_bytes; i++) {
         int sum = i % sums, state = i / sums % states;
-        tables.table[i] = (uint8_t)apply_clauses(game, i / sums >= states, state,
-                                                 sum % weight_of[KIND_B], sum / weight_of[KIND_B]);
+        tables.next[i] = (uint8_t)apply_clauses(rule, i / sums >= states, state,
+                                                sum % weight_of[KIND_B], sum / weight_of[KIND_B]);
     }
     return tables;
 }

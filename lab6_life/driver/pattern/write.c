@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "pattern_text.h"
-#include "portrait.h"
+#include "field_png.h"
+#include "formats.h"
 
 enum { LINE_LENGTH = 70, LARGEST_PICTURE = 4096 };
 
@@ -45,53 +45,52 @@ static void put_runs(FILE *out, const char *line_start, life_size size, const ui
     fputc('\n', out);
 }
 
-static void write_rle(FILE *out, const life_problem *problem, const life_field *field) {
-    const life_game *game = &problem->game;
+static void write_rle(FILE *out, int variant, const life_rule *rule, bool torus,
+                      const life_field *field) {
     life_size size = field->size;
-    life_rule shown = game->rule;
-    if (game->family != PLAIN) {
-        char *settings = game_settings(game, problem->variant);
-        fprintf(out, VARIANT_COMMENT "%d%s%s\n", problem->variant, *settings ? " " : "", settings);
+    life_rule shown = *rule;
+    if (rule->family != PLAIN) {
+        char *params = params_text(rule, variant);
+        fprintf(out, VARIANT_COMMENT "%d%s%s\n", variant, *params ? " " : "", params);
         fputs("#C Other programs can show this field, but do not know how it goes on.\n", out);
-        free(settings);
-        shown.states = count_states(game);
+        free(params);
+        shown.states = count_states(rule);
     }
     if (field->ground) put_runs(out, GROUND_COMMENT, size, field->ground, true);
-    char *rule = rule_text(&shown);
-    fprintf(out, "x = %d, y = %d, rule = %s:%c%d,%d\n", size.width, size.height, rule,
-            problem->torus ? 'T' : 'P', size.width, size.height);
-    free(rule);
+    char *notation = rule_text(&shown);
+    fprintf(out, "x = %d, y = %d, rule = %s:%c%d,%d\n", size.width, size.height, notation,
+            torus ? 'T' : 'P', size.width, size.height);
+    free(notation);
     put_runs(out, "", size, field->cells, shown.states == 2);
 }
 
-static void write_plaintext(FILE *out, const life_problem *problem, const life_field *field) {
-    char *rule = rule_text(&problem->game.rule);
-    fprintf(out, RULE_COMMENT "%s:%c%d,%d\n", rule, problem->torus ? 'T' : 'P', field->size.width,
+static void write_plaintext(FILE *out, const life_rule *rule, bool torus, const life_field *field) {
+    char *notation = rule_text(rule);
+    fprintf(out, RULE_COMMENT "%s:%c%d,%d\n", notation, torus ? 'T' : 'P', field->size.width,
             field->size.height);
-    free(rule);
+    free(notation);
     for (size_t i = 0; i < count_cells(field->size) && !ferror(out); i++) {
         fputc(field->cells[i] ? 'O' : '.', out);
         if ((i + 1) % (size_t)field->size.width == 0) fputc('\n', out);
     }
 }
 
-bool pattern_can_hold(const char *path, const life_game *game, lab_error *error) {
+bool pattern_can_hold(const char *path, const life_rule *rule, lab_error *error) {
     bool is_plaintext = has_extension(path, ".cells");
-    if (game->rule.solid && (is_plaintext || has_extension(path, ".rle")))
+    if (rule->solid && (is_plaintext || has_extension(path, ".rle")))
         return fail(error, EXIT_BAD_INPUT, "%s cannot hold a 3D field. Use .npy.", path);
-    if (is_plaintext && count_states(game) > 2)
+    if (is_plaintext && count_states(rule) > 2)
         return fail(error, EXIT_BAD_INPUT,
                     "%s can hold two states, and this field has %d. Use .rle or .npy.", path,
-                    count_states(game));
+                    count_states(rule));
     return true;
 }
 
-void pattern_write(FILE *out, const char *path, const life_problem *problem,
+void pattern_write(FILE *out, const char *path, int variant, const life_rule *rule, bool torus,
                    const life_field *field) {
-    lab_array array = field_array(field->size, field->cells, problem->game.rule.solid);
-    if (has_extension(path, ".rle")) write_rle(out, problem, field);
-    else if (has_extension(path, ".cells")) write_plaintext(out, problem, field);
-    else if (has_extension(path, ".png"))
-        draw_portrait(out, &problem->game, field, LARGEST_PICTURE);
+    lab_array array = field_array(field->size, field->cells, rule->solid);
+    if (has_extension(path, ".rle")) write_rle(out, variant, rule, torus, field);
+    else if (has_extension(path, ".cells")) write_plaintext(out, rule, torus, field);
+    else if (has_extension(path, ".png")) field_write_png(out, rule, field, LARGEST_PICTURE);
     else array_write(out, path, &array);
 }

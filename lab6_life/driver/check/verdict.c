@@ -41,7 +41,7 @@ static bool is_transposed(const lab_array *cells, const life_field *field) {
 static const char *explain(const life_answer *answer, const lab_array *cells, size_t unwritten) {
     const life_problem *problem = answer->problem;
     int64_t generations = answer->outcome.generation;
-    if (unwritten > 0 && count_states(&problem->game) <= POISON)
+    if (unwritten > 0 && count_states(&problem->rule) <= POISON)
         return "Pattern: cells that hold 255 were never written.";
     /* A small or almost empty field would match another reading by chance. */
     size_t live = 0;
@@ -78,7 +78,7 @@ static bool is_near_edge(int at, int size, int64_t reach) {
 /* Compares the box of `cells` with `expected`, which has the box's size. */
 static differences compare_box(const life_answer *answer, const lab_array *cells, life_box box,
                                const uint8_t *expected) {
-    const life_rule *rule = &answer->problem->game.rule;
+    const life_rule *rule = &answer->problem->rule;
     life_size size = answer->field.size;
     int64_t reach = answer->outcome.generation * rule->radius;
     differences found = {0};
@@ -109,7 +109,7 @@ static lab_verdict check_box(const life_answer *answer, const lab_array *cells, 
     lab_verdict verdict = {found.wrong == 0, (double)found.wrong, 0, NULL};
     if (found.wrong) {
         const char *pattern = explain(answer, cells, found.unwritten);
-        int64_t reach = answer->outcome.generation * answer->problem->game.rule.radius;
+        int64_t reach = answer->outcome.generation * answer->problem->rule.radius;
         bool at_edges = !found.off_the_edge && !found.unwritten && 4 * reach < box.size.width &&
                         4 * reach < box.size.height;
         verdict.mismatch = text_format(

@@ -5,24 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats.h"
 #include "host.h"
-#include "pattern_text.h"
-
-bool pattern_blame(const life_pattern *pattern, long line, lab_error *error) {
-    char *cause = text_format("%s", error->message);
-    fail(error, error->status, "%s%s: %s", pattern->path,
-         line ? format_short(":%ld", line).text : "", cause);
-    free(cause);
-    return false;
-}
 
 void pattern_free(life_pattern *pattern) {
     free(pattern->array.data);
     free(pattern->cells.runs);
     free(pattern->ground.runs);
     free(pattern->rule);
-
-    free(pattern->settings);
+    free(pattern->params);
 }
 
 static bool cannot_read(const char *path, lab_error *error) {

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "history.h"
+#include "../simulation/history.h"
+#include "hash.h"
 #include "host.h"
 #include "progress.h"
 
@@ -12,41 +13,41 @@ typedef struct {
 } neighbours;
 
 /* How a cell in this state counts for those around it. */
-static neighbours counts_as(const life_game *game, int state) {
-    const int *number = game->number;
-    switch (game->family) {
+static neighbours counts_as(const life_rule *rule, int state) {
+    const int *param = rule->param;
+    switch (rule->family) {
     case NEWBORN: return (neighbours){state != 0, 0};
-    case DELAYED_DEATH: return (neighbours){state == 1 || (state == 2 && number[DYING_COUNT]), 0};
+    case DELAYED_DEATH: return (neighbours){state == 1 || (state == 2 && param[DYING_COUNT]), 0};
     case TWO_POPULATIONS:
     case PREDATORS:
     case PREDATORS_ON_GROUND: return (neighbours){state == 1, state == 2};
-    case THREE_AGES: return (neighbours){state >= 2 && state < number[OLD], state == number[OLD]};
+    case THREE_AGES: return (neighbours){state >= 2 && state < param[OLD], state == param[OLD]};
     case SIXTY_AGES: {
-        bool adult = state >= number[ADULT] && state < number[OLD];
+        bool adult = state >= param[ADULT] && state < param[OLD];
         return (neighbours){adult, state != 0 && !adult};
     }
     default: return (neighbours){state == 1, 0};
     }
 }
 
-static int next_among_predators(const life_game *game, int state, int prey, int predators,
+static int next_among_predators(const life_rule *rule, int state, int prey, int predators,
                                 bool active) {
-    const int *number = game->number;
+    const int *param = rule->param;
     if (state == 2) {
         int all = prey + predators;
-        return (active ? counts_have(&game->active, all) : all <= number[CROWD]) ? 2 : 0;
+        return (active ? counts_have(&rule->active, all) : all <= param[CROWD]) ? 2 : 0;
     }
-    if (predators == number[HUNTERS] && prey == number[PREY] && (state == 0 || number[CONVERT]))
+    if (predators == param[HUNTERS] && prey == param[PREY] && (state == 0 || param[CONVERT]))
         return 2;
-    if (state == 0) return counts_have(&game->rule.born, prey);
-    return counts_have(active ? &game->active : &game->rule.survives, prey);
+    if (state == 0) return counts_have(&rule->born, prey);
+    return counts_have(active ? &rule->active : &rule->survives, prey);
 }
 
-static inline int next_state(const life_game *game, int state, neighbours around, bool active) {
-    bool born = counts_have(&game->rule.born, around.first);
+static inline int next_state(const life_rule *rule, int state, neighbours around, bool active) {
+    bool born = counts_have(&rule->born, around.first);
     bool survives =
-        counts_have(active ? &game->active : &game->rule.survives, around.first + around.second);
-    switch (game->family) {
+        counts_have(active ? &rule->active : &rule->survives, around.first + around.second);
+    switch (rule->family) {
     case JUST_DEAD: return state != 1 ? born : survives ? 1 : 2;
     case NEWBORN: return state != 0 ? survives : born ? 2 : 0;
     case BLOCKED: return state == 2 ? 2 : state == 1 ? survives : born;
@@ -54,25 +55,25 @@ static inline int next_state(const life_game *game, int state, neighbours around
     case DELAYED_DEATH: return state == 0 ? born : survives ? 1 : state == 1 ? 2 : 0;
     case TWO_POPULATIONS:
         if (state != 0) return survives ? state : 0;
-        if (counts_have(&game->rule.born, around.second)) return born ? game->number[TIE] : 2;
+        if (counts_have(&rule->born, around.second)) return born ? rule->param[TIE] : 2;
         return born;
     case PREDATORS:
     case PREDATORS_ON_GROUND:
-        return next_among_predators(game, state, around.first, around.second, active);
+        return next_among_predators(rule, state, around.first, around.second, active);
     case THREE_AGES:
         if (state <= 1) return state == 1 ? 2 : born;
-        return !survives ? 0 : state < game->number[OLD] ? state + 1 : state;
+        return !survives ? 0 : state < rule->param[OLD] ? state + 1 : state;
     case SIXTY_AGES:
-        return state == 0 ? born : survives && state < game->number[DEATH] ? state + 1 : 0;
+        return state == 0 ? born : survives && state < rule->param[DEATH] ? state + 1 : 0;
     default:
         if (state == 0) return born;
         if (state == 1 && survives) return 1;
-        return state + 1 < game->rule.states ? state + 1 : 0;
+        return state + 1 < rule->states ? state + 1 : 0;
     }
 }
 
 typedef struct {
-    const life_game *game;
+    const life_rule *rule;
     bool torus;
     const life_field *field;
     neighbours by_state[MOST_STATES];
@@ -102,7 +103,7 @@ static void add_row(const step_context *c, int y, int z, int reach, bool is_own,
 }
 
 static void step_row(const step_context *c, int y, int z, neighbours *room, uint8_t *next) {
-    const life_rule *rule = &c->game->rule;
+    const life_rule *rule = c->rule;
     int width = c->field->size.width, layers = rule->solid ? 1 : 0;
     neighbours *around = memset(room, 0, (size_t)width * sizeof *room),
                *line = room + width + rule->radius;
@@ -116,18 +117,18 @@ static void step_row(const step_context *c, int y, int z, neighbours *room, uint
     const uint8_t *cells = c->field->cells + start, *ground = c->field->ground;
     for (int x = 0; x < width; x++)
         next[start + x] =
-            (uint8_t)next_state(c->game, cells[x], around[x], ground && ground[start + x]);
+            (uint8_t)next_state(c->rule, cells[x], around[x], ground && ground[start + x]);
 }
 
-void reference_step(const life_game *game, bool torus, life_field *field, int threads) {
-    step_context context = {game, torus, field, {{0, 0}}};
-    for (int state = 0; state < count_states(game); state++)
-        context.by_state[state] = counts_as(game, state);
+void reference_step(const life_rule *rule, bool torus, life_field *field, int threads) {
+    step_context context = {rule, torus, field, {{0, 0}}};
+    for (int state = 0; state < count_states(rule); state++)
+        context.by_state[state] = counts_as(rule, state);
     life_size size = field->size;
     uint8_t *next = host_resize(NULL, count_cells(size), 1);
 #pragma omp parallel num_threads(threads) if (count_cells(size) > 1 << 14)
     {
-        neighbours *room = host_alloc(2 * (size_t)(size.width + game->rule.radius), sizeof *room);
+        neighbours *room = host_alloc(2 * (size_t)(size.width + rule->radius), sizeof *room);
 #pragma omp for collapse(2)
         for (int z = 0; z < size.depth; z++)
             for (int y = 0; y < size.height; y++) step_row(&context, y, z, room, next);
@@ -137,18 +138,14 @@ void reference_step(const life_game *game, bool torus, life_field *field, int th
     field->cells = next;
 }
 
-double reference_seconds_a_cell(const life_game *game) {
-    return 1e-9 * (4 + 0.3 * count_neighbours(&game->rule));
+double reference_seconds_a_cell(const life_rule *rule) {
+    return 1e-9 * (4 + 0.3 * count_neighbours(rule));
 }
 
-static uint64_t hash_cells(const life_field *field, bool *any_live) {
-    uint64_t hash = 0;
-    *any_live = false;
-    for (size_t i = 0; i < count_cells(field->size); i++) {
-        hash = (hash ^ hash >> 32 ^ field->cells[i]) * 0x9E3779B97F4A7C15U;
-        *any_live |= field->cells[i] != 0;
-    }
-    return hash;
+static bool is_empty(const life_field *field) {
+    for (size_t i = 0; i < count_cells(field->size); i++)
+        if (field->cells[i]) return false;
+    return true;
 }
 
 /* The generations since the field last changed its size. */
@@ -163,7 +160,7 @@ static bool came_before(const life_problem *problem, const era *past, int64_t ea
                         const life_field *field, int threads) {
     life_field then = field_copy(&past->first);
     for (int64_t g = past->first_generation; g < earlier; g++)
-        reference_step(&problem->game, problem->torus, &then, threads);
+        reference_step(&problem->rule, problem->torus, &then, threads);
     bool same = memcmp(then.cells, field->cells, count_cells(field->size)) == 0;
     field_free(&then);
     return same;
@@ -177,9 +174,8 @@ static life_outcome look_for_stop(const life_problem *problem, era *past, int64_
         past->first = field_copy(field);
         past->first_generation = generation;
     }
-    bool any_live;
-    uint64_t hash = hash_cells(field, &any_live);
-    if (!any_live) return (life_outcome){generation, STOP_EXTINCT, 0};
+    if (is_empty(field)) return (life_outcome){generation, STOP_EXTINCT, 0};
+    uint64_t hash = hash_bytes(HASH_START, field->cells, count_cells(field->size));
     int64_t earlier;
     for (int n = 0; (earlier = history_find(&past->hashes, hash, n)) >= 0; n++)
         if (came_before(problem, past, earlier, field, threads))
@@ -202,7 +198,7 @@ life_outcome reference_run(const life_problem *problem, int threads, life_field 
         if (watches_for_stops(problem))
             outcome = look_for_stop(problem, &past, outcome.generation, &field, threads);
         if (outcome.stop != STOP_LIMIT || outcome.generation == problem->generations) break;
-        reference_step(&problem->game, problem->torus, &field, threads);
+        reference_step(&problem->rule, problem->torus, &field, threads);
         long long birth = birth_after(problem, field.size, outcome.generation);
         if (birth >= 0) field.cells[birth] = 1;
         progress_set((double)outcome.generation / (double)problem->generations);

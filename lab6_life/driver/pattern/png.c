@@ -1,9 +1,9 @@
-#include "portrait.h"
+#include "field_png.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "families.h"
+#include "../rule/legend.h"
 #include "host.h"
 #include "picture.h"
 
@@ -32,12 +32,12 @@ static uint32_t colour_at(const sheet *s, int64_t sheet_x, int64_t sheet_y) {
     return s->colours[is_active][highest];
 }
 
-void draw_portrait(FILE *out, const life_game *game, const life_field *field, int largest) {
+void field_write_png(FILE *out, const life_rule *rule, const life_field *field, int largest) {
     life_size size = field->size;
     sheet s = {.field = field, .across = (int)ceil(sqrt(size.depth))};
     for (int state = 0; state < MOST_STATES; state++)
         for (int active = 0; active < 2; active++)
-            s.colours[active][state] = colour_of(game, state, active);
+            s.colours[active][state] = colour_of(rule, state, active);
     double wide = s.across * (size.width + 1.0) - 1;
     double high = ceil((double)size.depth / s.across) * (size.height + 1.0) - 1;
     s.shrink = (int)ceil(fmax(wide, high) / largest);

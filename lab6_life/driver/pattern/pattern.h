@@ -1,7 +1,8 @@
 /* Pattern files: RLE, plaintext, Life 1.05 and 1.06, and arrays that hold a whole field. */
 #pragma once
 
-#include "problem.h"
+#include "../field.h"
+#include "../rule/variants.h"
 
 typedef struct {
     int64_t x, y;
@@ -28,7 +29,7 @@ typedef struct {
 
     /* From the comment that this lab writes for a variant with no rule string of its own. */
     int variant;
-    char *settings;
+    char *params;
     long variant_line;
 } life_pattern;
 
@@ -47,9 +48,9 @@ bool pattern_whole_size(const life_pattern *pattern, bool solid, life_size *size
 bool pattern_place(const life_pattern *pattern, life_size size, int states, uint8_t *cells,
                    uint8_t *ground, lab_error *error);
 
-/* False if the format that `path` names cannot hold this game's fields. */
-bool pattern_can_hold(const char *path, const life_game *game, lab_error *error);
+/* False if the format that `path` names cannot hold this rule's fields. */
+bool pattern_can_hold(const char *path, const life_rule *rule, lab_error *error);
 
 /* RLE, plaintext, a picture or an array, by the extension. Write errors stay on the stream. */
-void pattern_write(FILE *out, const char *path, const life_problem *problem,
+void pattern_write(FILE *out, const char *path, int variant, const life_rule *rule, bool torus,
                    const life_field *field);
