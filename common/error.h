@@ -32,6 +32,9 @@ __attribute__((noreturn)) void die_of(const lab_error *error);
 
 void set_program_name(const char *name);
 
+/* For the line of progress, which must make way. The hook runs under stderr's lock. */
+void before_each_message(void (*hook)(bool is_last));
+
 /* Dies if anything written to stdout was lost. */
 void flush_stdout(void);
 

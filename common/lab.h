@@ -47,6 +47,8 @@ typedef struct {
     uint64_t rungs;       /* bit i is set if rung i was asked for */
     uint64_t named_rungs; /* those of them that --kernel spelled out */
     bool verifying;       /* --verify: no kernel runs, and there is no device */
+    bool json, brief, no_header, sweeping, sanitize, profile;
+    const char *verify_path, *report_path, *inputs_folder; /* NULL unless their flag was given */
     int device_index;
     bool emulated;
     diagnosis no_gpu; /* why `auto` chose the emulator; otherwise empty */

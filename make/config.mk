@@ -8,8 +8,9 @@ LIBEXEC := $(OUT_DIR)libexec
 ifeq ($(origin CC),default)
 CC := gcc
 endif
+# An NVCC given to make holds until another is given, or until make clean.
 ifeq ($(origin NVCC),undefined)
-NVCC := $(shell command -v nvcc)
+NVCC := $(shell cat $(BUILD)/nvcc.choice 2>/dev/null || command -v nvcc)
 endif
 is_clang = $(findstring clang,$(shell $(1) --version 2>/dev/null))
 # The emulator and its checker rest on g++'s instrumentation.
@@ -50,7 +51,8 @@ NOTE_glut := left out the window of lab5_fractal. It needs freeglut3-dev; make s
 NOTE_backtrace := left out --sanitize and --profile. They need libbacktrace, which comes with Debian's and Ubuntu's g++.
 NOTE_class := left out labgrade's commands for instructors. They need libarchive-dev, libcsv-dev and libjansson-dev; make setup installs them.
 NOTE_qt := left out the window of lab6_life. It needs qtbase5-dev and pkg-config; make setup installs them.
-NOTE_nvcc := left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit.
+NOTE_nvcc = left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit$(if \
+    $(wildcard $(BUILD)/nvcc.choice),; make NVCC=nvcc undoes make NVCC=).
 NOTE_png := left out every lab. They need gcc and libpng-dev; make setup installs them.
 NOTE_blas := left out $(LABS_WITH_BLAS). They need libopenblas-dev; make setup installs it.
 
@@ -64,12 +66,17 @@ EMU_FLAGS := -std=c++17 -fno-strict-aliasing -Wno-unknown-pragmas $(WARNINGS) $(
 # A window spends its time waiting, so it is built for a short compile.
 QT_FLAGS := -std=c++17 -fPIC -DQT_NO_KEYWORDS $(INCLUDES) $(call as_system,$(call package_flags,--cflags,Qt5Widgets,)) \
     $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -O1 -g1
-LIBS := $(LDFLAGS) $(OPENMP_LIBS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -lm
+LIBS := $(LDFLAGS) $(OPENMP_LIBS) $(PNG_LIBS) $(if $(HAS_BLAS),$(BLAS_LIBS)) $(if $(HAS_GMP),-lgmp) -ldl -lm
 
 ifneq ($(NVCC),)
 # nvcc has a default of its own, which suits it better than make's.
 NVCC_HOST := $(if $(filter default,$(origin CXX)),,-ccbin $(lastword $(CXX)))
+# Exported, so that a make which this one starts does not ask nvidia-smi, or complain of it, again.
+export GENCODE_FOR GENCODE
+ifneq ($(GENCODE_FOR),$(NVCC) $(ARCH).)
 GENCODE := $(shell scripts/gencode '$(NVCC)' $(ARCH))
+GENCODE_FOR := $(NVCC) $(ARCH).
+endif
 ifeq ($(GENCODE),)
 $(error cannot choose what nvcc should build for; make NVCC= builds for the emulator alone)
 endif
@@ -82,6 +89,7 @@ endif
 # Each stamp holds a command line and is rewritten when that changes, which rebuilds its objects.
 stamp = $(shell mkdir -p $(BUILD); echo '$(2)' | cmp -s - $(BUILD)/$(1) || echo '$(2)' >$(BUILD)/$(1))
 ifeq ($(filter setup clean uninstall dist $(if $(SUDO_USER),install),$(MAKECMDGOALS)),)
+$(if $(filter command line,$(origin NVCC)),$(call stamp,nvcc.choice,$(NVCC)))
 $(call stamp,c.flags,$(C_COMPILE) $(LIBS))
 $(call stamp,emu.flags,$(EMU_CXX) $(EMU_FLAGS))
 $(call stamp,class.flags,$(HAS_CLASS_LIBS))

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import resource
 import struct
 import subprocess
 import time
@@ -31,6 +32,11 @@ def execute(command, env=None, **options):
         env={**os.environ, **(env or {})},
         **options,
     )
+
+
+def address_space(size):
+    """A `preexec_fn` that does what `ulimit -v` does."""
+    return lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 def wait_until(condition, seconds=120):

@@ -16,13 +16,14 @@ concurrency:
 
 jobs:
   cpu:
-    # Later images forbid the user namespaces that bubblewrap needs.
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      # This image forbids the user namespaces that bubblewrap needs, until it is told otherwise.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

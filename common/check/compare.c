@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "text.h"
@@ -193,10 +194,10 @@ lab_verdict check_shape(lab_array *answer, size_t rows, size_t cols) {
 }
 
 lab_verdict verdict_failure(const char *format, ...) {
-    char message[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    char *message = text_vformat(format, arguments), *line = text_format("%s\n", message);
     va_end(arguments);
-    return (lab_verdict){false, NAN, NAN, text_format("%s\n", message)};
+    free(message);
+    return (lab_verdict){false, NAN, NAN, line};
 }

@@ -82,11 +82,8 @@ static int try_device(int index, device_probe *probe) {
     return CUDA_STATUS(cudaDeviceSynchronize());
 }
 
-/* The emulator is C++, which would abort. A plain exit would free the stack that a kernel is on. */
-static void on_no_memory() {
-    notice("out of memory.");
-    quick_exit(EXIT_CANNOT);
-}
+/* The emulator is C++, which would abort. */
+static void on_no_memory() { die(EXIT_CANNOT, "out of memory."); }
 
 device_probe device_open(int index) {
     std::set_new_handler(on_no_memory);

@@ -78,7 +78,7 @@ void lab_start(lab_session *lab) {
     static const char *const backends[] = {"auto", "gpu", "emu", NULL};
     int backend = flag_choice(&lab->flags, "backend", backends, BACKEND_AUTO);
     if (lab->verifying) return;
-    if (flag_text(&lab->flags, "sanitize") || flag_text(&lab->flags, "profile")) {
+    if (lab->sanitize || lab->profile) {
         become_checker(lab, backend);
         backend = BACKEND_EMU;
     }
@@ -98,8 +98,7 @@ void lab_start(lab_session *lab) {
         if (backend == BACKEND_GPU)
             die(EXIT_CANNOT, "no usable GPU: %s.\n%s", lab->no_gpu.cause, lab->no_gpu.remedy);
         if (!lab->emulated) become_emulator(lab);
-        if (!flag_text(&lab->flags, "no-header"))
-            notice("using the CPU emulator, because %s.", lab->no_gpu.cause);
+        if (!lab->no_header) notice("using the CPU emulator, because %s.", lab->no_gpu.cause);
     }
     device_must(lab->probe.status);
     lab->device = device_describe(lab->device_index);

@@ -7,10 +7,7 @@
 
 bool lab_has_checker(void) { return cuemu_embed != NULL; }
 
-void lab_start_checker(const lab_session *lab) {
-    cuemu_embed(flag_text(&lab->flags, "sanitize") != NULL,
-                flag_text(&lab->flags, "profile") != NULL);
-}
+void lab_start_checker(const lab_session *lab) { cuemu_embed(lab->sanitize, lab->profile); }
 
 static void attach(cuemu_report report, lab_run *run) {
     run->checker_json = report.json;

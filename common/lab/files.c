@@ -68,7 +68,7 @@ static void check_result_format(const lab_info *info, const char *name) {
 }
 
 static void check_format(const lab_session *lab, const char *name) {
-    if (!flag_text(&lab->flags, "sweep")) check_result_format(lab->info, name);
+    if (!lab->sweeping) check_result_format(lab->info, name);
     else if (!has_extension(name, ".csv") && !has_extension(name, ".svg"))
         die(EXIT_BAD_INPUT, "--output %s: a sweep is written as .csv or .svg.", name);
 }
@@ -93,10 +93,10 @@ void check_file_flags(const lab_session *lab) {
             free(path);
         }
     }
-    require_placeholder(lab, "verify", flag_text(&lab->flags, "verify"));
+    require_placeholder(lab, "verify", lab->verify_path);
     if (flag_nth(&lab->flags, "verify", 1))
         die(EXIT_BAD_INPUT, "--verify takes one file. Run the lab once for each.");
-    if ((name = flag_text(&lab->flags, "report"))) {
+    if ((name = lab->report_path)) {
         if (!has_extension(name, ".html") && !has_extension(name, ".htm"))
             die(EXIT_BAD_INPUT, "--report %s: the name must end in .html.", name);
         if (lab->first_variant < lab->last_variant && strstr(name, placeholder))
@@ -170,7 +170,7 @@ void lab_write_array(const char *path, const char *name, const lab_array *array)
 }
 
 void lab_save_input(const lab_session *lab, int variant, const char *name, const lab_array *input) {
-    const char *root = flag_text(&lab->flags, "save-input");
+    const char *root = lab->inputs_folder;
     if (!root) return;
     bool by_variant = lab->first_variant < lab->last_variant && !strstr(root, placeholder);
     char *folder =
@@ -187,13 +187,13 @@ void lab_save_input(const lab_session *lab, int variant, const char *name, const
 
 void lab_save_result(const lab_session *lab, lab_record *record, const char *name,
                      const lab_array *result) {
-    if (flag_text(&lab->flags, "sweep")) return;
+    if (lab->sweeping) return;
     if (lab->verifying) {
         sketch of_file = array_sketch(result);
         fact *sums = fact_list(&record->result, "sketch", NULL);
         for (int i = 0; i < SKETCH_VALUES; i++) fact_number(sums, NULL, NULL, of_file.sums[i]);
     }
-    if (lab->info->draws_result && flag_text(&lab->flags, "report")) {
+    if (lab->info->draws_result && lab->report_path) {
         FILE *png = text_open(&record->picture, &record->picture_bytes);
         record->caption = picture_heat_map(png, result, name);
         text_close(png);
@@ -216,5 +216,5 @@ bool lab_wants_picture(const lab_session *lab) {
     const char *name;
     for (int n = 0; (name = flag_nth(&lab->flags, "output", n)); n++)
         if (has_extension(name, ".png")) return true;
-    return flag_text(&lab->flags, "report") != NULL;
+    return lab->report_path != NULL;
 }

@@ -1,6 +1,7 @@
 #include "libraries.h"
 
-#include <errno.h>
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,19 +51,23 @@ __attribute__((section(".preinit_array"),
                used)) static void (*const before_libraries)(int, char **,
                                                             char **) = limit_blas_threads;
 
-static bool is_watching;
-
+/* The stack holds this function, the C library's exit, and then whatever called that. */
 static void on_any_exit(int status, void *unused) {
     (void)unused;
-    if (!is_watching || status != EXIT_WRONG || (errno != ENOMEM && errno != EAGAIN)) return;
-    notice(
-        "this machine has no memory or threads left. Try OMP_NUM_THREADS=1, or a higher ulimit.");
-    _exit(EXIT_CANNOT);
+    void *stack[8];
+    int depth = status == EXIT_FAILURE ? backtrace(stack, 8) : 0;
+    Dl_info c_library, caller;
+    for (int i = 2; i < depth && dladdr(stack[1], &c_library) && dladdr(stack[i], &caller); i++) {
+        if (caller.dli_fbase == c_library.dli_fbase) continue;
+        if (!strstr(caller.dli_fname, "/libgomp.so")) return;
+        notice("this machine has no memory or threads left. Try OMP_NUM_THREADS=1, or a higher "
+               "ulimit.");
+        _exit(EXIT_CANNOT);
+    }
 }
 
 void watch_library_exits(void) {
-    if (on_exit(on_any_exit, NULL) != 0) die(EXIT_CANNOT, "out of memory.");
-    is_watching = true;
+    void *frame; /* backtrace allocates at its first call, and later there may be no memory */
+    if (backtrace(&frame, 1) < 1 || on_exit(on_any_exit, NULL) != 0)
+        die(EXIT_CANNOT, "out of memory.");
 }
-
-void stop_watching_library_exits(void) { is_watching = false; }

@@ -124,8 +124,8 @@ static void read_variants(lab_session *lab) {
 
 lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     set_program_name(info->name);
-    signal(SIGPIPE,
-           SIG_IGN); /* a closed pipe is then a failed write, and temporaries are removed */
+    /* A closed pipe is then a failed write, and temporaries are removed. */
+    signal(SIGPIPE, SIG_IGN);
     watch_library_exits();
     const flag_spec *const tables[] = {info->variants ? variant_flags : no_flags, info->flags[0],
                                        info->flags[1] ? info->flags[1] : no_flags, common_flags,
@@ -142,7 +142,16 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     lab->seed = flag_whole(&lab->flags, "seed", 1, 0, UINT64_MAX);
     lab->repeat = (int)flag_whole(&lab->flags, "repeat", 0, 1, 1000000);
     lab->device_index = (int)flag_whole(&lab->flags, "device", 0, 0, 1023);
-    lab->verifying = flag_text(&lab->flags, "verify") != NULL;
+    lab->json = flag_text(&lab->flags, "json") != NULL;
+    lab->brief = flag_text(&lab->flags, "brief") != NULL;
+    lab->no_header = flag_text(&lab->flags, "no-header") != NULL;
+    lab->sweeping = flag_text(&lab->flags, "sweep") != NULL;
+    lab->sanitize = flag_text(&lab->flags, "sanitize") != NULL;
+    lab->profile = flag_text(&lab->flags, "profile") != NULL;
+    lab->verify_path = flag_text(&lab->flags, "verify");
+    lab->report_path = flag_text(&lab->flags, "report");
+    lab->inputs_folder = flag_text(&lab->flags, "save-input");
+    lab->verifying = lab->verify_path != NULL;
     flags_exclude(&lab->flags, "verify", "output sanitize profile");
     flags_exclude(&lab->flags, "json", "brief");
     check_file_flags(lab);

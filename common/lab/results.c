@@ -5,7 +5,6 @@
 
 #include "host.h"
 #include "lab.h"
-#include "libraries.h"
 #include "outfile.h"
 #include "report.h"
 #include "sweep.h"
@@ -23,7 +22,7 @@ lab_record *lab_new_record(const lab_session *lab, int variant) {
 }
 
 lab_run *lab_add_verify_run(const lab_session *lab, lab_record *record) {
-    return record_add_run(record, "verify", flag_text(&lab->flags, "verify"));
+    return record_add_run(record, "verify", lab->verify_path);
 }
 
 static int exit_code(const lab_record *record) {
@@ -36,11 +35,11 @@ static int exit_code(const lab_record *record) {
 void lab_report(lab_session *lab, lab_record *record) {
     bool is_first = !lab->records;
     lab_take_other_findings(record);
-    if (flag_text(&lab->flags, "json")) {
+    if (lab->json) {
         report_json(stdout, record);
-    } else if (flag_text(&lab->flags, "brief")) {
-        report_brief(stdout, record, is_first && !flag_text(&lab->flags, "no-header"));
-    } else if (flag_text(&lab->flags, "sweep")) {
+    } else if (lab->brief) {
+        report_brief(stdout, record, is_first && !lab->no_header);
+    } else if (lab->sweeping) {
         sweep_csv_row(stdout, record, is_first);
     } else {
         if (!is_first) putchar('\n');
@@ -82,8 +81,7 @@ static void write_page(const lab_session *lab, const char *name) {
     char *title = text_format("%s: %s", lab->info->name, lab->info->title);
     char *command = command_line(lab);
     FILE *out = outfile_open(path);
-    report_html(out, &(report_page){title, command, device, lab->records,
-                                    flag_text(&lab->flags, "sweep") != NULL});
+    report_html(out, &(report_page){title, command, device, lab->records, lab->sweeping});
     outfile_close(out);
     free(path);
     free(command);
@@ -92,11 +90,10 @@ static void write_page(const lab_session *lab, const char *name) {
 }
 
 int lab_finish(lab_session *lab) {
-    const char *page = flag_text(&lab->flags, "report");
+    const char *page = lab->report_path;
     if (page) write_page(lab, page);
     flush_stdout();
     outfile_commit();
-    stop_watching_library_exits();
     int status = lab->status;
     record_free_all(lab->records);
     flags_free(&lab->flags);

@@ -183,6 +183,6 @@ void sweep_save(const lab_session *lab) {
 
 void sweep_finish(const lab_session *lab) {
     sweep_name_crossover(lab->records);
-    if (!flag_text(&lab->flags, "output") && !flag_text(&lab->flags, "report"))
+    if (!flag_text(&lab->flags, "output") && !lab->report_path)
         notice("for the plot, add --output times.svg or --report times.html.");
 }

@@ -6,9 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "progress.h"
-
 static const char *program = "lab";
+static void (*make_way)(bool is_last);
+
+void before_each_message(void (*hook)(bool is_last)) { make_way = hook; }
 
 void set_program_name(const char *name) { program = name; }
 
@@ -21,10 +22,10 @@ bool fail(lab_error *error, int status, const char *format, ...) {
     return false;
 }
 
-static void say(const char *format, va_list arguments) {
+static void say(bool is_last, const char *format, va_list arguments) {
     fflush(stdout);
     flockfile(stderr);
-    progress_erase();
+    if (make_way) make_way(is_last);
     fprintf(stderr, "%s: ", program);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -34,15 +35,14 @@ static void say(const char *format, va_list arguments) {
 void notice(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments);
+    say(false, format, arguments);
     va_end(arguments);
 }
 
 void die(int status, const char *format, ...) {
-    progress_end();
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments);
+    say(true, format, arguments);
     va_end(arguments);
     exit(status);
 }

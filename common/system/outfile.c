@@ -36,8 +36,7 @@ static void arrange_clean_up(void) {
     static bool arranged;
     if (arranged) return;
     arranged = true;
-    if (atexit(remove_temporaries) != 0 || at_quick_exit(remove_temporaries) != 0)
-        die(EXIT_CANNOT, "out of memory.");
+    if (atexit(remove_temporaries) != 0) die(EXIT_CANNOT, "out of memory.");
     const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         struct sigaction own; /* a program with a handler of its own goes on to exit */

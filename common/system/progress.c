@@ -20,6 +20,11 @@ void progress_erase(void) {
     line.visible = false;
 }
 
+static void make_way(bool for_good) {
+    progress_erase();
+    if (for_good) line.active = false;
+}
+
 static void *draw_forever(void *unused) {
     for (;;) {
         nanosleep(&(struct timespec){.tv_nsec = 250000000}, NULL);
@@ -43,6 +48,7 @@ void progress_begin(const char *label) {
     if (!line.active) line.started_ms = host_clock_ms();
     line.fraction = 0;
     line.active = true;
+    before_each_message(make_way);
     pthread_t thread;
     if (!line.has_thread && pthread_create(&thread, NULL, draw_forever, NULL) == 0) {
         pthread_detach(thread);
@@ -59,7 +65,6 @@ void progress_set(double fraction) {
 
 void progress_end(void) {
     flockfile(stderr);
-    progress_erase();
-    line.active = false;
+    make_way(true);
     funlockfile(stderr);
 }

@@ -44,7 +44,7 @@ static lab_verdict check(void *context, const lab_rung *rung) {
     return check_sums(job->problem, &z);
 }
 
-void run_ladder(const lab_session *lab, const addition *problem, lab_record *record) {
+void run_additions(const lab_session *lab, const addition *problem, lab_record *record) {
     size_t bytes = problem->count * sizeof(float);
     add_job job = {.problem = problem,
                    .bytes = bytes,

@@ -39,7 +39,7 @@ void sample_addition(lab_session *lab, size_t count, lab_record *record) {
         free(answer.data);
     } else {
         ladder_warn_if_slow(lab, (double)a.count, INT_MAX);
-        run_ladder(lab, &a, record);
+        run_additions(lab, &a, record);
     }
     free(a.x);
     free(a.y);

@@ -4,7 +4,7 @@
 #include "cuda_try.h"
 #include "vector_add.h"
 
-constexpr int THREADS = 256;
+#define THREADS 256
 
 static __global__ void tuned_kernel(const float *x, const float *y, float *z, size_t count) {
     size_t i = 4 * ((size_t)blockIdx.x * blockDim.x + threadIdx.x);

@@ -1,8 +1,9 @@
-/* The host's part in the talk's search, for the first two rungs and for the CPU alone. */
+/* The host's part in the local search, for the first two rungs and for the CPU alone. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "../rungs/moves.h"
+#include "hash.h"
 #include "host.h"
 #include "reference.h"
 #include "search.h"
@@ -37,10 +38,7 @@ static climb open_climb(packing_run *run, packing_scorer *scorer, bool on_device
 }
 
 static void close_climb(climb *c) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < c->point_bytes; i++)
-        hash = (hash ^ hash >> 32 ^ ((uint8_t *)c->xy)[i]) * 0x100000001B3U;
-    c->run->fingerprint = hash;
+    c->run->hash = hash_bytes(HASH_START, c->xy, c->point_bytes);
     if (c->d_xy) device_free(c->d_xy), device_free(c->d_scores);
     free(c->xy);
     free(c->scores);

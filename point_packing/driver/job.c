@@ -17,59 +17,59 @@ enum {
     SECONDS_FOR_A_TARGET = 60
 };
 
-/* The CPU alone repeats the talk's search if that is at most this many distances. */
+/* The CPU alone repeats the local search if that is at most this many distances. */
 static const double MOST_CPU_PAIRS = 2e9;
 
 static bool is_optimiser(const lab_rung *rung) {
     return ((const packing_rung *)rung->code)->run == optimise;
 }
 
-packing_task task_for(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung,
+packing_task task_for(const lab_session *lab, const packing_options *options, const lab_rung *rung,
                       bool is_last) {
-    packing_task task = {.points = wishes->points,
-                         .configs = wishes->configs ? wishes->configs : USUAL_CONFIGS,
+    packing_task task = {.points = options->points,
+                         .configs = options->configs ? options->configs : USUAL_CONFIGS,
                          .seed = lab->seed,
-                         .start = wishes->start,
-                         .steps = wishes->steps,
-                         .seconds = isnan(wishes->seconds) ? INFINITY : wishes->seconds,
-                         .target = isnan(wishes->target) ? INFINITY : wishes->target,
+                         .start = options->start,
+                         .steps = options->steps,
+                         .seconds = isnan(options->seconds) ? INFINITY : options->seconds,
+                         .target = isnan(options->target) ? INFINITY : options->target,
                          .multiprocessors = lab->device.multiprocessors,
                          .emulated = lab->emulated};
-    if (is_optimiser(rung) && !wishes->configs)
+    if (is_optimiser(rung) && !options->configs)
         task.configs = lab->emulated ? EMULATED_SEARCHES
                                      : task.multiprocessors *
                                            tuned_searches_a_multiprocessor(
                                                task.points, lab->device.threads_per_multiprocessor);
     if (!is_last) task.seconds /= 10;
-    if (wishes->steps >= 0) return task;
+    if (options->steps >= 0) return task;
     bool is_open_ended = is_last && (isfinite(task.seconds) || isfinite(task.target));
     task.steps = is_open_ended ? INT64_MAX : is_optimiser(rung) ? USUAL_TUNED_STEPS : USUAL_STEPS;
     if (is_open_ended && !isfinite(task.seconds)) task.seconds = SECONDS_FOR_A_TARGET;
     return task;
 }
 
-void describe_wishes(const packing_wishes *wishes, lab_record *record) {
+void describe_options(const packing_options *options, lab_record *record) {
     fact *problem = &record->problem;
     fact_whole(problem, "configs", NULL,
-               wishes->configs ? wishes->configs : USUAL_CONFIGS); /* as asked */
-    fact_number(problem, "steps", NULL, wishes->steps >= 0 ? (double)wishes->steps : NAN);
-    fact_show_as(fact_number(problem, "time_limit", isnan(wishes->seconds) ? NULL : "time limit",
-                             wishes->seconds),
-                 "%g s", wishes->seconds);
+               options->configs ? options->configs : USUAL_CONFIGS); /* as asked */
+    fact_number(problem, "steps", NULL, options->steps >= 0 ? (double)options->steps : NAN);
+    fact_show_as(fact_number(problem, "time_limit", isnan(options->seconds) ? NULL : "time limit",
+                             options->seconds),
+                 "%g s", options->seconds);
     fact_show_as(
-        fact_number(problem, "target", isnan(wishes->target) ? NULL : "target", wishes->target),
-        "%.15g", wishes->target);
+        fact_number(problem, "target", isnan(options->target) ? NULL : "target", options->target),
+        "%.15g", options->target);
 }
 
-static bool can_run(const lab_session *lab, const packing_wishes *wishes, const lab_rung *rung) {
+static bool can_run(const lab_session *lab, const packing_options *options, const lab_rung *rung) {
     return ladder_includes(lab, rung) &&
-           wishes->points <= ((const packing_rung *)rung->code)->most_points;
+           options->points <= ((const packing_rung *)rung->code)->most_points;
 }
 
-void require_room(const lab_session *lab, const packing_wishes *wishes) {
+void require_room(const lab_session *lab, const packing_options *options) {
     for (const lab_rung *rung = packing_ladder; rung->name; rung++) {
-        if (!can_run(lab, wishes, rung)) continue;
-        packing_task task = task_for(lab, wishes, rung, false);
+        if (!can_run(lab, options, rung)) continue;
+        packing_task task = task_for(lab, options, rung, false);
         double each = task.points * ((const packing_rung *)rung->code)->device_bytes_a_point + 24.0;
         lab_require_room(lab, task.configs * (8.0 * task.points + 24), task.configs * each,
                          format_short("a search of %d configurations", task.configs).text);
@@ -131,28 +131,28 @@ static int64_t time_the_cpu(const packing_run *model, lab_record *record) {
     return run.steps;
 }
 
-static const lab_rung *last_to_run(const lab_session *lab, const packing_wishes *wishes) {
+static const lab_rung *last_to_run(const lab_session *lab, const packing_options *options) {
     const lab_rung *last = NULL;
     for (const lab_rung *rung = packing_ladder; rung->name; rung++)
-        if (can_run(lab, wishes, rung)) last = rung;
+        if (can_run(lab, options, rung)) last = rung;
     return last;
 }
 
-int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run *runs,
-               lab_record *record) {
+int run_searches(const lab_session *lab, const packing_options *options, packing_run *runs,
+                 lab_record *record) {
     int count = 0;
     int64_t cpu_steps = -1;
     for (const lab_rung *rung = packing_ladder; rung->name; rung++) {
         if (!ladder_includes(lab, rung)) continue;
         lab_run *row = record_add_run(record, rung->name, rung->idea);
-        if (!can_run(lab, wishes, rung))
+        if (!can_run(lab, options, rung))
             row->skipped =
                 text_format("%d points need %d threads in one block, and a block has at most %d",
-                            wishes->points, wishes->points * wishes->points,
+                            options->points, options->points * options->points,
                             MOST_TABLE_POINTS * MOST_TABLE_POINTS);
         else if (count > 0 && was_interrupted()) row->skipped = text_format("interrupted");
         if (row->skipped) continue;
-        packing_task task = task_for(lab, wishes, rung, rung == last_to_run(lab, wishes));
+        packing_task task = task_for(lab, options, rung, rung == last_to_run(lab, options));
 
         warn_if_slow(rung, &task);
         packing_run *run = &runs[count++];
@@ -161,7 +161,7 @@ int run_ladder(const lab_session *lab, const packing_wishes *wishes, packing_run
             cpu_steps = time_the_cpu(run, record);
         bool is_twin =
             count == 2 && !rung->on_request && !is_optimiser(rung) && run->steps == runs[0].steps;
-        if (is_twin && runs[0].verdict.passed && run->fingerprint != runs[0].fingerprint)
+        if (is_twin && runs[0].verdict.passed && run->hash != runs[0].hash)
             search_judge(run, verdict_failure("Its configurations are not exactly those of '%s'.",
                                               runs[0].name));
         row->verdict = run->verdict;

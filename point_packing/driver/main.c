@@ -30,25 +30,26 @@ static const lab_info info = {
                 "  point_packing --input best.npy --steps 0\n"
                 "  point_packing --verify mine.txt --target 0.33\n"};
 
-static packing_wishes read_wishes(const lab_session *lab) {
+static packing_options read_options(const lab_session *lab) {
     const lab_flags *given = &lab->flags;
     flags_exclude(given, "points", "size");
     flags_exclude(given, "verify", "input save-input steps time-limit configs");
     const char *points = flag_text(given, "size") ? "size" : "points";
-    return (packing_wishes){.points = (int)flag_whole(given, points, 0, 2, MOST_POINTS),
-                            .configs = (int)flag_whole(given, "configs", 0, 1, MOST_CONFIGS),
-                            .steps =
-                                flag_text(given, "steps")
-                                    ? (int64_t)flag_whole(given, "steps", 0, 0, INT64_C(1) << 50)
-                                    : -1,
-                            .seconds = flag_positive(given, "time-limit", NAN),
-                            .target = flag_positive(given, "target", NAN)};
+    return (packing_options){.points = (int)flag_whole(given, points, 0, 2, MOST_POINTS),
+                             .configs = (int)flag_whole(given, "configs", 0, 1, MOST_CONFIGS),
+                             .steps =
+                                 flag_text(given, "steps")
+                                     ? (int64_t)flag_whole(given, "steps", 0, 0, INT64_C(1) << 50)
+                                     : -1,
+                             .seconds = flag_positive(given, "time-limit", NAN),
+                             .target = flag_positive(given, "target", NAN),
+                             .input = flag_text(given, "input")};
 }
 
 int main(int argc, char **argv) {
     lab_session *lab = lab_open(&info, argc, argv);
-    packing_wishes wishes = read_wishes(lab);
+    packing_options options = read_options(lab);
     lab_start(lab);
-    lab_report(lab, solve_packing(lab, wishes));
+    lab_report(lab, solve_packing(lab, options));
     return lab_finish(lab);
 }

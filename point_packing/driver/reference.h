@@ -1,4 +1,4 @@
-/* The CPU's side: distances in double, and the talk's search in plain C. */
+/* The CPU's side: distances in double, and the local search in plain C. */
 #pragma once
 
 #include "../rungs/packing.h"

@@ -26,8 +26,8 @@ typedef struct {
     const char *stop; /* "steps", "time", "target" or "interrupted" */
     double kernel_ms, copy_ms, total_ms;
     lab_verdict verdict;
-    uint64_t fingerprint; /* of all the final configurations of the talk's search */
-    packing_gain *gains;  /* the best so far, each time it rose */
+    uint64_t hash;       /* of all the final configurations of the local search */
+    packing_gain *gains; /* the best so far, each time it rose */
     size_t gain_count;
     double began_ms, shown_ms;
 } packing_run;

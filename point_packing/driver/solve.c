@@ -22,8 +22,8 @@ static char *wrong_shape(const lab_array *xy, int points) {
                : NULL;
 }
 
-static double *read_start(const lab_session *lab, int *points, lab_record *record) {
-    const char *path = flag_text(&lab->flags, "input");
+static double *read_start(const lab_session *lab, const char *path, int *points,
+                          lab_record *record) {
     lab_array xy = lab_read_input(lab, "input", -1, ARRAY_F64, WANT_ROWS);
     char *objection = wrong_shape(&xy, *points);
     if (objection) die(EXIT_BAD_INPUT, "%s: %s.", path, objection);
@@ -46,15 +46,15 @@ static void describe_points(int points, lab_record *record) {
     fact_whole(&record->problem, "points", "points", points);
 }
 
-static void verify(const lab_session *lab, const packing_wishes *wishes, lab_record *record) {
+static void verify(const lab_session *lab, const packing_options *options, lab_record *record) {
     lab_array xy = lab_read_answer(lab, -1, WANT_ROWS);
     lab_run *run = lab_add_verify_run(lab, record);
-    char *objection = wrong_shape(&xy, wishes->points);
-    describe_points(wishes->points ? wishes->points : (int)xy.rows, record);
+    char *objection = wrong_shape(&xy, options->points);
+    describe_points(options->points ? options->points : (int)xy.rows, record);
     if (!objection && first_outside(xy.data, (int)xy.rows) < 0)
-        describe_packing(xy.data, (int)xy.rows, flag_text(&lab->flags, "report") != NULL, record);
+        describe_packing(xy.data, (int)xy.rows, lab->report_path != NULL, record);
     run->verdict = objection ? verdict_failure("The shape is wrong: %s.", objection)
-                             : judge_packing(&xy, wishes->target, record);
+                             : judge_packing(&xy, options->target, record);
     free(objection);
     free(xy.data);
 }
@@ -64,9 +64,9 @@ static void write_picture(FILE *out, const char *path, void *context) {
     draw_packing(out, path, xy->data, (int)xy->rows);
 }
 
-static void save_start(const lab_session *lab, const packing_wishes *wishes) {
-    if (!flag_text(&lab->flags, "save-input")) return;
-    packing_task task = task_for(lab, wishes, packing_ladder, false);
+static void save_start(const lab_session *lab, const packing_options *options) {
+    if (!lab->inputs_folder) return;
+    packing_task task = task_for(lab, options, packing_ladder, false);
     lab_array xy = array_matrix(ARRAY_F32, starting_points(&task),
                                 (size_t)task.configs * (size_t)task.points, 2);
     lab_save_input(lab, -1, "points", &xy);
@@ -74,33 +74,32 @@ static void save_start(const lab_session *lab, const packing_wishes *wishes) {
     free(xy.data);
 }
 
-static void search(const lab_session *lab, packing_wishes *wishes, lab_record *record) {
+static void search(const lab_session *lab, packing_options *options, lab_record *record) {
     double *start =
-        flag_text(&lab->flags, "input") ? read_start(lab, &wishes->points, record) : NULL;
-    wishes->start = start;
-    if (!wishes->points) wishes->points = USUAL_POINTS;
-    describe_points(wishes->points, record);
-    describe_wishes(wishes, record);
-    require_room(lab, wishes);
-    save_start(lab, wishes);
+        options->input ? read_start(lab, options->input, &options->points, record) : NULL;
+    options->start = start;
+    if (!options->points) options->points = USUAL_POINTS;
+    describe_points(options->points, record);
+    describe_options(options, record);
+    require_room(lab, options);
+    save_start(lab, options);
     catch_interrupts();
 
     packing_run runs[MOST_RUNS];
-    int count = run_ladder(lab, wishes, runs, record);
+    int count = run_searches(lab, options, runs, record);
     if (count > 0) {
-        bool reported = flag_text(&lab->flags, "report") != NULL;
-        lab_array xy = array_matrix(ARRAY_F64, runs[count - 1].best, (size_t)wishes->points, 2);
-        describe_packing(xy.data, wishes->points, reported, record);
-        describe_searches(runs, count, reported, record);
+        lab_array xy = array_matrix(ARRAY_F64, runs[count - 1].best, (size_t)options->points, 2);
+        describe_packing(xy.data, options->points, lab->report_path != NULL, record);
+        describe_searches(runs, count, lab->report_path != NULL, record);
         lab_save_outputs(lab, record, &xy, write_picture, &xy);
     }
     for (int i = 0; i < count; i++) free(runs[i].gains);
     free(start);
 }
 
-lab_record *solve_packing(const lab_session *lab, packing_wishes wishes) {
+lab_record *solve_packing(const lab_session *lab, packing_options options) {
     lab_record *record = lab_new_record(lab, -1);
-    if (lab->verifying) verify(lab, &wishes, record);
-    else search(lab, &wishes, record);
+    if (lab->verifying) verify(lab, &options, record);
+    else search(lab, &options, record);
     return record;
 }

@@ -3,4 +3,4 @@
 
 #include "job.h"
 
-lab_record *solve_packing(const lab_session *lab, packing_wishes wishes);
+lab_record *solve_packing(const lab_session *lab, packing_options options);

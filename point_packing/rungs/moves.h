@@ -1,4 +1,4 @@
-/* The talk's random local search, for the host and the device alike: move one point, and keep the
+/* A random local search, for the host and the device alike: move one point, and keep the
  * move unless the score falls. Only one sum here rounds, so both make exactly the same moves. */
 #pragma once
 

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, execute, run, wait_until
+from harness import ROOT, address_space, execute, run, wait_until
 
 SMALL = {
     "lab1_reduce": "--size 99",
@@ -86,10 +86,6 @@ def test_a_failed_host_allocation(lab, failing_alloc):
         elif "TLS destructor" not in done.stderr:  # where it aborts by itself
             assert done.returncode == 3 and "memory" in done.stderr.lower(), (number, done.stderr)
             assert os.listdir() == ["out.txt"] and Path("out.txt").read_text() == "older"
-
-
-def address_space(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 def test_an_address_space_too_small_for_openblas():

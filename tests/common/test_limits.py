@@ -1,11 +1,10 @@
 """One step past each limit that the manual states is refused at once, in a gigabyte."""
 
 import os
-import resource
 from pathlib import Path
 
 import pytest
-from harness import ROOT, execute
+from harness import ROOT, address_space, execute
 
 FILES = {
     "huge.mtx": "%%MatrixMarket matrix coordinate real general\n99999 99999 0\n",
@@ -60,16 +59,12 @@ LIMITS = [
 ]
 
 
-def one_gigabyte():
-    resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
-
-
 @pytest.mark.parametrize("command, words", LIMITS, ids=[command[:48] for command, _ in LIMITS])
 def test_refused_in_a_gigabyte(command, words):
     lab, *flags = command.split()
     for name in set(flags) & set(FILES):
         Path(name).write_text(FILES[name])
     before = os.times()
-    done = execute([ROOT / "bin" / lab, "--backend=emu", *flags], preexec_fn=one_gigabyte)
+    done = execute([ROOT / "bin" / lab, "--backend=emu", *flags], preexec_fn=address_space(10**9))
     assert done.returncode == (3 if words == NO_ROOM else 2) and words in done.stderr
     assert sum(os.times()[2:4]) - sum(before[2:4]) < 1  # processor time, which load does not change

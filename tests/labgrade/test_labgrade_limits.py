@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import os
-import resource
 import struct
 import tarfile
 import zipfile
@@ -13,6 +12,7 @@ from pathlib import Path
 import classroom
 import pytest
 from classroom import assign, labgrade, write_zip
+from harness import address_space
 
 SMALL = "lab3_matmul"
 MIB = 1 << 20
@@ -25,11 +25,8 @@ def course():
 
 
 def capped(*words, expect=0):
-    def one_gigabyte():
-        resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
-
     before = os.times()
-    done = labgrade(*words, expect=expect, preexec_fn=one_gigabyte)
+    done = labgrade(*words, expect=expect, preexec_fn=address_space(10**9))
     assert sum(os.times()[2:4]) - sum(before[2:4]) < 1
     return done
 

@@ -1,4 +1,4 @@
-"""The point packing, against SciPy's distances and a NumPy copy of the talk's search."""
+"""The point packing, against SciPy's distances and a NumPy copy of the local search."""
 
 import json
 import signal
@@ -29,7 +29,7 @@ def pack(*flags):
 
 
 def climb(points, configs, steps, seed):
-    """The best distance of the talk's search."""
+    """The best distance of the local search."""
     starts = uniform(configs * points * 2, 0, 1, seed).reshape(configs, points, 2)
     for k, xy in enumerate(starts):
         for word in map(int, bits(steps, seed, k + 1)):
@@ -42,7 +42,7 @@ def climb(points, configs, steps, seed):
 
 
 @pytest.mark.parametrize("points", range(2, 33))
-def test_the_talks_search_at_every_size(points):
+def test_the_local_search_at_every_size(points):
     flags = ["--points", points, "--configs", 3, "--steps", 25, "--seed", points]
     _, result = pack(*flags, "--kernel", "textbook,resident")
     expected = climb(points, 3, 25, points)

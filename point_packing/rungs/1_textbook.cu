@@ -1,11 +1,14 @@
+/* Rung 1: a block scores a configuration, with a thread for each pair of points.
+ * kernel.cu scores one configuration. This scores many in one launch, and finds each minimum on the
+ * GPU too. The host makes the moves, so every step copies all the points in and the scores out. */
 #include "cuda_try.h"
 #include "packing.h"
 
-/* Rung 1: a block scores a configuration, with a thread for each pair of points.
- * The host makes the moves, so every step copies all the points in and the scores out. */
+/* A float2 is a struct of two floats, x and y. */
 static __global__ void score_kernel(float *scores, const float2 *all_points) {
     __shared__ float table[MOST_TABLE_POINTS * MOST_TABLE_POINTS];
-    unsigned count = blockDim.x, i = threadIdx.y, j = threadIdx.x, tid = i * count + j;
+    unsigned count = blockDim.x, i = threadIdx.y, j = threadIdx.x;
+    unsigned tid = i * count + j; /* this thread's place in the table */
     const float2 *points = all_points + (size_t)blockIdx.x * count;
     float dx = points[i].x - points[j].x, dy = points[i].y - points[j].y;
     table[tid] = i == j ? INFINITY : sqrtf(fmaf(dx, dx, dy * dy));

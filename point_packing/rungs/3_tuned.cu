@@ -9,7 +9,7 @@
 using Point = Pair<float>;
 
 /* A stream of numbers from 0 to 1. Threads that start from the same bits draw the same. */
-struct Dice {
+struct RandomStream {
     uint64_t bits, used = 0;
 
     __device__ float roll() { return (float)(split_mix(bits, used++) >> 40) * 0x1p-24F; }
@@ -18,17 +18,17 @@ struct Dice {
     __device__ float between(float low, float high) {
         return low * exp2f(roll() * log2f(high / low));
     }
-    __device__ Dice for_thread() const { return {split_mix(~bits, threadIdx.x)}; }
+    __device__ RandomStream for_thread() const { return {split_mix(~bits, threadIdx.x)}; }
 };
 
-static __device__ void shake(Discs<float> &discs, Dice &own, float reach) {
+static __device__ void shake(Discs<float> &discs, RandomStream &own, float reach) {
     reach *= discs.spacing();
     discs.at = {discs.inside(discs.at.x + reach * own.either_way()),
                 discs.inside(discs.at.y + reach * own.either_way())};
 }
 
 /* Every thread looks at one random place, and a random disc jumps to the emptiest of them. */
-static __device__ void fill_a_hole(Discs<float> &discs, Dice &common, Dice &own) {
+static __device__ void fill_a_hole(Discs<float> &discs, RandomStream &common, RandomStream &own) {
     int jumper = common.below(discs.count);
     discs.show();
     Point place = {discs.inside(0.55F * own.either_way()), discs.inside(0.55F * own.either_way())};
@@ -39,7 +39,7 @@ static __device__ void fill_a_hole(Discs<float> &discs, Dice &common, Dice &own)
 }
 
 /* Discs in one place have no direction in which to push each other. */
-static __device__ void scatter_heaps(Discs<float> &discs, Dice &own) {
+static __device__ void scatter_heaps(Discs<float> &discs, RandomStream &own) {
     discs.show();
     float near = discs.spacing() / 8;
     if (discs.clearance(discs.at, (int)threadIdx.x) < near * near)
@@ -48,7 +48,7 @@ static __device__ void scatter_heaps(Discs<float> &discs, Dice &own) {
 }
 
 /* Random points, or random places in staggered rows: large squares like to be crystals. */
-static __device__ void begin_afresh(Discs<float> &discs, Dice &common, Dice &own) {
+static __device__ void begin_afresh(Discs<float> &discs, RandomStream &common, RandomStream &own) {
     discs.at = {own.either_way() / 2, own.either_way() / 2};
     if (common.roll() >= 0.5F) return;
     int rows =
@@ -87,10 +87,10 @@ static __global__ void __launch_bounds__(MOST_POINTS, 2) search_kernel(const tun
     for (int64_t step = call.round.first_step; step < call.round.first_step + call.round.steps;
          step++) {
         /* Each life of a search has a temperament of its own. */
-        Dice life = {step_bits(call.round.seed, config, -1 - search.restarts)};
+        RandomStream life = {step_bits(call.round.seed, config, -1 - search.restarts)};
         float threshold = life.between(1e-5F, 5e-3F);
         float patience = life.between(0.3F, 5) * (float)discs.count;
-        Dice common = {step_bits(call.round.seed, config, step)}, own = common.for_thread();
+        RandomStream common = {step_bits(call.round.seed, config, step)}, own = common.for_thread();
         float softness = common.between(HARDEST, 0.1F);
         discs.at = kept;
         if (step == 0 && call.has_start) {

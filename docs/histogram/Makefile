@@ -1,0 +1,6 @@
+# make run      builds host.c and kernel.cu, and runs them: on a GPU, or else on the emulator
+# make check    runs them under the checker, which names a mistake by its line
+#
+# Both take a size, as in `make run SIZE=20`.
+
+include ../make/lab.mk
