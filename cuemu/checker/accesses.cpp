@@ -2,11 +2,11 @@
 
 #include "../include/cuemu/atomics.h"
 #include "../runtime/block.h"
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "arrays.h"
+#include "barriers.h"
 #include "findings.h"
 #include "host.h"
-#include "meetings.h"
 #include "order.h"
 #include "profile.h"
 #include "races.h"
@@ -38,7 +38,7 @@ Region *atomic_region;
 [[noreturn]] void report_spin(const Region &region, size_t offset, size_t bytes, Kind kind,
                               const Site *site) {
     end_launch_with(
-        {Topic::barrier,
+        {Cause::barrier,
          "an endless spin: a thread waits for a value that nothing changes",
          describe_bytes(region, (ptrdiff_t)offset, bytes),
          "The thread that should write it may be waiting too, or be in a block that cannot start "
@@ -67,7 +67,7 @@ inline void watch_for_spin(const Instruction &from, uintptr_t address, size_t by
 [[noreturn]] void report_misaligned(const Region &region, size_t offset, size_t bytes, Kind kind,
                                     const Site *site) {
     end_launch_with(
-        {Topic::misaligned,
+        {Cause::misaligned,
          formatted("a %s of %zu bytes is not at a multiple of its size", action_of(kind), bytes),
          describe_bytes(region, (ptrdiff_t)offset, bytes),
          "Cast a pointer to a wider type only where its offset is a multiple of that type's size.",

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "../runtime/allocations.h"
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "accesses.h"
 #include "findings.h"
 #include "host.h"
@@ -18,7 +18,7 @@ struct Argument {
     uintptr_t pointer;
 };
 
-struct Surroundings {
+struct LaunchMemory {
     /* What the compiler and the emulator read for a kernel: constants, the host thread's own
      * storage, and the launch's parameters. */
     std::vector<Region *> harmless;
@@ -26,8 +26,8 @@ struct Surroundings {
     std::vector<Argument> arguments, coming_arguments;
 };
 
-Surroundings &surroundings() {
-    static Surroundings *only = new Surroundings;
+LaunchMemory &launch_memory() {
+    static LaunchMemory *only = new LaunchMemory;
     return *only;
 }
 
@@ -38,7 +38,7 @@ void cover(Region &region, uintptr_t start, size_t bytes) {
 
 /* Only the first object, which is the program itself. */
 int list_segments(dl_phdr_info *program, size_t /*size*/, void * /*unused*/) {
-    Surroundings &all = surroundings();
+    LaunchMemory &all = launch_memory();
     bool is_first_time = all.harmless.empty();
     for (const ElfW(Phdr) *segment = program->dlpi_phdr;
          segment < program->dlpi_phdr + program->dlpi_phnum; segment++) {
@@ -61,7 +61,7 @@ bool is_mapped(uintptr_t address) {
 /* The pointer argument just below the address, if it is no device pointer itself. */
 std::string suspect_argument(uintptr_t address) {
     const Argument *nearest = nullptr;
-    for (const Argument &argument : surroundings().arguments)
+    for (const Argument &argument : launch_memory().arguments)
         if (address - argument.pointer < 1U << 30 &&
             (!nearest || argument.pointer > nearest->pointer))
             nearest = &argument;
@@ -73,7 +73,7 @@ std::string suspect_argument(uintptr_t address) {
 [[noreturn]] void report_outside(const Region &region, uintptr_t address, size_t bytes, Kind kind,
                                  const Site *site) {
     auto offset = (ptrdiff_t)(address - region.start);
-    Finding finding = {Topic::out_of_bounds,
+    Finding finding = {Cause::out_of_bounds,
                        formatted("a %s %s %s memory", action_of(kind),
                                  offset < 0 ? "before the start of" : "past the end of",
                                  region.is_shared() ? "shared" : "global"),
@@ -99,7 +99,7 @@ std::string suspect_argument(uintptr_t address) {
 } // namespace
 
 void name_pointer(const char *name, const void *pointer) {
-    surroundings().coming_arguments.push_back({name, (uintptr_t)pointer});
+    launch_memory().coming_arguments.push_back({name, (uintptr_t)pointer});
 }
 
 void name_dynamic_shared(const char *name) {
@@ -110,7 +110,7 @@ void name_dynamic_shared(const char *name) {
 }
 
 void expect_arguments(const Kernel &kernel) {
-    Surroundings &all = surroundings();
+    LaunchMemory &all = launch_memory();
     dl_iterate_phdr(list_segments, nullptr);
     cover(all.parameters, (uintptr_t)kernel.body, kernel.body_bytes);
     all.arguments = std::move(all.coming_arguments);
@@ -127,7 +127,7 @@ void expect_arguments(const Kernel &kernel) {
 
 Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site,
                     const Region *likely) {
-    for (Region *region : surroundings().harmless)
+    for (Region *region : launch_memory().harmless)
         if (region->holds(address, bytes)) return region;
     if (Region *region = region_near(address)) {
         if (region->freed_at || !region->holds(address, bytes))
@@ -140,14 +140,14 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
         report_outside(*likely, address, bytes, kind, site);
     if (is_mapped(address) && address > (uintptr_t)__builtin_frame_address(0) &&
         address - (uintptr_t)place.stack_top < 1U << 16)
-        end_launch_with({Topic::out_of_bounds,
+        end_launch_with({Cause::out_of_bounds,
                          formatted("a %s past the end of a thread's local memory", action_of(kind)),
                          "",
                          "Compare the local array's size with the largest index.",
                          {mention_here(action_of(kind), site)}},
                         cudaErrorIllegalAddress);
     if (is_mapped(address))
-        end_launch_with({Topic::host_pointer,
+        end_launch_with({Cause::host_pointer,
                          formatted("a %s of the host's memory", action_of(kind)),
                          argument,
                          "A kernel can use only memory from cudaMalloc or cudaMallocManaged. Copy "
@@ -155,7 +155,7 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
                          "pointer. Pointers inside a struct need the same.",
                          {mention_here(action_of(kind), site)}},
                         cudaErrorIllegalAddress);
-    end_launch_with({Topic::out_of_bounds,
+    end_launch_with({Cause::out_of_bounds,
                      formatted("a %s through a %s pointer", action_of(kind),
                                address < 1U << 24 ? "null" : "wild"),
                      argument,

@@ -1,4 +1,4 @@
-/* Three things notice them: a tripwire behind the array, gcc's check of an index, and its stack
+/* Three things notice them: a canary behind the array, gcc's check of an index, and its stack
  * protector. */
 #include "arrays.h"
 
@@ -6,14 +6,14 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "accesses.h"
 #include "findings.h"
 
 namespace cuemu {
 namespace {
 
-struct TripwireContents {
+struct CanaryContents {
     uintptr_t mark;
     const char *name;
     size_t bytes;
@@ -58,21 +58,21 @@ std::string arrays_on_line(const Site &site) {
 
 } // namespace
 
-void Tripwire::arm(const char *array_name, size_t array_bytes) {
-    TripwireContents contents = {mark_for(this), array_name, array_bytes};
+void Canary::arm(const char *array_name, size_t array_bytes) {
+    CanaryContents contents = {mark_for(this), array_name, array_bytes};
     static_assert(sizeof contents == sizeof bytes);
     memcpy(bytes, &contents, sizeof contents);
 }
 
-Tripwire::~Tripwire() { explicit_bzero(bytes, sizeof(uintptr_t)); }
+Canary::~Canary() { explicit_bzero(bytes, sizeof(uintptr_t)); }
 
-void report_tripwire(const void *address, Kind kind, const void *frame) {
-    TripwireContents tripwire;
-    memcpy(&tripwire, address, sizeof tripwire);
-    end_launch_with({Topic::out_of_bounds,
+void report_canary(const void *address, Kind kind, const void *frame) {
+    CanaryContents canary;
+    memcpy(&canary, address, sizeof canary);
+    end_launch_with({Cause::out_of_bounds,
                      formatted("a %s past the end of local memory", action_of(kind)),
-                     formatted("byte %zu of the local array '%s' of %zu bytes", tripwire.bytes,
-                               tripwire.name, tripwire.bytes),
+                     formatted("byte %zu of the local array '%s' of %zu bytes", canary.bytes,
+                               canary.name, canary.bytes),
                      "An array of N has the indices 0 to N - 1. Check the loop's end, and the "
                      "count that is passed with it.",
                      {mention_here(action_of(kind), users_site(frame))}},
@@ -100,7 +100,7 @@ extern "C" void __ubsan_handle_out_of_bounds(const BoundsFailure *failure, uintp
     long long index = failure->index->info % 2 ? (long long)(value << spare_bits) >> spare_bits
                                                : (long long)value;
     end_launch_with(
-        {Topic::out_of_bounds,
+        {Cause::out_of_bounds,
          formatted("the index %lld is outside an array of type %s", index, failure->array->name),
          arrays_on_line(*site),
          "An array of N has the indices 0 to N - 1, in each dimension. Compare its size with the "
@@ -118,7 +118,7 @@ extern "C" void cuemu_stack_smashed() {
         abort();
     }
     end_launch_with(
-        {Topic::out_of_bounds,
+        {Cause::out_of_bounds,
          "a write past the end of a local array, through a pointer",
          "",
          "Check the functions that are given a local array of this one, and the count that they "

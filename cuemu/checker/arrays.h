@@ -8,17 +8,17 @@
 namespace cuemu {
 
 /* It differs for each place and launch, so one that an ended launch left on a stack is dead. */
-inline uintptr_t mark_for(const void *tripwire) {
-    return ((uintptr_t)tripwire + order.launch_began) * 0x9E3779B97F4A7C15U;
+inline uintptr_t mark_for(const void *canary) {
+    return ((uintptr_t)canary + order.launch_began) * 0x9E3779B97F4A7C15U;
 }
 
-[[noreturn]] void report_tripwire(const void *address, Kind kind, const void *frame);
+[[noreturn]] void report_canary(const void *address, Kind kind, const void *frame);
 
 /* For an address on the running thread's stack. */
 inline void check_local_access(const void *address, Kind kind, const void *frame) {
     uintptr_t found;
     memcpy(&found, address, sizeof found);
-    if (found == mark_for(address)) report_tripwire(address, kind, frame);
+    if (found == mark_for(address)) report_canary(address, kind, frame);
 }
 
 } // namespace cuemu

@@ -1,7 +1,7 @@
 /* The runtime's calls: a pointer of the wrong kind, and a copy of what nothing wrote. */
 #include <algorithm>
 
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "accesses.h"
 #include "findings.h"
 #include "host.h"
@@ -32,13 +32,13 @@ Finding describe_misuse(const std::string &subject, const Region *region, const 
                                  "cudaFreeHost, and from malloc to free.";
     std::string memory = region ? region->description() : "";
     if (region && region->freed_at)
-        return {Topic::out_of_bounds,
+        return {Cause::out_of_bounds,
                 "a use after free: " + subject + " is no longer allocated",
                 memory,
                 "Free memory once, after its last use.",
                 {}};
     if (region && (misuse == Misuse::too_long || !region->holds((uintptr_t)pointer, 1)))
-        return {Topic::out_of_bounds,
+        return {Cause::out_of_bounds,
                 subject + " does not hold all that is asked for",
                 describe_bytes(*region, (ptrdiff_t)((uintptr_t)pointer - region->start),
                                std::max<size_t>(bytes, 1)),
@@ -46,25 +46,25 @@ Finding describe_misuse(const std::string &subject, const Region *region, const 
                 {}};
     switch (misuse) {
     case Misuse::too_long:
-        return {Topic::out_of_bounds,
+        return {Cause::out_of_bounds,
                 subject + " does not hold all that is asked for",
                 "",
                 "Use the variable's own size.",
                 {}};
     case Misuse::not_start:
-        return {Topic::device_pointer,
+        return {Cause::device_pointer,
                 subject + " is not the start of its allocation",
                 memory,
                 "Free the very pointer that the allocation gave.",
                 {}};
     case Misuse::not_symbol:
-        return {Topic::host_pointer,
+        return {Cause::host_pointer,
                 subject + " is no __device__ or __constant__ variable",
                 "",
                 "Pass the variable itself, with no & and no quotes.",
                 {}};
     case Misuse::symbol_by_name:
-        return {Topic::host_pointer,
+        return {Cause::host_pointer,
                 subject + " is the host's address of a variable on the device",
                 memory,
                 "Use the variable by name in the kernel, and cudaMemcpyToSymbol or "
@@ -72,12 +72,12 @@ Finding describe_misuse(const std::string &subject, const Region *region, const 
                 {}};
     default:
         if (region && !region->is_for_host_too())
-            return {Topic::device_pointer,
+            return {Cause::device_pointer,
                     subject + " is device memory, where the host's is needed",
                     memory,
                     advice,
                     {}};
-        return {Topic::host_pointer,
+        return {Cause::host_pointer,
                 subject + (!pointer                       ? " is null"
                            : misuse == Misuse::not_pinned ? " is not pinned memory"
                                                           : " is not device memory"),
@@ -121,9 +121,9 @@ void note_copy(void *to, const void *from, size_t bytes) {
             state =
                 (state & Shadow::WRITTEN & ~bit) | (is_written(*source, from_offset + i) ? bit : 0);
         }
-    } else if (!a_call_failed && !count_again(Topic::unset_copy, users_site())) {
+    } else if (!a_call_failed && !count_again(Cause::unset_copy, users_site())) {
         add_finding(
-            {Topic::unset_copy,
+            {Cause::unset_copy,
              formatted("%zu of the %zu bytes copied to the host were never written", unset, bytes),
              "from " + describe_bytes(*source, (ptrdiff_t)first, 1),
              "If they are results, the grid may be too small: round it up, as (n + threads - 1) / "

@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "../runtime/allocations.h"
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "../runtime/settings.h"
 #include "accesses.h"
+#include "barriers.h"
 #include "embedding.h"
 #include "findings.h"
 #include "host.h"
-#include "meetings.h"
 #include "order.h"
 #include "profile.h"
 #include "races.h"
@@ -88,7 +88,7 @@ public:
 
     bool launch_begins(const Kernel &kernel, const Launch &launch, cudaError_t refusal) override {
         expect_arguments(kernel);
-        if (refusal && !device_state()) note_failed_launch(kernel, launch, refusal);
+        if (refusal && !sticky_error()) note_failed_launch(kernel, launch, refusal);
         if (refusal || launch_was_ended) return false;
         region_near((uintptr_t)dynamic_shared())->bytes = launch.dynamic_shared;
         order_launch();
@@ -109,12 +109,12 @@ public:
 
     void block_began(size_t seat, size_t number) override {
         order_block(seat, number);
-        meetings_begin(seat);
+        barriers_begin_block(seat);
     }
 
     void block_resumed(size_t seat) override {
         order_resume(seat);
-        meetings_resume(seat);
+        barriers_resume_block(seat);
         if (modes.profile) profile_resume(seat);
     }
 
@@ -123,21 +123,21 @@ public:
         detach_shared();
     }
 
-    void waits_at_barrier() override { meet_at_barrier(); }
+    void waits_at_barrier() override { arrive_at_barrier(); }
 
     void barrier_opened() override {
         settle_last_write();
-        if (modes.sanitize) barrier_opens();
+        if (modes.sanitize) check_barrier();
         if (modes.profile) profile_block();
         order_barrier();
     }
 
     void waits_for_warp(unsigned mask, int source_lane) override {
-        meet_in_warp(mask, source_lane);
+        arrive_at_warp_function(mask, source_lane);
     }
 
     void warp_met(unsigned warp, unsigned mask, unsigned members, bool orders_memory) override {
-        if (modes.sanitize) warp_opens(warp, mask, members);
+        if (modes.sanitize) check_warp_function(warp, mask, members);
         if (modes.profile && mask == ~0U) profile_warp(warp);
         if (orders_memory) order_warp(warp, members);
     }
@@ -145,7 +145,7 @@ public:
     void fenced(bool whole_device) override { order_fence(whole_device); }
 
     void thread_exited() override {
-        thread_leaves();
+        thread_exits();
         note_progress();
         if (modes.profile) profile_exit();
     }
@@ -154,7 +154,7 @@ public:
 
     int conclude(bool ended_normally, FILE *json) override {
         for (const Finding &failure : unread_failures) add_finding(failure);
-        if (ended_normally && modes.sanitize && !device_state() && !a_call_failed) note_leaks();
+        if (ended_normally && modes.sanitize && !sticky_error() && !a_call_failed) note_leaks();
         Findings found = take_findings();
         Profile profile = modes.profile && !is_embedded ? take_profile() : Profile{"", "null"};
         if (json)
@@ -183,7 +183,7 @@ private:
         a_call_failed = true;
         if (!modes.sanitize || unread_failures.size() >= 1000) return;
         unread_failures.push_back(
-            {Topic::failed_launch,
+            {Cause::failed_launch,
              explain_refusal(kernel, launch, refusal) + ", and the error was never read",
              "",
              formatted("The kernel did not run. Call cudaGetLastError() after each launch; here it "
@@ -198,7 +198,7 @@ private:
         for (const Region *region : all_regions())
             if (!region->freed_at && is_on_card(region->space))
                 by_site[region->made_at].push_back(region);
-        Finding leak = {Topic::leak,
+        Finding leak = {Cause::leak,
                         "",
                         "",
                         "Call cudaFree on each allocation. One inside a loop soon fills the card.",

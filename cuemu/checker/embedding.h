@@ -22,6 +22,10 @@ __attribute__((weak)) cuemu_report cuemu_take_report(void);
 /* How many kernels have been launched. The plain emulator has this one too. */
 __attribute__((weak)) unsigned long cuemu_launches(void);
 
+/* For a program that runs the checker itself after a crash. The signal handler then calls `notify`,
+ * and does not advise --sanitize. Every program that cuemu links has this one. */
+__attribute__((weak)) void cuemu_on_crash(void (*notify)(void));
+
 #ifdef __cplusplus
 }
 #endif

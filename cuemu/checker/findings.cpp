@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "../runtime/block.h"
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 
 namespace cuemu {
 
@@ -17,25 +17,27 @@ namespace {
 
 constexpr size_t LONGEST_QUOTE = 140;
 
-struct Book {
+struct FindingList {
     std::mutex lock;
     std::list<Finding> findings;
-    std::map<std::tuple<Topic, const Site *, const Site *>, Finding *> by_sites;
+    std::map<std::tuple<Cause, const Site *, const Site *>, Finding *> by_sites;
 };
 
-Book &book() {
-    static Book *only = new Book;
+FindingList &finding_list() {
+    static FindingList *only = new FindingList;
     return *only;
 }
 
-bool is_fault(Topic topic) { return topic < Topic::same_value; }
+bool is_fault(Cause cause) { return cause < Cause::same_value; }
 
-const char *kind_of(Topic topic) {
-    static const char *const kinds[] = {
-        "race",         "out of bounds",  "misaligned",    "uninitialised", "barrier",
-        "host pointer", "device pointer", "race",          "race",          "uninitialised",
-        "barrier",      "barrier",        "failed launch", "leak"};
-    return kinds[(int)topic];
+struct Label {
+    const char *name, *kind;
+};
+
+Label label_of(Cause cause) {
+#define LABEL(name, kind) {#name, kind},
+    static const Label labels[] = {CUEMU_CAUSES(LABEL)};
+    return labels[(int)cause];
 }
 
 bool share_a_line(const Finding &a, const Finding &b) {
@@ -45,16 +47,16 @@ bool share_a_line(const Finding &a, const Finding &b) {
 }
 
 /* A missing barrier also makes a thread read too early, and a misplaced one makes races. */
-bool explains(const Finding &cause, const Finding &effect) {
-    bool is_symptom = effect.topic == Topic::uninitialised || effect.topic == Topic::same_value ||
-                      effect.topic == Topic::volatile_race;
-    if (effect.topic == Topic::unset_copy) return is_fault(cause.topic);
-    if (cause.topic == Topic::out_of_bounds)
-        return effect.topic == Topic::same_value && share_a_line(cause, effect);
-    if (cause.topic == Topic::race) return is_symptom && share_a_line(cause, effect);
-    return cause.topic == Topic::barrier && cause.kernel == effect.kernel &&
-           (is_symptom || effect.topic == Topic::race || effect.topic == Topic::early_return ||
-            effect.topic == Topic::absent_lane);
+bool explains(const Finding &root, const Finding &effect) {
+    bool is_symptom = effect.cause == Cause::uninitialised || effect.cause == Cause::same_value ||
+                      effect.cause == Cause::volatile_race;
+    if (effect.cause == Cause::unset_copy) return is_fault(root.cause);
+    if (root.cause == Cause::out_of_bounds)
+        return effect.cause == Cause::same_value && share_a_line(root, effect);
+    if (root.cause == Cause::race) return is_symptom && share_a_line(root, effect);
+    return root.cause == Cause::barrier && root.kernel == effect.kernel &&
+           (is_symptom || effect.cause == Cause::race || effect.cause == Cause::early_return ||
+            effect.cause == Cause::absent_lane);
 }
 
 std::string with_breaks_as(const char *separator, const std::string &text) {
@@ -67,9 +69,8 @@ std::string with_breaks_as(const char *separator, const std::string &text) {
 }
 
 std::string text_of(const Finding &finding) {
-    std::string text =
-        formatted("%s%s: %s", is_fault(finding.topic) ? "" : "warning: ", kind_of(finding.topic),
-                  finding.summary.c_str());
+    std::string text = formatted("%s%s: %s", is_fault(finding.cause) ? "" : "warning: ",
+                                 label_of(finding.cause).kind, finding.summary.c_str());
     if (!finding.kernel.empty()) text += ", in kernel " + finding.kernel;
     text += finding.count > 1 ? formatted(" (%zu times)\n", finding.count) : "\n";
     for (const Mention &m : finding.mentions) {
@@ -89,9 +90,10 @@ std::string json_of(const Finding &finding) {
     auto text_or_null = [](const std::string &text) {
         return text.empty() ? "null" : json_string(text);
     };
-    std::string json = formatted(R"({"kind": "%s", "severity": "%s", "count": %zu, "kernel": )",
-                                 kind_of(finding.topic),
-                                 is_fault(finding.topic) ? "fault" : "warning", finding.count);
+    Label label = label_of(finding.cause);
+    std::string json = formatted(
+        R"({"kind": "%s", "cause": "%s", "severity": "%s", "count": %zu, "kernel": )", label.kind,
+        label.name, is_fault(finding.cause) ? "fault" : "warning", finding.count);
     json += text_or_null(finding.kernel) + ", \"summary\": " + json_string(finding.summary) +
             ", \"memory\": " + text_or_null(finding.memory) +
             ", \"fix\": " + json_string(with_breaks_as(" ", finding.fix)) + ", \"accesses\": [";
@@ -118,30 +120,30 @@ Mention mention_of(std::string action, const Site *site, size_t block, unsigned 
             position_in(blockDim, thread)};
 }
 
-bool count_again(Topic topic, const Site *first, const Site *second, int reach) {
-    std::lock_guard<std::mutex> hold(book().lock);
-    auto found = book().by_sites.find({topic, first, second});
-    if (found == book().by_sites.end() || found->second->reach < reach) return false;
+bool count_again(Cause cause, const Site *first, const Site *second, int reach) {
+    std::lock_guard<std::mutex> hold(finding_list().lock);
+    auto found = finding_list().by_sites.find({cause, first, second});
+    if (found == finding_list().by_sites.end() || found->second->reach < reach) return false;
     found->second->count++;
     return true;
 }
 
 void add_finding(Finding finding) {
-    std::lock_guard<std::mutex> hold(book().lock);
+    std::lock_guard<std::mutex> hold(finding_list().lock);
     const std::vector<Mention> &mentions = finding.mentions;
-    Finding *&entry = book().by_sites[{finding.topic, mentions[0].site,
-                                       mentions.size() > 1 ? mentions[1].site : nullptr}];
+    Finding *&entry = finding_list().by_sites[{finding.cause, mentions[0].site,
+                                               mentions.size() > 1 ? mentions[1].site : nullptr}];
     if (finding.kernel.empty() && is_in_kernel()) finding.kernel = running_kernel;
     for (const Mention &mention : mentions) finding.lines.insert(mention.site->text());
-    for (Finding &known : book().findings) {
-        if (known.topic != finding.topic || !share_a_line(known, finding)) continue;
+    for (Finding &known : finding_list().findings) {
+        if (known.cause != finding.cause || !share_a_line(known, finding)) continue;
         if (finding.reach > known.reach) std::swap(known, finding);
         known.count += finding.count;
         known.lines.merge(finding.lines);
         entry = &known;
         return;
     }
-    entry = &book().findings.emplace_back(std::move(finding));
+    entry = &finding_list().findings.emplace_back(std::move(finding));
 }
 
 void end_launch_with(Finding finding, cudaError_t error) {
@@ -151,16 +153,16 @@ void end_launch_with(Finding finding, cudaError_t error) {
 
 Findings take_findings() {
     std::list<Finding> all;
-    all.swap(book().findings);
-    book().by_sites.clear();
+    all.swap(finding_list().findings);
+    finding_list().by_sites.clear();
     all.sort(
-        [](const Finding &a, const Finding &b) { return is_fault(a.topic) > is_fault(b.topic); });
+        [](const Finding &a, const Finding &b) { return is_fault(a.cause) > is_fault(b.cause); });
     Findings taken;
     for (const Finding &finding : all) {
         if (std::any_of(all.begin(), all.end(),
                         [&](const Finding &other) { return explains(other, finding); }))
             continue;
-        (is_fault(finding.topic) ? taken.faults : taken.warnings)++;
+        (is_fault(finding.cause) ? taken.faults : taken.warnings)++;
         taken.text += text_of(finding);
         taken.json += (taken.json.empty() ? "" : ", ") + json_of(finding);
     }

@@ -9,23 +9,27 @@
 
 namespace cuemu {
 
-enum class Topic {
-    race,
-    out_of_bounds,
-    misaligned,
-    uninitialised,
-    barrier,
-    host_pointer,
-    device_pointer,
-    /* The rest are warnings. */
-    same_value,
-    volatile_race,
-    unset_copy,
-    early_return,
-    absent_lane,
-    failed_launch,
-    leak
-};
+/* Each cause has a name for programs to read, and belongs to one of the kinds that people see. */
+#define CUEMU_CAUSES(X)                                                                            \
+    X(race, "race")                                                                                \
+    X(out_of_bounds, "out of bounds")                                                              \
+    X(misaligned, "misaligned")                                                                    \
+    X(uninitialised, "uninitialised")                                                              \
+    X(barrier, "barrier")                                                                          \
+    X(host_pointer, "host pointer")                                                                \
+    X(device_pointer, "device pointer")                                                            \
+    /* The rest are warnings. */                                                                   \
+    X(same_value, "race")                                                                          \
+    X(volatile_race, "race")                                                                       \
+    X(unset_copy, "uninitialised")                                                                 \
+    X(early_return, "barrier")                                                                     \
+    X(absent_lane, "barrier")                                                                      \
+    X(failed_launch, "failed launch")                                                              \
+    X(leak, "leak")
+
+#define CUEMU_ENUMERATOR(name, kind) name,
+enum class Cause { CUEMU_CAUSES(CUEMU_ENUMERATOR) };
+#undef CUEMU_ENUMERATOR
 
 struct Mention {
     std::string action;
@@ -39,7 +43,7 @@ Mention mention_here(std::string action, const Site *site);
 Mention mention_of(std::string action, const Site *site, size_t block, unsigned thread);
 
 struct Finding {
-    Topic topic;
+    Cause cause;
     std::string summary, memory;
     std::string fix; /* with a newline wherever a terminal should break it */
     std::vector<Mention> mentions;
@@ -52,9 +56,9 @@ struct Finding {
 
 /* If these sites have a finding already, counts it once more. That is quick, and wording one is
  * not. A finding of less reach does not count, as it needs another fix. */
-bool count_again(Topic topic, const Site *first, const Site *second = nullptr, int reach = 0);
+bool count_again(Cause cause, const Site *first, const Site *second = nullptr, int reach = 0);
 
-/* It joins one of the same topic and kernel that shares a line with it. Its first two mentions are
+/* It joins one of the same cause and kernel that shares a line with it. Its first two mentions are
  * the sites for count_again. */
 void add_finding(Finding finding);
 

@@ -36,12 +36,12 @@ __attribute__((noinline)) void look_closer(uintptr_t address, bool is_write, con
     if (!modes.sanitize) return;
     const Site *site = users_site(frame);
     const char *action = is_write ? "write by the host" : "read by the host";
-    Topic topic = region->is_for_host_too() ? Topic::out_of_bounds : Topic::device_pointer;
+    Cause cause = region->is_for_host_too() ? Cause::out_of_bounds : Cause::device_pointer;
     a_call_failed |= is_write;
-    if (count_again(topic, site)) return;
+    if (count_again(cause, site)) return;
     std::string memory = describe_bytes(*region, (ptrdiff_t)(address - region->start), 1);
-    if (topic == Topic::out_of_bounds)
-        add_finding({topic,
+    if (cause == Cause::out_of_bounds)
+        add_finding({cause,
                      region->freed_at ? "a use after free by the host"
                                       : "the host goes outside an allocation",
                      memory,
@@ -50,7 +50,7 @@ __attribute__((noinline)) void look_closer(uintptr_t address, bool is_write, con
                          : "Check the index, and that the allocation's size is in bytes.",
                      {mention_here(action, site)}});
     else
-        add_finding({topic,
+        add_finding({cause,
                      "the host uses device memory directly",
                      memory,
                      region->space == Space::device

@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 
 namespace cuemu {
 namespace {

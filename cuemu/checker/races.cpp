@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "findings.h"
 #include "order.h"
 
@@ -11,7 +11,7 @@ namespace cuemu {
 namespace {
 
 /* Two accesses that nothing orders. */
-struct Clash {
+struct Conflict {
     const Region *region;
     size_t offset, bytes;
     Access earlier, later;
@@ -19,7 +19,7 @@ struct Clash {
 
 struct {
     bool is_open;
-    Clash clash;
+    Conflict conflict;
     char before[16];
 } last_write;
 
@@ -27,15 +27,15 @@ bool is_volatile(Access access) { return cuemu::is_volatile(access.kind()); }
 bool is_store(Access access) { return cuemu::is_store(access.kind()); }
 bool is_atomic(Access access) { return access.kind() == Kind::atomic; }
 
-bool are_in_one_warp(const Clash &clash) {
-    return is_from_this_block(clash.earlier) &&
-           clash.earlier.thread() / 32 == clash.later.thread() / 32;
+bool are_in_one_warp(const Conflict &conflict) {
+    return is_from_this_block(conflict.earlier) &&
+           conflict.earlier.thread() / 32 == conflict.later.thread() / 32;
 }
 
-const char *fix_for(const Clash &clash) {
+const char *fix_for(const Conflict &conflict) {
     bool on_one_line =
-        numbered_site(clash.earlier.site())->line == numbered_site(clash.later.site())->line;
-    if (!is_from_this_block(clash.earlier))
+        numbered_site(conflict.earlier.site())->line == numbered_site(conflict.later.site())->line;
+    if (!is_from_this_block(conflict.earlier))
         return "Blocks run in no fixed order, and __syncthreads() does not reach across them. "
                "Combine values with an atomic\n"
                "such as atomicAdd, write to a second array, or use two launches. A flag or "
@@ -45,7 +45,7 @@ const char *fix_for(const Clash &clash) {
                "give each its own element, or\n"
                "read into a local variable, call __syncthreads(), and then write. In a "
                "loop, each round needs one too.";
-    return are_in_one_warp(clash)
+    return are_in_one_warp(conflict)
                ? "Put __syncthreads() between the two, or __syncwarp() if only one warp is "
                  "involved. A warp's lanes\n"
                  "need not move in step."
@@ -54,34 +54,34 @@ const char *fix_for(const Clash &clash) {
                  "one after it is read, before the next round overwrites it.";
 }
 
-void report(const Clash &clash, Topic topic) {
-    const Site *first = numbered_site(clash.earlier.site()),
-               *second = numbered_site(clash.later.site());
-    int reach = are_in_one_warp(clash) ? 0 : is_from_this_block(clash.earlier) ? 1 : 2;
-    if (count_again(topic, first, second, reach)) return;
+void report(const Conflict &conflict, Cause cause) {
+    const Site *first = numbered_site(conflict.earlier.site()),
+               *second = numbered_site(conflict.later.site());
+    int reach = are_in_one_warp(conflict) ? 0 : is_from_this_block(conflict.earlier) ? 1 : 2;
+    if (count_again(cause, first, second, reach)) return;
     const char *const parties[] = {"two threads of a warp", "two threads of a block",
                                    "threads of different blocks"},
                       *who = parties[reach];
-    const char *space = clash.region->is_shared() ? "shared" : "global";
-    Finding finding = {topic,
+    const char *space = conflict.region->is_shared() ? "shared" : "global";
+    Finding finding = {cause,
                        formatted("%s use the same %s memory in no fixed order", who, space),
-                       describe_bytes(*clash.region, (ptrdiff_t)clash.offset, clash.bytes),
-                       fix_for(clash),
-                       {mention_of(action_of(clash.earlier.kind()), first,
-                                   block_at(clash.earlier.time), clash.earlier.thread()),
-                        mention_of(action_of(clash.later.kind()), second, order.block->number,
-                                   clash.later.thread())},
+                       describe_bytes(*conflict.region, (ptrdiff_t)conflict.offset, conflict.bytes),
+                       fix_for(conflict),
+                       {mention_of(action_of(conflict.earlier.kind()), first,
+                                   block_at(conflict.earlier.time), conflict.earlier.thread()),
+                        mention_of(action_of(conflict.later.kind()), second, order.block->number,
+                                   conflict.later.thread())},
                        running_kernel,
                        reach};
-    if (topic == Topic::same_value) {
+    if (cause == Cause::same_value) {
         finding.summary = formatted("%s write the same value to the same %s memory", who, space);
         finding.fix = "This is harmless while the values are equal. To be sure, let one thread "
                       "write, or use atomicExch.";
-    } else if (topic == Topic::volatile_race) {
+    } else if (cause == Cause::volatile_race) {
         finding.summary =
             formatted("%s count on volatile to order their use of %s memory", who, space);
         finding.fix =
-            are_in_one_warp(clash)
+            are_in_one_warp(conflict)
                 ? "Since Volta a warp's lanes need not move in step. Use __syncwarp() between the "
                   "steps, or shuffles."
                 : "If this is a flag that announces data, call __threadfence() before setting it.";
@@ -90,38 +90,38 @@ void report(const Clash &clash, Topic topic) {
 }
 
 /* Volatile and atomic accesses may meet on a flag, which an array of shared memory is not. True if
- * that settles the clash. */
-bool judge_as_flag(const Clash &clash) {
-    Access a = clash.earlier, b = clash.later;
+ * that settles the conflict. */
+bool judge_as_flag(const Conflict &conflict) {
+    Access a = conflict.earlier, b = conflict.later;
     if (!(is_volatile(a) || is_atomic(a)) || !(is_volatile(b) || is_atomic(b)) ||
         (is_store(a) && is_store(b)))
         return false;
     if (is_atomic(a) || is_atomic(b) ||
-        (is_store(b) ? has_fenced() : is_flag(*clash.region, clash.offset)))
+        (is_store(b) ? has_fenced() : is_flag(*conflict.region, conflict.offset)))
         return true;
-    if (clash.region->is_shared() && clash.region->bytes > sizeof(double) &&
-        !are_in_one_warp(clash))
+    if (conflict.region->is_shared() && conflict.region->bytes > sizeof(double) &&
+        !are_in_one_warp(conflict))
         return false;
-    report(clash, Topic::volatile_race);
+    report(conflict, Cause::volatile_race);
     return true;
 }
 
 /* `repeats`: the word holds another thread's write, so this one may be writing the same value. */
-void judge(const Clash &clash, bool repeats) {
+void judge(const Conflict &conflict, bool repeats) {
     /* The atomic that follows a peek looks again, so a stale value does no harm. */
     auto peeks_at = [](Access a, Access b) {
         return is_atomic(b) && numbered_site(a.site())->is_a_peek;
     };
-    if (peeks_at(clash.earlier, clash.later) || peeks_at(clash.later, clash.earlier) ||
-        judge_as_flag(clash))
+    if (peeks_at(conflict.earlier, conflict.later) || peeks_at(conflict.later, conflict.earlier) ||
+        judge_as_flag(conflict))
         return;
-    if (are_in_one_warp(clash) && is_volatile(clash.earlier) != is_volatile(clash.later))
-        return report(clash, Topic::volatile_race);
-    if (!repeats || !is_store(clash.later)) return report(clash, Topic::race);
+    if (are_in_one_warp(conflict) && is_volatile(conflict.earlier) != is_volatile(conflict.later))
+        return report(conflict, Cause::volatile_race);
+    if (!repeats || !is_store(conflict.later)) return report(conflict, Cause::race);
     if (last_write.is_open) return;
-    last_write = {true, clash, {}};
-    last_write.clash.bytes = std::min(clash.bytes, sizeof last_write.before);
-    memcpy(last_write.before, clash.region->at(clash.offset), last_write.clash.bytes);
+    last_write = {true, conflict, {}};
+    last_write.conflict.bytes = std::min(conflict.bytes, sizeof last_write.before);
+    memcpy(last_write.before, conflict.region->at(conflict.offset), last_write.conflict.bytes);
 }
 
 /* The first and the latest of a kind tell the most, so any between them is forgotten. */
@@ -191,9 +191,9 @@ inline bool record_quickly(Region &region, size_t word, Access access) {
     return true;
 }
 
-__attribute__((noinline)) void check_word(Clash clash, size_t word) {
-    const Region &region = *clash.region;
-    Access *slots = region.shadow.accesses[word], access = clash.later, rivals[Shadow::SLOTS];
+__attribute__((noinline)) void check_word(Conflict conflict, size_t word) {
+    const Region &region = *conflict.region;
+    Access *slots = region.shadow.accesses[word], access = conflict.later, rivals[Shadow::SLOTS];
     uint32_t since = relevant_since(region);
     bool has_rival_write = false;
     int rival_count = 0;
@@ -210,8 +210,8 @@ __attribute__((noinline)) void check_word(Clash clash, size_t word) {
         }
     }
     for (int i = 0; i < rival_count; i++) {
-        clash.earlier = rivals[i];
-        judge(clash, has_rival_write);
+        conflict.earlier = rivals[i];
+        judge(conflict, has_rival_write);
     }
     if (Access *slot = slot_for(slots, access, since)) *slot = access;
     uint16_t &state = region.shadow.states[word];
@@ -220,8 +220,8 @@ __attribute__((noinline)) void check_word(Clash clash, size_t word) {
 
 __attribute__((noinline)) void report_unset(const Region &region, size_t offset, size_t bytes,
                                             Kind kind, const Site *site) {
-    if ((a_call_failed && !region.is_shared()) || count_again(Topic::uninitialised, site)) return;
-    add_finding({Topic::uninitialised,
+    if ((a_call_failed && !region.is_shared()) || count_again(Cause::uninitialised, site)) return;
+    add_finding({Cause::uninitialised,
                  formatted("a read of %s memory that nothing wrote",
                            region.is_shared() ? "shared" : "device"),
                  describe_bytes(region, (ptrdiff_t)offset, bytes),
@@ -238,10 +238,11 @@ __attribute__((noinline)) void report_unset(const Region &region, size_t offset,
 void settle_last_write() {
     if (!last_write.is_open) return;
     last_write.is_open = false;
-    const Clash &clash = last_write.clash;
-    report(clash, memcmp(last_write.before, clash.region->at(clash.offset), clash.bytes) == 0
-                      ? Topic::same_value
-                      : Topic::race);
+    const Conflict &conflict = last_write.conflict;
+    report(conflict,
+           memcmp(last_write.before, conflict.region->at(conflict.offset), conflict.bytes) == 0
+               ? Cause::same_value
+               : Cause::race);
 }
 
 void check_access(Region &region, size_t offset, size_t bytes, Kind kind, bool reads, Site *site) {
@@ -266,13 +267,13 @@ void check_host_access(const Region &region, size_t offset, bool is_write, Site 
             !(is_write || changes(access.kind())))
             continue;
         const Site *earlier = numbered_site(access.site());
-        if (count_again(Topic::race, earlier, site)) return;
+        if (count_again(Cause::race, earlier, site)) return;
         Mention kernels = {formatted("%s in a kernel", action_of(access.kind())), earlier};
         if (access.time >= order.launch_began)
             kernels = mention_of(action_of(access.kind()), earlier, block_at(access.time),
                                  access.thread());
         return add_finding(
-            {Topic::race,
+            {Cause::race,
              "the host uses memory while a kernel may still be using it",
              describe_bytes(region, (ptrdiff_t)offset, 1),
              "A launch returns at once. Call cudaDeviceSynchronize() before the host uses this "

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <new>
 
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 #include "accesses.h"
 #include "findings.h"
 #include "host.h"
@@ -64,7 +64,7 @@ bool host_side_fits(const char *call, const char *role, const void *pointer, siz
     size_t offset = (uintptr_t)pointer - start;
     if (offset >= size || bytes <= size - offset) return true;
     a_call_failed = true;
-    add_finding({Topic::out_of_bounds,
+    add_finding({Cause::out_of_bounds,
                  formatted("%s of %s does not hold all that is asked for", role, call),
                  formatted("%zu bytes, from byte %zu of a host allocation of %zu bytes", bytes,
                            offset, size),

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <sys/mman.h>
 
-#include "../runtime/quoting.h"
+#include "../runtime/format.h"
 
 namespace cuemu {
 
@@ -63,7 +63,7 @@ void unlist(const Region &region) {
     if (region.margin) munmap(region.at(0) - region.margin, span_of(region));
 }
 
-Whereabouts look_up(uintptr_t address, size_t slack_of_a_variable) {
+Lookup look_up(uintptr_t address, size_t slack_of_a_variable) {
     std::lock_guard<std::mutex> hold(regions().lock);
     auto after = regions().by_start.upper_bound(address);
     uintptr_t gap_end = after == regions().by_start.end() ? UINTPTR_MAX : after->first;
@@ -162,7 +162,7 @@ void remove_region(Region &region) {
     }
 }
 
-Whereabouts locate(uintptr_t address) { return look_up(address, 0); }
+Lookup locate(uintptr_t address) { return look_up(address, 0); }
 
 Region *region_near(uintptr_t address) { return look_up(address, VARIABLE_ALIGNMENT).region; }
 

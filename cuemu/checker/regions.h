@@ -79,11 +79,11 @@ void renew_stamp(uint16_t &stamp);
 Region *add_region(void *memory, size_t bytes, Space space, const char *name);
 void remove_region(Region &region);
 
-struct Whereabouts {
+struct Lookup {
     Region *region;               /* that has the address in itself or in its margins, or null */
     uintptr_t gap_start, gap_end; /* without a region: the stretch that has none */
 };
-Whereabouts locate(uintptr_t address);
+Lookup locate(uintptr_t address);
 
 /* As locate, but the gap that follows a variable counts as its margin. The host's own data may lie
  * there, so this is not for the host's accesses. */

@@ -1,7 +1,7 @@
-/* For the checker, a plain local array gets a tripwire behind it, which shows an overrun even
+/* For the checker, a plain local array gets a canary behind it, which shows an overrun even
  * through a pointer. `int a[4] = {1};` becomes
  *
- *     typedef int T[4]; Wired<T> storage = {{1}, {}}; T &a = storage.array;
+ *     typedef int T[4]; Guarded<T> storage = {{1}, {}}; T &a = storage.array;
  *
  * A declaration of any other shape is left alone. */
 #include "rewriter.h"
@@ -33,7 +33,7 @@ static bool is_in_a_block(const rewriter *r, size_t i) {
     return is_one_of(r, i - 1, "){};") || is_any(r, i - 1, "else do const");
 }
 
-size_t wire_local_arrays(rewriter *r, size_t first) {
+size_t guard_local_arrays(rewriter *r, size_t first) {
     size_t name = first, end;
     while (is_name(r, name) && !is_any(r, name, NOT_A_PLAIN_TYPE) && is_name(r, name + 1)) name++;
     if (name == first || !is_one_of(r, first - 1, ";{}") || r->in_constexpr) return first;
@@ -50,7 +50,7 @@ size_t wire_local_arrays(rewriter *r, size_t first) {
         repeat(r, first, name);
         fprintf(r->out, " cuemu_type%zu", next);
         keep_until(r, rest);
-        fprintf(r->out, "; ::cuemu::Wired<cuemu_type%zu> cuemu_local%zu", next, next);
+        fprintf(r->out, "; ::cuemu::Guarded<cuemu_type%zu> cuemu_local%zu", next, next);
         if (rest < stop) {
             drop(r, rest);
             fputs("= {", r->out);
@@ -58,7 +58,7 @@ size_t wire_local_arrays(rewriter *r, size_t first) {
             fputs(", {}}", r->out);
         }
         drop(r, stop);
-        fprintf(r->out, "; cuemu_local%zu.tripwire.arm(\"%.*s\", sizeof(cuemu_type%zu));", next,
+        fprintf(r->out, "; cuemu_local%zu.canary.arm(\"%.*s\", sizeof(cuemu_type%zu));", next,
                 (int)word->length, word->text, next);
         fprintf(r->out, " [[maybe_unused]] auto &%.*s = cuemu_local%zu.array;", (int)word->length,
                 word->text, next);

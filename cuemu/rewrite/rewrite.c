@@ -55,7 +55,7 @@ static size_t rewrite_device_word(rewriter *r, size_t i) {
     if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
     if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
     if (is_call && r->checked && is_any(r, i, "if while for")) probe_condition(r, i);
-    return r->checked ? wire_local_arrays(r, i) : i;
+    return r->checked ? guard_local_arrays(r, i) : i;
 }
 
 static size_t rewrite_word(rewriter *r, size_t i) {

@@ -75,7 +75,7 @@ void close_kernel(rewriter *r, size_t brace);
 size_t rewrite_launch(rewriter *r, size_t open);
 
 /* locals.c */
-size_t wire_local_arrays(rewriter *r, size_t first);
+size_t guard_local_arrays(rewriter *r, size_t first);
 
 /* probes.c */
 void add_probe(rewriter *r, probe coming);

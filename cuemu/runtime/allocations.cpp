@@ -60,7 +60,7 @@ void enter(void *memory, size_t bytes, Space space) {
 }
 
 cudaError_t allocate(void **pointer, size_t bytes, Space space) {
-    if (cudaError_t error = device_state()) return error;
+    if (cudaError_t error = sticky_error()) return error;
     if (!pointer) return fail(cudaErrorInvalidValue);
     *pointer = nullptr;
     if (bytes == 0) return cudaSuccess;
@@ -229,5 +229,5 @@ cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     std::lock_guard<std::mutex> hold(table().lock);
     if (free_bytes) *free_bytes = total_memory() - std::min(table().used, total_memory());
     if (total_bytes) *total_bytes = total_memory();
-    return device_state();
+    return sticky_error();
 }

@@ -28,7 +28,7 @@ cudaError_t check_side(const char *call, const char *role, const void *pointer, 
 
 cudaError_t copy(const char *call, void *to, Side to_side, const void *from, Side from_side,
                  size_t bytes) {
-    if (cudaError_t error = device_state()) return error;
+    if (cudaError_t error = sticky_error()) return error;
     if (bytes == 0) return cudaSuccess;
     /* A copy the wrong way round is wrong on both sides. The device pointer tells more. */
     bool source_first = from_side == Side::host;
@@ -128,7 +128,7 @@ cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, siz
 }
 
 cudaError_t cudaMemset(void *to, int byte, size_t bytes) {
-    if (cudaError_t error = device_state()) return error;
+    if (cudaError_t error = sticky_error()) return error;
     if (bytes == 0) return cudaSuccess;
     if (cudaError_t error = check_side("cudaMemset", "the destination", to, bytes, Side::device))
         return error;

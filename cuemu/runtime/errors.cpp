@@ -4,14 +4,14 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 
+#include "format.h"
 #include "observer.h"
 
 namespace {
 
 thread_local cudaError_t last_error = cudaSuccess;
-std::atomic<cudaError_t> sticky_error{cudaSuccess};
+std::atomic<cudaError_t> kernel_error{cudaSuccess};
 
 } // namespace
 
@@ -22,23 +22,22 @@ cudaError_t fail(cudaError_t error) {
     return error;
 }
 
-void break_device(cudaError_t error) { sticky_error = error; }
+void set_sticky_error(cudaError_t error) { kernel_error = error; }
 
-void mend_device() { sticky_error = last_error = cudaSuccess; }
+void clear_errors() { kernel_error = last_error = cudaSuccess; }
 
-cudaError_t device_state() { return fail(sticky_error); }
+cudaError_t sticky_error() { return fail(kernel_error); }
 
 char first_fault[512];
 
 void report_fault(const char *format, ...) {
-    char message[sizeof first_fault];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    std::string message = vformatted(format, arguments);
     va_end(arguments);
     fflush(stdout);
-    fprintf(stderr, "emulator: %s\n", message);
-    if (!*first_fault) memcpy(first_fault, message, sizeof message);
+    fprintf(stderr, "emulator: %s\n", message.c_str());
+    if (!*first_fault) message.copy(first_fault, sizeof first_fault - 1);
 }
 
 void give_up(const char *reason) {

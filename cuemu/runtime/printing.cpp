@@ -6,6 +6,7 @@
 #include <string>
 
 #include "block.h"
+#include "format.h"
 
 namespace cuemu {
 namespace {
@@ -42,21 +43,18 @@ Output &output() {
 int device_printf(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text;
-    int length = vasprintf(&text, format, arguments);
+    std::string text = vformatted(format, arguments);
     va_end(arguments);
-    if (length < 0) give_up("no memory for a kernel's printf.");
     Block *block = Block::running_or_null();
     if (!block) {
-        fwrite(text, 1, (size_t)length, stdout);
+        fwrite(text.data(), 1, text.size(), stdout);
     } else {
         std::lock_guard<std::mutex> hold(output().lock);
-        output().by_block[block->number].append(text, (size_t)length);
-        if ((output().bytes += (size_t)length) > MOST_HELD) output().gather(), output().show();
+        output().by_block[block->number] += text;
+        if ((output().bytes += text.size()) > MOST_HELD) output().gather(), output().show();
     }
-    free(text);
     if (block) block->yield(); /* a warp prints one statement for all its lanes before the next */
-    return length;
+    return (int)text.size();
 }
 
 void device_assert_fail(const char *test, const char *file, unsigned line, const char *function) {
@@ -82,7 +80,7 @@ cudaError_t wait_for_device() {
     if (observer) observer->host_waited();
     std::lock_guard<std::mutex> hold(output().lock);
     output().show();
-    return device_state();
+    return sticky_error();
 }
 
 } // namespace cuemu

@@ -40,13 +40,16 @@ extern const char *volatile running_kernel;
 
 inline bool is_in_kernel() { return place.stack_top != nullptr; }
 
+/* grid.cpp. `shared_limit` is the most shared memory that a block may have. */
+cudaError_t run_blocks(const Kernel &kernel, const Launch &launch, size_t shared_limit);
+
 /* Remembers `error` for cudaGetLastError and returns it. */
 cudaError_t fail(cudaError_t error);
 
 /* As on a GPU, once a running kernel has failed, every later call fails too. */
-void break_device(cudaError_t error);
-void mend_device();
-cudaError_t device_state();
+void set_sticky_error(cudaError_t error);
+void clear_errors();
+cudaError_t sticky_error();
 
 /* Any call that would make the host wait. It also shows what kernels have printed. */
 cudaError_t wait_for_device();
@@ -56,7 +59,7 @@ size_t unshown_device_output(); /* in bytes */
 
 /* Prints a fault of the program's that the plain emulator has noticed, and keeps the first. */
 __attribute__((format(printf, 1, 2))) void report_fault(const char *format, ...);
-extern char first_fault[512];
+extern char first_fault[512]; /* not a string, as it is read after static destructors */
 
 /* For what the emulator itself cannot do: prints the reason and ends the program. */
 [[noreturn]] void give_up(const char *reason);

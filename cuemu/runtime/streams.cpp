@@ -53,7 +53,7 @@ using Events = Handles<CUevent_st>;
 bool is_event(cudaEvent_t event) { return Events::all().has(event); }
 
 cudaError_t require(bool handles_are_valid) {
-    return handles_are_valid ? device_state() : fail(cudaErrorInvalidResourceHandle);
+    return handles_are_valid ? sticky_error() : fail(cudaErrorInvalidResourceHandle);
 }
 
 cudaError_t wait_if(bool handles_are_valid) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api.h"
+#include "checks.h"
 #include "vectors.h"
 
 /* Only the runtime sets these. For a program they are const, so the checker need not watch them. */
@@ -75,39 +76,6 @@ const char *kernel_name();
 __attribute__((format(printf, 1, 2))) int device_printf(const char *format, ...);
 [[noreturn]] void device_assert_fail(const char *test, const char *file, unsigned line,
                                      const char *function);
-
-/* For the checker alone. */
-void name_pointer(const char *name, const void *pointer);
-template <class T> void name_argument(const char *name, T *pointer) {
-    name_pointer(name, (const void *)pointer);
-}
-template <class T> void name_argument(const char *, const T &, ...) {}
-void name_dynamic_shared(const char *name);
-/* `(Through{}, x)` is x. Only for a struct does it take a call. */
-struct Through {};
-template <class T> struct Plain { using Type = T; };
-template <class T> struct Plain<T &> : Plain<T> {};
-template <class T, class Type = typename Plain<T>::Type,
-          char (*)[__is_class(Type) || __is_union(Type)] = nullptr>
-constexpr T &&operator,(Through, T &&value) {
-    return static_cast<T &&>(value);
-}
-/* It stands right behind a local array, and holds a mark that the checker knows it by. */
-struct Tripwire {
-    void arm(const char *array_name, size_t array_bytes);
-    ~Tripwire();
-    char bytes[3 * sizeof(void *)]; /* chars, so that no padding comes before it */
-};
-template <class Array> struct Wired {
-    Array array;
-    Tripwire tripwire;
-};
-void reached_end();
-void note_branch(bool taken);
-__attribute__((always_inline)) constexpr bool branch(bool taken) {
-    if (!__builtin_is_constant_evaluated()) note_branch(taken);
-    return taken;
-}
 
 extern __thread unsigned long current_launch;
 

@@ -6,8 +6,9 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "../../checker/embedding.h"
 #include "../block.h"
-#include "../quoting.h"
+#include "../format.h"
 #include "../settings.h"
 
 using namespace cuemu;
@@ -18,6 +19,7 @@ constexpr int SECONDS_TO_CONCLUDE = 5;
 
 FILE *json;
 pid_t own_process;
+void (*notify_of_crash)();
 
 /* Returns the exit code. */
 int conclude(int status, bool ended_normally) {
@@ -81,9 +83,10 @@ void explain(int number, const siginfo_t &cause, const ucontext_t &context) {
         report_fault("%s crashed%s: an integer was divided by zero.%s", who.c_str(), line.c_str(),
                      block ? " A GPU would go on with a meaningless value." : "");
     else
-        report_fault(
-            "%s crashed%s: %s.%s", who.c_str(), line.c_str(), strsignal(number),
-            observer || number == SIGABRT ? "" : " Run it again with --sanitize to find the line.");
+        report_fault("%s crashed%s: %s.%s", who.c_str(), line.c_str(), strsignal(number),
+                     observer || notify_of_crash || number == SIGABRT
+                         ? ""
+                         : " Run it again with --sanitize to find the line.");
 }
 
 /* Printing is not safe here, so a second signal ends the program if that hangs or crashes too. */
@@ -96,6 +99,7 @@ void on_signal(int number, siginfo_t *cause, void *context) {
     entered = 1;
     alarm(SECONDS_TO_CONCLUDE);
     explain(number, *cause, *static_cast<ucontext_t *>(context));
+    if (notify_of_crash && number != SIGALRM) notify_of_crash();
     _exit(conclude(EXIT_FAULT, false));
 }
 
@@ -118,3 +122,5 @@ __attribute__((constructor(101))) void start_program() {
 }
 
 } // namespace
+
+void cuemu_on_crash(void (*notify)(void)) { notify_of_crash = notify; }

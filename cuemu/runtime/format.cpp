@@ -1,6 +1,5 @@
-#include "quoting.h"
+#include "format.h"
 
-#include <cstdarg>
 #include <cstdlib>
 
 #include "runtime.h"
@@ -41,14 +40,20 @@ std::string json_string(const std::string &text) {
     return quoted + '"';
 }
 
+std::string vformatted(const char *format, va_list arguments) {
+    char *bytes;
+    int length = vasprintf(&bytes, format, arguments);
+    if (length < 0) give_up("out of memory.");
+    std::string text(bytes, (size_t)length);
+    free(bytes);
+    return text;
+}
+
 std::string formatted(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *bytes;
-    if (vasprintf(&bytes, format, arguments) < 0) give_up("out of memory.");
+    std::string text = vformatted(format, arguments);
     va_end(arguments);
-    std::string text = bytes;
-    free(bytes);
     return text;
 }
 

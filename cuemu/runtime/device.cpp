@@ -28,7 +28,7 @@ cudaError_t cudaDeviceSynchronize() { return wait_for_device(); }
 cudaError_t cudaDeviceReset() {
     wait_for_device();
     release_allocations();
-    mend_device();
+    clear_errors();
     return cudaSuccess;
 }
 
