@@ -20,11 +20,12 @@ $(KIT)/program.o: $(BUILD)/emu/cuemu/runtime/program/program.cpp.o
 $(EMU_RUNTIME): $(call objects,emu,$(wildcard cuemu/runtime/*.cpp))
 $(KIT)/libcheck.a: $(call objects,emu,$(wildcard cuemu/checker/*.cpp))
 
-# The checker finds the user's line by walking frames until one has debug information. With weak
-# symbols, the linker could give the runtime a program's instrumented copy of a template.
+# The checker finds the user's line by walking frames until one has debug information. The runtime's
+# inline functions and templates are renamed, or the linker could swap in a program's watched copies.
 $(BUILD)/emu/%.cpp.o: %.cpp $(BUILD)/emu.flags
 	$(call step,c++ ,$<)
-	$(Q)$(EMU_CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 $(if $(HAS_BACKTRACE),-fno-weak) -MMD -MP -c $< -o $@
+	$(Q)$(EMU_CXX) $(EMU_FLAGS) -fopenmp -fno-omit-frame-pointer -g0 -MMD -MP -c $< -o $@
+	$(Q)objcopy $$(nm $@ | awk '$$2 ~ /^[Wn]$$/ && $$3 ~ /^_Z/ { print "--redefine-sym=" $$3 "=" $$3 ".cuemu" }') $@
 
 CUEMU_COMPILE = $(CUEMU) -c $(INCLUDES) -Xcompiler '$(EMU_FLAGS)' -MMD -MP -MT $@ -MF $(@:.o=.d) $< -o $@
 
