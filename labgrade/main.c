@@ -47,7 +47,7 @@ static int run(int argc, char **argv) {
         if (strcmp(argv[0], commands[i].name) != 0) continue;
         if (!commands[i].command)
             die(EXIT_CANNOT,
-                "%s was left out of this build. It needs libarchive, libcsv and Jansson; "
+                "%s was left out of this build. It needs libarchive, libcsv, Jansson and uchardet; "
                 "make setup installs them.",
                 argv[0]);
         command_line line = read_command_line(commands[i].command, argc, argv);

@@ -38,8 +38,8 @@ HAS_GLUT := $(call has_header,GL/freeglut.h,)
 HAS_BACKTRACE := $(shell $(EMU_CXX) -include backtrace.h -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)
 HAS_QT := $(shell pkg-config --atleast-version=5.14 Qt5Widgets 2>/dev/null && echo yes)
 QT_LIBS := $(call package_flags,--libs,Qt5Widgets,)
-CLASS_LIBS := -larchive -lcsv -ljansson
-HAS_CLASS_LIBS := $(and $(call has_header,archive.h,-include csv.h -include jansson.h),$(call can_link,$(CLASS_LIBS)))
+CLASS_LIBS := -larchive -lcsv -ljansson -luchardet
+HAS_CLASS_LIBS := $(and $(call has_header,archive.h,-include csv.h -include jansson.h -include uchardet/uchardet.h),$(call can_link,$(CLASS_LIBS)))
 HAS_CMOCKA := $(shell pkg-config --exists cmocka 2>/dev/null && echo yes)
 
 BUILT_LABS := $(if $(HAS_PNG),$(filter-out $(if $(HAS_BLAS),,$(LABS_WITH_BLAS)),$(LABS)))
@@ -49,7 +49,7 @@ NOTES := $(if $(NVCC),,nvcc) $(if $(HAS_PNG),,png) $(if $(HAS_BLAS),,blas) \
 NOTE_gmp := left out the deep zoom of lab5_fractal. It needs libgmp-dev; make setup installs it.
 NOTE_glut := left out the window of lab5_fractal. It needs freeglut3-dev; make setup installs it.
 NOTE_backtrace := left out --sanitize and --profile. They need libbacktrace, which comes with Debian's and Ubuntu's g++.
-NOTE_class := left out labgrade's commands for instructors. They need libarchive-dev, libcsv-dev and libjansson-dev; make setup installs them.
+NOTE_class := left out labgrade's commands for instructors. They need libarchive-dev, libcsv-dev, libjansson-dev and libuchardet-dev; make setup installs them.
 NOTE_qt := left out the window of lab6_life. It needs qtbase5-dev and pkg-config; make setup installs them.
 NOTE_nvcc = left out the GPU code, so the labs run on the emulator. It needs nvcc on the PATH, from the CUDA Toolkit$(if \
     $(wildcard $(BUILD)/nvcc.choice),; make NVCC=nvcc undoes make NVCC=).

@@ -29,7 +29,7 @@ def labgrade(*words, expect=0, **options):
 def need_class_commands():
     harness.need_checker()
     if "left out" in harness.execute([LABGRADE, "grade", "--help"]).stderr:
-        pytest.skip("labgrade was built without libarchive, libcsv or Jansson")
+        pytest.skip("labgrade was built without libarchive, libcsv, Jansson or uchardet")
 
 
 def has_sandbox():

@@ -1,12 +1,12 @@
 /* What runs inside Gradescope. A fault of the machine writes no results.json, so that Gradescope
  * reports a failed autograder and gives no score. */
-#include <jansson.h>
 #include <math.h>
 #include <unistd.h>
 
 #include "../command.h"
 #include "../scratch.h"
 #include "grading.h"
+#include "json.h"
 #include "outfile.h"
 #include "ranking.h"
 
@@ -45,31 +45,28 @@ static const entry *choose_file(const graded_lab *lab, const entry_list *files) 
     return best;
 }
 
-static void put_results(FILE *out, const submission *work) {
-    fprintf(out, "{\"score\": %s, \"visibility\": \"visible\", \"output_format\": \"text\"",
-            format_points(work->file && !isnan(work->points) ? work->points : 0));
-    put_json_member(
-        out, "output",
-        work->file
-            ? textf("Checked %s. Your task is %s.", work->file->name, describe_task(&work->task))
-            : "Hand in solution.cu, or a result file. There is neither among your files.");
-    fputs(", \"tests\": [", out);
-    for (int i = 0, written = 0; i < STAGE_SPEED; i++) {
+static json_t *results_json(const submission *work) {
+    json_t *tests = pack_json("[]");
+    for (int i = 0; i < STAGE_SPEED; i++) {
         const stage *part = &work->result.stages[i];
         if (!part->summary && !(work->stage_most[i] > 0)) continue;
-        fprintf(out,
-                "%s\n{\"name\": \"%s\", \"score\": %s, \"max_score\": %s, \"status\": \"%s\", "
-                "\"visibility\": \"visible\", \"output_format\": \"text\"",
-                written++ ? "," : "", stage_names[i], format_points(work->stage_points[i]),
-                format_points(work->stage_most[i]),
-                part->state == PASSED && work->stage_points[i] == work->stage_most[i] ? "passed"
-                                                                                      : "failed");
-        put_json_member(out, "output",
-                        textf("%s\n%s", part->summary ? part->summary : "not run",
-                              part->detail ? part->detail : ""));
-        fputc('}', out);
+        bool has_passed = part->state == PASSED && work->stage_points[i] == work->stage_most[i];
+        append_json(tests, pack_json("{ss so so ss ss ss ss}", "name", stage_names[i], "score",
+                                     points_json(work->stage_points[i]), "max_score",
+                                     points_json(work->stage_most[i]), "status",
+                                     has_passed ? "passed" : "failed", "visibility", "visible",
+                                     "output_format", "text", "output",
+                                     textf("%s\n%s", part->summary ? part->summary : "not run",
+                                           part->detail ? part->detail : "")));
     }
-    fputs("]}\n", out);
+    return pack_json(
+        "{so ss ss ss so}", "score",
+        points_json(work->file && !isnan(work->points) ? work->points : 0), "visibility", "visible",
+        "output_format", "text", "output",
+        work->file
+            ? textf("Checked %s. Your task is %s.", work->file->name, describe_task(&work->task))
+            : "Hand in solution.cu, or a result file. There is neither among your files.",
+        "tests", tests);
 }
 
 static int run_autograde(const command_line *line) {
@@ -98,9 +95,7 @@ static int run_autograde(const command_line *line) {
         work.result.needs_gpu = false; /* the student sees why, and can hand in again */
     }
     give_points(&rules, &work);
-    FILE *out = outfile_open(textf("%s/results/results.json", root));
-    put_results(out, &work);
-    outfile_close(out);
+    write_json(textf("%s/results/results.json", root), results_json(&work));
     outfile_commit();
     return EXIT_AGREES;
 }

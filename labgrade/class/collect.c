@@ -9,7 +9,7 @@
 static bool is_for_another_lab(const grading *run, const char *name) {
     const char *path = textf("/%s", name);
     for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
-        if (lab != run->lab && strstr(path, format_short("/%s/", lab->name).text)) return true;
+        if (lab != run->lab && strstr(path, textf("/%s/", lab->name))) return true;
     return false;
 }
 

@@ -9,7 +9,8 @@ const flag_spec table_flags[] = {
     {"column", "WHAT=TITLE",
      "Name a column that was not recognised. WHAT is name, first, last, id, email, id_number, "
      "participant, status, grade or maximum. May be repeated"},
-    {"encoding", "NAME", "Of the table, if it is not UTF-8, UTF-16, Windows-1251 or Windows-1252"},
+    {"encoding", "NAME",
+     "Of a table, or of the names in an archive, that is not UTF-8 (default: a guess)"},
     {0}};
 
 /* English, German, French, Spanish and Russian, with | between. Earlier titles are preferred. */

@@ -1,10 +1,9 @@
 #include "course.h"
 
 #include <inttypes.h>
-#include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "json.h"
 #include "names.h"
 #include "outfile.h"
 
@@ -32,11 +31,6 @@ student *add_student(course *to, const char *const *fields) {
 static const char *file_of(const char *folder) { return textf("%s/course.json", folder); }
 
 bool is_course(const char *folder) { return exists(file_of(folder)); }
-
-static const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? printable(text) : NULL;
-}
 
 static void read_assignments(const char *path, const json_t *labs, student *who) {
     for (int i = 0; i < graded_lab_count; i++) {
@@ -101,26 +95,27 @@ course load_course(const char *folder) {
     return loaded;
 }
 
+static json_t *student_json(const student *who) {
+    json_t *entry = pack_json("{ss}", "handle", who->handle), *labs = pack_json("{}");
+    for (int i = 0; i < STUDENT_FIELDS; i++)
+        if (*who->field[i]) set_json(entry, field_key(i), json_string(who->field[i]));
+    if (who->has_left) set_json(entry, "left", json_true());
+    for (int i = 0; i < graded_lab_count; i++)
+        if (who->seed[i])
+            set_json(labs, graded_labs[i].name,
+                     pack_json("{so*sI}", "variant", variant_json(who->variant[i]), "seed",
+                               (json_int_t)who->seed[i]));
+    set_json(entry, "labs", labs);
+    return entry;
+}
+
 /* A student a line, so that a change shows well under version control. */
 void put_course(FILE *out, const course *which) {
     fprintf(out, "{\"format\": %d, \"platform\": \"%s\", \"students\": [", COURSE_FORMAT,
             platform_names[which->from]);
-    for (const student *who = which->students; who < which->students + which->count; who++) {
-        fprintf(out, "%s\n{\"handle\": \"%s\"", who == which->students ? "" : ",", who->handle);
-        for (int i = 0; i < STUDENT_FIELDS; i++) {
-            if (!*who->field[i]) continue;
-            fprintf(out, ", \"%s\": ", field_key(i));
-            put_json_string(out, who->field[i]);
-        }
-        fprintf(out, "%s, \"labs\": {", who->has_left ? ", \"left\": true" : "");
-        for (int i = 0, written = 0; i < graded_lab_count; i++)
-            if (who->seed[i])
-                fprintf(out, "%s\"%s\": {%s\"seed\": %" PRIu64 "}", written++ ? ", " : "",
-                        graded_labs[i].name,
-                        who->variant[i] == NO_VARIANT ? ""
-                                                      : textf("\"variant\": %d, ", who->variant[i]),
-                        who->seed[i]);
-        fputs("}}", out);
+    for (size_t i = 0; i < which->count; i++) {
+        fputs(i ? ",\n" : "\n", out);
+        put_json(out, student_json(&which->students[i]), 0);
     }
     fputs("\n]}\n", out);
 }

@@ -26,7 +26,7 @@ typedef struct {
     platform from;
     student *students;
     size_t count;
-    const struct directory *directory; /* for the match_ functions */
+    const struct student_index *index; /* for the match_ functions */
 } course;
 
 /* --course. */
@@ -45,8 +45,8 @@ void save_course(const course *which);
 /* roster.c */
 course read_roster(const char *path, const lab_flags *flags);
 
-/* directory.c: finding students. It knows them as they were at index_course, with which load_course
- * and read_roster end. */
+/* find_student.c: finding students. It knows them as they were at index_course, with which
+ * load_course and read_roster end. */
 void index_course(course *which);
 
 /* The students that something names: `who` is set if there is exactly one. */

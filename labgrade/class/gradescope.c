@@ -17,7 +17,7 @@ static const char setup_script[] =
     "set -euo pipefail\n"
     "root=${AUTOGRADER:-/autograder}\n"
     "packages=(g++ make pkg-config libpng-dev libopenblas-dev libarchive-dev libcsv-dev "
-    "libjansson-dev)\n"
+    "libjansson-dev libuchardet-dev)\n"
     "if ! dpkg -s \"${packages[@]}\" >/dev/null 2>&1; then\n"
     "    apt-get update\n"
     "    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "

@@ -89,6 +89,3 @@ class_counts count_submissions(const grading *run);
 void write_gradebook(const grading *run);
 void write_pages(const grading *run);
 void write_records(const grading *run);
-
-/* A comma, the key, and the text or null. */
-void put_json_member(FILE *out, const char *key, const char *text);

@@ -27,12 +27,12 @@ void show_progress(const char *label, size_t done, size_t count) {
         double left = (now - began_ms) / 1000 * (double)(count - done) / (double)(done + !done);
         fprintf(stderr, "%slabgrade: %s, %zu of %zu done%s%s%s", is_terminal ? "\r" : "", label,
                 done, count, done > 2 ? ", about " : "",
-                done > 2 ? format_short("%s left", format_seconds(left).text).text : "",
+                done > 2 ? textf("%s left", format_seconds(left).text) : "",
                 is_terminal ? "\033[K" : "\n");
     }
 }
 
-static short_text log_name(size_t job) { return format_short("%zu.log", job); }
+static const char *log_path(const char *logs, size_t job) { return textf("%s/%zu.log", logs, job); }
 
 static struct {
     pid_t owner, *children;
@@ -53,8 +53,7 @@ static pid_t start_job(const job_pool *pool, size_t job) {
     pid_t child = fork();
     if (child < 0) die(EXIT_CANNOT, "cannot start a process: %s.", strerror(errno));
     if (child > 0) return child;
-    int log = open(textf("%s/%s", pool->logs, log_name(job).text),
-                   O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int log = open(log_path(pool->logs, job), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (log < 0 || dup2(log, STDERR_FILENO) < 0 || prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 ||
         getppid() != pool_state.owner)
         _exit(EXIT_CANNOT);
@@ -83,7 +82,7 @@ void run_pool(const job_pool *pool, size_t first, size_t step) {
 }
 
 const char *job_complaint(const char *logs, size_t job) {
-    const char *path = textf("%s/%s", logs, log_name(job).text), *prefix = "labgrade: ";
+    const char *path = log_path(logs, job), *prefix = "labgrade: ";
     size_t size = 0;
     char *text = exists(path) ? arena_keep(read_whole(path, &size)) : NULL;
     while (size && text[size - 1] == '\n') text[--size] = '\0';

@@ -1,70 +1,41 @@
 /* The grades for other programs: results.json and junit.xml. */
-#include <inttypes.h>
-#include <math.h>
-
-#include "grading.h"
+#include "json.h"
 #include "outfile.h"
+#include "store.h"
 
-void put_json_member(FILE *out, const char *key, const char *text) {
-    fprintf(out, ", \"%s\": ", key);
-    if (text) put_json_string(out, text);
-    else fputs("null", out);
+static const char *field_or_null(const student *who, field which) {
+    return *who->field[which] ? who->field[which] : NULL;
 }
 
-static void put_list(FILE *out, const char *key, const word_list *list) {
-    fprintf(out, ", \"%s\": [", key);
-    for (size_t i = 0; i < list->count; i++)
-        fputs(i ? ", " : "", out), put_json_string(out, list->words[i]);
-    fputc(']', out);
+static json_t *submission_json(const submission *work) {
+    const student *who = work->who;
+    return pack_json("{ss ss ss? ss? so? sI ss so sb sb ss ss? so so so so?}", "handle",
+                     who->handle, "name", who->field[FIELD_NAME], "id",
+                     field_or_null(who, FIELD_ID), "email", field_or_null(who, FIELD_EMAIL),
+                     "variant", variant_json(work->task.variant), "seed",
+                     (json_int_t)work->task.seed, "status", status_names[work->status], "points",
+                     points_json(work->points), "late", work->is_late, "left", who->has_left,
+                     "summary", verdict_line(work), "file", work->file ? work->file->name : NULL,
+                     "duplicates", words_json(&work->duplicates), "other_files",
+                     words_json(&work->others), "flags", words_json(&work->flags), "outcome",
+                     has_outcome(work) ? outcome_json(&work->task, &work->result) : NULL);
 }
 
-static void put_submission(FILE *out, const submission *work) {
-    fprintf(out, "{\"handle\": \"%s\"", work->who->handle);
-    for (const field *f = (const field[]){FIELD_NAME, FIELD_ID, FIELD_EMAIL, FIELDS}; *f != FIELDS;
-         f++)
-        put_json_member(out, field_key(*f), *work->who->field[*f] ? work->who->field[*f] : NULL);
-    fprintf(out,
-            ", \"variant\": %s, \"seed\": %" PRIu64
-            ", \"status\": \"%s\", \"points\": %s, \"late\": %s, \"left\": %s",
-            work->task.variant == NO_VARIANT ? "null" : textf("%d", work->task.variant),
-            work->task.seed, status_names[work->status],
-            isnan(work->points) ? "null" : format_points(work->points),
-            work->is_late ? "true" : "false", work->who->has_left ? "true" : "false");
-    put_json_member(out, "summary", verdict_line(work));
-    put_json_member(out, "file", work->file ? work->file->name : NULL);
-    put_list(out, "duplicates", &work->duplicates);
-    put_list(out, "other_files", &work->others);
-    put_list(out, "flags", &work->flags);
-    fputs(", \"outcome\": ", out);
-    if (has_outcome(work)) put_outcome_json(out, &work->task, &work->result, USUAL_WEIGHTS);
-    else fputs("null", out);
-    fputc('}', out);
+static json_t *strays_json(const stray *files, size_t count) {
+    json_t *list = pack_json("[]");
+    for (size_t i = 0; i < count; i++)
+        append_json(list, pack_json("{ss ss}", "file", files[i].name, "reason", files[i].reason));
+    return list;
 }
 
-static void put_strays(FILE *out, const char *key, const stray *files, size_t count) {
-    fprintf(out, ",\n\"%s\": [", key);
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? ",\n{\"file\": " : "\n{\"file\": ", out);
-        put_json_string(out, files[i].name);
-        put_json_member(out, "reason", files[i].reason);
-        fputc('}', out);
-    }
-    fputc(']', out);
-}
-
-static void put_json(FILE *out, const grading *run) {
-    fprintf(out,
-            "{\"schema\": 1, \"lab\": \"%s\", \"backend\": \"%s\", \"full_points\": "
-            "%s,\n\"students\": [",
-            run->lab->name, run->wants_gpu ? "gpu" : "emu",
-            format_points(full_points(&run->rules)));
-    int written = 0;
-    EACH_SUBMISSION(work, run)
-    if (is_shown(work)) fputs(written++ ? ",\n" : "\n", out), put_submission(out, work);
-    fputc(']', out);
-    put_strays(out, "unmatched", run->unmatched, run->unmatched_count);
-    put_strays(out, "refused", run->refused, run->refused_count);
-    fputs("}\n", out);
+static json_t *results_json(const grading *run) {
+    json_t *students = pack_json("[]");
+    EACH_SUBMISSION(work, run) if (is_shown(work)) append_json(students, submission_json(work));
+    return pack_json("{si ss ss so so so so}", "schema", 1, "lab", run->lab->name, "backend",
+                     run->wants_gpu ? "gpu" : "emu", "full_points",
+                     points_json(full_points(&run->rules)), "students", students, "unmatched",
+                     strays_json(run->unmatched, run->unmatched_count), "refused",
+                     strays_json(run->refused, run->refused_count));
 }
 
 static void put_case(FILE *out, const char *lab, const char *name, const char *tag,
@@ -103,10 +74,8 @@ static void put_junit(FILE *out, const grading *run) {
 }
 
 void write_records(const grading *run) {
-    FILE *out = outfile_open(textf("%s/results.json", run->output));
-    put_json(out, run);
-    outfile_close(out);
-    out = outfile_open(textf("%s/junit.xml", run->output));
+    write_json(textf("%s/results.json", run->output), results_json(run));
+    FILE *out = outfile_open(textf("%s/junit.xml", run->output));
     put_junit(out, run);
     outfile_close(out);
 }

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "text_file.h"
+
 const char usual_rubric[] =
     "# Edit this, and run labgrade grade again. New points need no new run of the submissions.\n"
     "format = 1\n"
@@ -62,7 +64,7 @@ static const struct setting {
 
 static void apply(const char *place, const char *key, char *value, rubric *rules) {
     for (int variant = 1; variant <= COURSE_VARIANTS; variant++) {
-        if (strcmp(key, format_short("variant_%d", variant).text) != 0) continue;
+        if (strcmp(key, textf("variant_%d", variant)) != 0) continue;
         rules->variant_flags[variant] = value;
         return;
     }

@@ -1,6 +1,5 @@
 #include "slurm.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -8,6 +7,7 @@
 
 #include "../command.h"
 #include "../scratch.h"
+#include "outfile.h"
 #include "pool.h"
 #include "whole_file.h"
 
@@ -26,22 +26,16 @@ enum {
 static void write_plan(const char *path, const grading *run, const grading_job *jobs, size_t count,
                        const char *logs) {
     const check_setup *setup = &run->setup;
-    json_t *list = json_array(), *hidden = json_array();
+    json_t *list = pack_json("[]");
     for (const grading_job *job = jobs; job < jobs + count; job++)
-        json_array_append_new(list,
-                              json_pack(JOB_LAYOUT, job->task.variant, (json_int_t)job->task.seed,
-                                        job->task.source_flags, job->task.result_flags,
-                                        job->is_source, job->path, job->name, job->store));
-    for (size_t i = 0; i < setup->box.hidden.count; i++)
-        json_array_append_new(hidden, json_string(setup->box.hidden.words[i]));
-    bool is_whole =
-        json_array_size(list) == count && json_array_size(hidden) == setup->box.hidden.count;
-    json_t *plan = json_pack(PLAN_LAYOUT, run->lab->name, run->wants_gpu,
-                             setup->box.uses_bubblewrap, setup->device, setup->seconds,
-                             setup->memory_mib, setup->scratch, logs, hidden, list);
-    if (!plan || !is_whole) die(EXIT_BAD_INPUT, "--slurm needs paths that are UTF-8.");
-    if (json_dump_file(plan, path, 0) != 0) die(EXIT_CANNOT, "cannot write %s.", path);
-    json_decref(plan);
+        append_json(list, pack_json(JOB_LAYOUT, job->task.variant, (json_int_t)job->task.seed,
+                                    job->task.source_flags, job->task.result_flags, job->is_source,
+                                    job->path, job->name, job->store));
+    write_json(path,
+               pack_json(PLAN_LAYOUT, run->lab->name, run->wants_gpu, setup->box.uses_bubblewrap,
+                         setup->device, setup->seconds, setup->memory_mib, setup->scratch, logs,
+                         words_json(&setup->box.hidden), list));
+    outfile_commit();
 }
 
 typedef struct {
@@ -106,7 +100,7 @@ const command part_command = {"part", "PLAN",       "one task of grade --slurm",
                               false,  {part_flags}, "  (grade --slurm runs this)\n", run_part};
 
 static process *run_tool(word_list command) {
-    process_plan plan = {.command = command, .limits = {300, 0x1p32, 4096}};
+    process_plan plan = {.command = command, .limits = {300, 0x1p32, 1 << 20}};
     words_add_all(&plan.environment, (const char *const *)environ);
     process *tool = process_start(plan);
     process_finish(tool);
@@ -154,12 +148,11 @@ static void submit(const grading *run, const char *plan, size_t parts, const cha
 static bool is_queued(void) {
     static int refusals;
     word_list command = {0};
-    words_split(&command, textf("squeue --noheader --format=%%i --jobs=%s", job_number));
+    words_split(&command, textf("squeue --noheader --all --format=%%F --user=%u", getuid()));
     process *squeue = run_tool(command);
-    const char *said = process_output(squeue);
     refusals = squeue->status == 0 ? 0 : refusals + 1;
-    return squeue->status == 0 ? *said != '\0'
-                               : !strstr(said, "Invalid job id") && refusals < MOST_REFUSALS;
+    if (refusals) return refusals < MOST_REFUSALS;
+    return strstr(textf("\n%s", process_output(squeue)), textf("\n%s\n", job_number));
 }
 
 static const char *last_words(const char *logs) {

@@ -1,7 +1,9 @@
 #include "store.h"
 
+#include <float.h>
 #include <inttypes.h>
-#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "../scratch.h"
@@ -36,6 +38,18 @@ void place_in_store(const grading *run, submission *work) {
     work->store = textf("%s/%016" PRIx64 ".json", folder_of(run, work->who), hash);
 }
 
+/* A handout has no Jansson, so the check writes an outcome's JSON by itself. */
+json_t *outcome_json(const lab_task *task, const outcome *result) {
+    char *text;
+    size_t size;
+    FILE *out = text_open(&text, &size);
+    put_outcome_json(out, task, result, USUAL_WEIGHTS);
+    text_close(out);
+    json_t *parsed = json_loads(text, 0, NULL);
+    free(text);
+    return pack_json("o", parsed);
+}
+
 void grade_into_store(const grading_job *job, check_setup setup) {
     setup.scratch = make_scratch(setup.scratch);
     outcome result = check_submission(&job->task, &setup,
@@ -43,20 +57,12 @@ void grade_into_store(const grading_job *job, check_setup setup) {
     if (!job->is_source && !result.sketch.is_known) result.sketch = sketch_file(job->path);
     stop_if_interrupted(); /* a signal to the whole group could have passed for a crash */
     make_folders(textf("%.*s", (int)(base_name(job->store) - job->store), job->store));
-    FILE *out = outfile_open(job->store);
-    fputs("{\"sketch\": [", out);
+    json_t *sums = pack_json("[]");
     for (int i = 0; result.sketch.is_known && i < SKETCH_VALUES; i++)
-        fprintf(out, "%s%.17e", i ? ", " : "", result.sketch.sums[i]);
-    fputs("], \"outcome\": ", out);
-    put_outcome_json(out, &job->task, &result, USUAL_WEIGHTS);
-    fputs("}\n", out);
-    outfile_close(out);
+        append_json(sums, json_real(fmin(result.sketch.sums[i], DBL_MAX)));
+    write_json(job->store,
+               pack_json("{so so}", "sketch", sums, "outcome", outcome_json(&job->task, &result)));
     outfile_commit();
-}
-
-static const char *text_of(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? textf("%s", text) : NULL;
 }
 
 static bool is_text(const json_t *object, const char *key, const char *value) {
@@ -68,8 +74,8 @@ static outcome read_outcome(json_t *stored) {
     outcome result = {.is_source = is_text(stored, "kind", "source"),
                       .needs_gpu = json_is_true(json_object_get(stored, "needs_gpu")),
                       .was_on_gpu = is_text(stored, "backend", "gpu"),
+
                       .ms = json_number_value(json_object_get(stored, "ms"))};
-    if (text_of(stored, "remark")) add_flag(&result, 1, text_of(stored, "remark"));
     for (int i = 0; i < STAGES; i++) {
         const json_t *part = json_object_get(json_object_get(stored, "stages"), stage_names[i]);
         result.stages[i] = (stage){NOT_RUN, text_of(part, "summary"), text_of(part, "detail")};
@@ -87,9 +93,7 @@ static outcome read_outcome(json_t *stored) {
 }
 
 bool load_from_store(submission *work) {
-    /* A seed may not fit Jansson's integers. */
-    json_t *root = json_load_file(work->store, JSON_DECODE_INT_AS_REAL, NULL),
-           *sums = json_object_get(root, "sketch");
+    json_t *root = json_load_file(work->store, 0, NULL), *sums = json_object_get(root, "sketch");
     work->result = read_outcome(json_object_get(root, "outcome"));
     work->result.sketch.is_known = json_array_size(sums) == SKETCH_VALUES;
     for (size_t i = 0; i < SKETCH_VALUES; i++)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "grading.h"
+#include "json.h"
 
 typedef struct {
     lab_task task;
@@ -16,6 +17,8 @@ uint64_t hash_suite(const graded_lab *lab);
 
 /* For a pool's child process. `setup`'s scratch is the parent of its own. */
 void grade_into_store(const grading_job *job, check_setup setup);
+
+json_t *outcome_json(const lab_task *task, const outcome *result);
 
 /* False if there is no outcome, or none that can be read. */
 bool load_from_store(submission *work);

@@ -1,82 +1,9 @@
 #include "table.h"
 
 #include <csv.h>
-#include <errno.h>
-#include <iconv.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-enum { MOST_TEXT_BYTES = 16 << 20 };
-
-static const char byte_order_mark[] = "\xEF\xBB\xBF";
-
-/* NULL if the bytes are not in that encoding. */
-static char *convert(char *bytes, size_t size, const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        die(EXIT_BAD_INPUT, "this machine has no encoding '%s'.", format_excerpt(encoding).text);
-    size_t room = 4 * size;
-    char *text = arena_keep(host_alloc(room + 1, 1)), *to = text;
-    bool is_whole = iconv(converter, &bytes, &size, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    return is_whole && strlen(text) == (size_t)(to - text) ? text : NULL;
-}
-
-/* Cyrillic words are runs of high bytes. In Western text such bytes mostly stand alone. */
-static const char *guess_encoding(char *bytes, size_t size) {
-    const unsigned char *b = (const unsigned char *)bytes;
-    size_t high = 0, in_runs = 0, zeros[2] = {0};
-    for (size_t i = 0; i < size; i++) {
-        zeros[i % 2] += b[i] == 0;
-        high += b[i] >= 0x80;
-        in_runs += i > 0 && b[i] >= 0x80 && b[i - 1] >= 0x80;
-    }
-    if (size >= 2 && b[0] + b[1] == 0xFF + 0xFE) return "UTF-16";
-    /* Every separator has a zero byte in UTF-16. A stray one is a fault of some other encoding. */
-    if (zeros[0] != zeros[1] && zeros[0] + zeros[1] > 1 + size / 50)
-        return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
-    if (convert(bytes, size, "UTF-8")) return "UTF-8";
-    return 2 * in_runs > high ? "WINDOWS-1251" : "WINDOWS-1252";
-}
-
-/* A pipe has no size to ask for, so the bytes are counted as they come. */
-static char *read_bounded(const char *path, const char *shown, size_t *size) {
-    struct stat about;
-    if (stat(path, &about) != 0) die(EXIT_BAD_INPUT, "cannot read %s: %s.", shown, strerror(errno));
-    if (S_ISDIR(about.st_mode))
-        die(EXIT_BAD_INPUT, "%s is a folder, and not a file of text.", shown);
-    char *bytes = host_alloc(MOST_TEXT_BYTES + 1, 1);
-    FILE *in = fopen(path, "rb");
-    *size = in ? fread(bytes, 1, MOST_TEXT_BYTES + 1, in) : 0;
-    if (!in || ferror(in)) die(EXIT_CANNOT, "cannot read %s: %s.", shown, strerror(errno));
-    fclose(in);
-    if (*size > MOST_TEXT_BYTES)
-        die(EXIT_BAD_INPUT, "%s is over %d MiB, the limit for a roster, a worksheet or a rubric.",
-            shown, MOST_TEXT_BYTES >> 20);
-    return arena_keep(host_resize(bytes, *size + 1, 1));
-}
-
-char *read_text_file(const char *path, const char *encoding) {
-    const char *shown = printable(path);
-    size_t size;
-    char *bytes = read_bounded(path, shown, &size);
-    if (strncmp(bytes, "PK\3\4", 4) == 0 || strncmp(bytes, "\xD0\xCF\x11\xE0", 4) == 0)
-        die(EXIT_BAD_INPUT, "%s is a workbook or an archive. Export it as CSV.", shown);
-    if (!encoding) encoding = guess_encoding(bytes, size);
-    char *text = convert(bytes, size, encoding);
-    if (!text)
-        die(EXIT_BAD_INPUT, "%s is not text in %s. Save it as UTF-8, or give --encoding.", shown,
-            encoding);
-    while (strncmp(text, byte_order_mark, 3) == 0) text += 3;
-    char *to = text;
-    for (const char *from = text; *from; from++) {
-        if (*from == '\r' && from[strspn(from, "\r")] == '\n') continue;
-        if (*from != 0x1A) *to++ = (char)(*from == '\r' ? '\n' : *from);
-    }
-    *to = '\0';
-    return text;
-}
+#include "text_file.h"
 
 /* Whichever the first line has most of, outside quotes. */
 static char find_separator(const char *text) {
@@ -163,7 +90,7 @@ const char *cell_at(const table_row *row, int column) {
     return cell;
 }
 
-void put_byte_order_mark(FILE *out) { fputs(byte_order_mark, out); }
+void put_byte_order_mark(FILE *out) { fputs("\uFEFF", out); }
 
 /* Moodle writes a lone - for "never". */
 void put_csv_row(FILE *out, const char *const *cells) {

@@ -49,9 +49,6 @@ extern const flag_spec table_flags[];
 /* As --column and course.json call it. */
 const char *field_key(field which);
 
-/* The file as UTF-8 with \n line ends. A NULL encoding is guessed. Dies if it is not text. */
-char *read_text_file(const char *path, const char *encoding);
-
 /* Finds the encoding and the separator. Dies on a broken file. */
 table read_table(const char *path, const lab_flags *flags);
 

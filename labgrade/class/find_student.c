@@ -11,7 +11,7 @@ enum { MOST_LISTED = 8 };
 static const field identifiers[] = {FIELD_EMAIL,    FIELD_SIS_LOGIN, FIELD_ID,
                                     FIELD_SIS_USER, FIELD_ID_NUMBER, FIELDS};
 
-struct directory {
+struct student_index {
     lookup handles, fields[STUDENT_FIELDS];
     lookup names[2], plain_names[2]; /* by has_left */
 };
@@ -23,7 +23,7 @@ static char *case_folded(const char *text) {
 }
 
 void index_course(course *which) {
-    struct directory *made = arena_keep(host_alloc(1, sizeof *made));
+    struct student_index *made = arena_keep(host_alloc(1, sizeof *made));
     for (size_t i = 0; i < which->count; i++) {
         const student *who = &which->students[i];
         if (who->handle) lookup_add(&made->handles, who->handle, i);
@@ -33,7 +33,7 @@ void index_course(course *which) {
         lookup_add(&made->names[who->has_left], who->key, i);
         lookup_add(&made->plain_names[who->has_left], who->plain_key, i);
     }
-    which->directory = made;
+    which->index = made;
 }
 
 student_match match_places(const course *in, place_list places) {
@@ -43,7 +43,7 @@ student_match match_places(const course *in, place_list places) {
 
 student_match match_field(const course *in, field which, const char *value) {
     char *key = case_folded(value);
-    place_list found = lookup_find(&in->directory->fields[which], key);
+    place_list found = lookup_find(&in->index->fields[which], key);
     free(key);
     return match_places(in, found);
 }
@@ -53,8 +53,8 @@ student_match match_name(const course *in, const char *name) {
     char *key = name_key(name), *plain_key = plain_name_key(name);
     place_list found = {0};
     for (int has_left = 0; has_left < 2 && !found.count; has_left++) {
-        found = lookup_find(&in->directory->names[has_left], key);
-        if (!found.count) found = lookup_find(&in->directory->plain_names[has_left], plain_key);
+        found = lookup_find(&in->index->names[has_left], key);
+        if (!found.count) found = lookup_find(&in->index->plain_names[has_left], plain_key);
     }
     free(key);
     free(plain_key);
@@ -62,7 +62,7 @@ student_match match_name(const course *in, const char *name) {
 }
 
 student_match match_anything(const course *in, const char *text) {
-    student_match match = match_places(in, lookup_find(&in->directory->handles, text));
+    student_match match = match_places(in, lookup_find(&in->index->handles, text));
     for (const field *f = identifiers; !match.count && *f != FIELDS; f++)
         match = match_field(in, *f, text);
     return match.count ? match : match_name(in, text);
