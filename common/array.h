@@ -53,7 +53,28 @@ typedef struct {
 /* On success the caller frees array->data. The contents, not the name, decide the format. */
 bool array_read(const char *path, array_request request, lab_array *array, lab_error *error);
 
-/* The same from an open stream, which `path` names in messages. */
+/* The size that the caller expects, with 0 for what it does not know. It settles which lines and
+ * columns of a text file are data, and admits raw binary. The caller still checks the shape. */
+typedef struct {
+    size_t rows, cols;
+    size_t other_cols; /* a second width that will do */
+    bool is_whole;     /* raw binary holds integers */
+    bool is_quiet;     /* no notices of what was skipped */
+} array_shape;
+
+/* One long list of as many values has the shape too. */
+static inline bool array_has_shape(size_t rows, size_t cols, array_shape shape) {
+    if (!shape.rows) return cols == shape.cols;
+    size_t count = rows * cols;
+    return (count == shape.rows * shape.cols || count == shape.rows * shape.other_cols) &&
+           (rows == shape.rows || rows == 1 || cols == 1);
+}
+
+/* Reads `file`, or opens `path` if that is NULL. */
+bool array_read_shaped(FILE *file, const char *path, array_request request, array_shape shape,
+                       lab_array *array, lab_error *error);
+
+/* array_read from an open stream, which `path` names in messages. */
 bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array,
                      lab_error *error);
 

@@ -103,12 +103,19 @@ char *lab_path_for(const char *name, int variant);
 lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_type type,
                          array_want want);
 
+/* --input, in double, as any number of rows of `cols` values. The caller still checks the shape. */
+lab_array lab_read_rows(const lab_session *lab, size_t cols);
+
 /* The row or column of --input, noted in the record, or NULL without that flag. Sets *count, which
  * --size may not contradict. The caller frees the values. */
 float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_record *record);
 
 /* Reads the file of --verify in double. NaN is let in, to be found wrong. */
 lab_array lab_read_answer(const lab_session *lab, int variant, array_want want);
+
+/* The same, for a result of known shape; `rows` may be 0 for any. The record's `wrong_shape` says
+ * whether the file has another. */
+lab_array lab_read_shaped_answer(const lab_session *lab, lab_record *record, array_shape shape);
 
 /* In the format of the extension. The file is in its place after outfile_commit. */
 void lab_write_array(const char *path, const char *name, const lab_array *array);

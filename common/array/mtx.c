@@ -1,12 +1,15 @@
 /* Matrix Market: a banner, a size line, then entries by coordinate or column by column. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "reader.h"
+#include "formats.h"
+#include "host.h"
+#include "number.h"
 #include "text.h"
 
-enum { MAX_WORDS = 6 };
+enum { MAX_WORDS = 6, PLACES_AT_ONCE = 1 << 16 };
 
 typedef struct {
     bool coordinate, pattern;
@@ -14,6 +17,7 @@ typedef struct {
     double entries;
     char *words[MAX_WORDS];
     int word_count;
+    size_t *places, place_count; /* of the entries that are yet to be mirrored */
 } mtx;
 
 static void split(reader *r, mtx *m, const char *separators) {
@@ -78,7 +82,7 @@ static bool read_size(reader *r, mtx *m) {
 static bool add(reader *r, size_t row, size_t col, double value) {
     size_t i = row * r->array->cols + col;
     double old = array_get(r->array, i), sum = old == 0 ? value : old + value;
-    const char *objection = reader_objection(r, sum);
+    const char *objection = value_objection(r, sum);
     if (objection) return reader_fail(r, "the sum of the entries at this place %s", objection);
     array_set(r->array, i, sum);
     return true;
@@ -93,7 +97,7 @@ static bool read_index(reader *r, const char *word, const char *what, size_t lim
     return true;
 }
 
-static bool read_entry(reader *r, const mtx *m, size_t row, size_t col) {
+static bool read_entry(reader *r, mtx *m, size_t row, size_t col) {
     int expected = (m->coordinate ? 2 : 0) + !m->pattern;
     if (m->word_count != expected)
         return reader_fail(r, "expected %d number%s on the line", expected,
@@ -102,28 +106,64 @@ static bool read_entry(reader *r, const mtx *m, size_t row, size_t col) {
                            read_index(r, m->words[1], "column", r->array->cols, &col)))
         return false;
     double value = 1;
-    if (!m->pattern && !reader_number(r, m->words[expected - 1], &value)) return false;
+    if (!m->pattern && !read_number(r, m->words[expected - 1], &value, &r->array->digits))
+        return false;
     if (m->mirror < 0 && row == col && value != 0)
         return reader_fail(r, "a skew-symmetric matrix has only zeros on its diagonal");
-    return add(r, row, col, value) &&
-           (!m->mirror || row == col || add(r, col, row, m->mirror * value));
+    if (!add(r, row, col, value)) return false;
+    if (!m->mirror || row == col) return true;
+    if (!m->coordinate) return add(r, col, row, m->mirror * value);
+    if (m->place_count % PLACES_AT_ONCE == 0)
+        m->places = host_resize(m->places, m->place_count + PLACES_AT_ONCE, sizeof *m->places);
+    m->places[m->place_count++] = row * r->array->cols + col;
+    return true;
+}
+
+/* A symmetric file should list each pair once. Some list both, which must then agree. */
+static bool mirror_entries(reader *r, const mtx *m) {
+    size_t n = r->array->cols;
+    r->line = 0;
+    for (size_t i = 0; i < m->place_count; i++) {
+        size_t row = m->places[i] / n, col = m->places[i] % n;
+        double value = m->mirror * array_get(r->array, row * n + col);
+        double other = array_get(r->array, col * n + row);
+        if (value == 0 || isnan(other)) continue;
+        if (other != 0 && other != value)
+            return reader_fail(
+                r,
+                "the banner says %ssymmetric, but the entries at %zu %zu and %zu %zu "
+                "are %g and %g",
+                m->mirror < 0 ? "skew-" : "", row + 1, col + 1, col + 1, row + 1, m->mirror * value,
+                other);
+        const char *objection = value_objection(r, value);
+        if (objection) return reader_fail(r, "the mirrored entry %g %s", value, objection);
+        array_set(r->array, col * n + row, value);
+    }
+    return true;
+}
+
+static bool read_entries(reader *r, mtx *m) {
+    size_t row = m->mirror < 0,
+           col = 0; /* an array's next place: symmetric ones store a triangle */
+    for (size_t done = 0; (double)done < m->entries; done++) {
+        if (!next_line(r, m))
+            return reader_fail(r, "the file is cut short after %zu of %.15g entries", done,
+                               m->entries);
+        if (!read_entry(r, m, row, col)) return false;
+        if (++row == r->array->rows) {
+            col++;
+            row = m->mirror ? col + (m->mirror < 0) : 0;
+        }
+    }
+    if (next_line(r, m))
+        return reader_fail(r, "more than the %.15g entries that the size line gives", m->entries);
+    return !r->error->status;
 }
 
 bool mtx_read(reader *r) {
     mtx m = {0};
-    if (!read_banner(r, &m) || !read_size(r, &m)) return false;
-    size_t row = m.mirror < 0, col = 0; /* an array's next place: symmetric ones store a triangle */
-    for (size_t done = 0; (double)done < m.entries; done++) {
-        if (!next_line(r, &m))
-            return reader_fail(r, "the file is cut short after %zu of %.15g entries", done,
-                               m.entries);
-        if (!read_entry(r, &m, row, col)) return false;
-        if (++row == r->array->rows) {
-            col++;
-            row = m.mirror ? col + (m.mirror < 0) : 0;
-        }
-    }
-    if (next_line(r, &m))
-        return reader_fail(r, "more than the %.15g entries that the size line gives", m.entries);
-    return !r->error->status;
+    bool ok =
+        read_banner(r, &m) && read_size(r, &m) && read_entries(r, &m) && mirror_entries(r, &m);
+    free(m.places);
+    return ok;
 }

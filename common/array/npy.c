@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reader.h"
+#include "formats.h"
+#include "number.h"
 #include "text.h"
 
 #define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
@@ -146,7 +147,7 @@ bool npy_read(reader *r) {
         double value = decode(r->raw + r->raw_begin, &layout);
         r->raw_begin += layout.size;
         size_t to = layout.fortran_order ? from_fortran(array, i) : i;
-        const char *objection = reader_objection(r, value);
+        const char *objection = value_objection(r, value);
         if (objection)
             return reader_fail(r, "the value %g at [%zu][%zu] %s", value, to / array->cols,
                                to % array->cols, objection);

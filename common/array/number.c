@@ -1,17 +1,14 @@
-/* One number of a text file, and how finely it was printed. */
+#include "number.h"
+
 #include <ctype.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "reader.h"
 #include "text.h"
 
 enum { MAX_NUMBER_LENGTH = 512 }; /* %f prints the largest double in 316 characters */
-
-#define DIGITS "0123456789"
 
 /* strtod and printf follow the locale, which a window toolkit may have changed. */
 locale_t enter_c_locale(void) {
@@ -21,17 +18,6 @@ locale_t enter_c_locale(void) {
 }
 
 void leave_c_locale(locale_t previous) { freelocale(uselocale(previous)); }
-
-bool reader_fail(reader *r, const char *format, ...) {
-    if (r->error->status) return false; /* the first cause is the real one */
-    char cause[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    if (r->line) return fail(r->error, EXIT_BAD_INPUT, "%s:%ld: %s.", r->path, r->line, cause);
-    return fail(r->error, EXIT_BAD_INPUT, "%s: %s.", r->path, cause);
-}
 
 static bool is_non_finite(const char *word) {
     if (strncasecmp(word, "nan(", 4) == 0 || strncmp(word, "1.#", 3) == 0) return true;
@@ -78,7 +64,7 @@ bool is_whole(const char *word, double *value) {
     return true;
 }
 
-const char *reader_objection(const reader *r, double value) {
+const char *value_objection(const reader *r, double value) {
     if (r->request.allow_non_finite && r->array->type != ARRAY_U8) return NULL;
     if (!isfinite(value)) return "is not finite";
     if (r->array->type == ARRAY_U8 && (value < 0 || value > UINT8_MAX || value != floor(value)))
@@ -92,7 +78,7 @@ static bool refuse(reader *r, const char *word) {
     bool numeric_start = strspn(word, "+-.," DIGITS) > 0;
     if (strcmp(word, "...") == 0) hint = ": the array was printed with its middle left out";
     else if (numeric_start && strchr("ij", word[length - 1])) hint = ": complex values are refused";
-    else if (numeric_start && strspn(word, "+-.,' \xC2\xA0\xE2\x80\xAF\x89" DIGITS) == length)
+    else if (numeric_start && strspn(word, "+-.,' " DIGITS) == length)
         hint = ". Write one number a cell, without thousands separators";
     return reader_fail(r, "'%s' is not a number%s", format_excerpt(word).text, hint);
 }
@@ -127,18 +113,21 @@ static double convert(const char *word, array_type type) {
     return strchr(plain, '#') ? NAN : isinf(value) ? strtod(plain, NULL) : value;
 }
 
-bool reader_number(reader *r, const char *word, double *value) {
-    array_digits digits, *finest = &r->array->digits;
+void refine_digits(array_digits *finest, array_digits other) {
+    if (!other.significant) return;
+    if (!finest->significant || other.last_place < finest->last_place)
+        finest->last_place = other.last_place;
+    if (other.significant > finest->significant) finest->significant = other.significant;
+}
+
+bool read_number(reader *r, const char *word, double *value, array_digits *finest) {
+    array_digits digits;
     if (!scan(word, &digits)) return refuse(r, word);
     array_type type = r->array->type;
     if (type == ARRAY_F32 || !convert_short(word, digits, value)) *value = convert(word, type);
-    const char *objection = reader_objection(r, *value);
+    const char *objection = value_objection(r, *value);
     if (objection) return reader_fail(r, "'%s' %s", format_excerpt(word).text, objection);
-
-    if (!isfinite(*value)) return true;
-    if (!finest->significant || digits.last_place < finest->last_place)
-        finest->last_place = digits.last_place;
     if (digits.significant < 1) digits.significant = 1;
-    if (digits.significant > finest->significant) finest->significant = digits.significant;
+    if (isfinite(*value)) refine_digits(finest, digits);
     return true;
 }

@@ -6,38 +6,27 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "encoding.h"
+#include "formats.h"
 #include "host.h"
+#include "number.h"
 #include "progress.h"
-#include "reader.h"
 #include "text.h"
 
-/* calloc leaves pages untouched, so a sparse file costs nothing until its shape is accepted. */
-bool reader_allocate(reader *r, double rows, double cols) {
-    if (rows == 0 || cols == 0) return reader_fail(r, "the array is empty");
-    size_t item = array_item_size(r->array->type);
-    char *what = text_format("%s: a %.0fx%.0f array", r->path, rows, cols);
-    bool fits = host_has_room(rows * cols * (double)item, what, r->error);
-    free(what);
-    if (!fits) return false;
-    r->array->rows = (size_t)rows;
-    r->array->cols = (size_t)cols;
-    r->array->data = host_alloc(array_count(r->array), item);
-    return true;
-}
-
-static bool starts_with(reader *r, const char *magic) {
-    size_t length = strlen(magic);
-    return reader_peek(r, length) >= length && memcmp(r->raw + r->raw_begin, magic, length) == 0;
+static bool is_pgm(reader *r) {
+    return (reader_comes_next(r, "P2") || reader_comes_next(r, "P5")) && reader_peek(r, 3) > 2 &&
+           strchr(" \r\n", r->raw[r->raw_begin + 2]);
 }
 
 static bool read_contents(reader *r) {
-    if (starts_with(r, "\x93NUMPY")) return npy_read(r);
+    if (reader_comes_next(r, "\x93NUMPY")) return npy_read(r);
     if (r->error->status) return false;
     if (has_extension(r->path, ".npy"))
         return reader_fail(r, "this is not a NumPy file: it does not start with \\x93NUMPY");
-    if (starts_with(r, "PK\3\4") || starts_with(r, "\x1F\x8B") || starts_with(r, "\xD0\xCF\x11"))
+    if (reader_comes_next(r, "PK\3\4") || reader_comes_next(r, "\x1F\x8B") ||
+        reader_comes_next(r, "\xD0\xCF\x11"))
         return reader_fail(r, "this is a workbook or an archive. Unpack it, or save it as CSV");
-    if (!reader_detect_encoding(r)) return false;
+    if (is_pgm(r)) return pgm_read(r);
     while (reader_next_piece(r)) {
         const char *text = r->piece + strspn(r->piece, " \t");
         if (!*text) continue;
@@ -53,16 +42,8 @@ static bool read_contents(reader *r) {
     return !r->error->status && reader_fail(r, "the file is empty");
 }
 
-bool array_read(const char *path, array_request request, lab_array *array, lab_error *error) {
-    FILE *file = fopen(path, "rb");
-    if (!file) return fail(error, EXIT_BAD_INPUT, "cannot read %s: %s.", path, strerror(errno));
-    bool ok = array_read_from(file, path, request, array, error);
-    fclose(file);
-    return ok;
-}
-
-bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array,
-                     lab_error *error) {
+static bool read_stream(FILE *file, const char *path, array_request request, array_shape shape,
+                        lab_array *array, lab_error *error) {
     *array = (lab_array){.type = request.type};
     error->status = 0;
     reader *r = host_alloc(1, sizeof *r);
@@ -70,7 +51,7 @@ bool array_read_from(FILE *file, const char *path, array_request request, lab_ar
     bool regular = fstat(fileno(file), &about) == 0 && S_ISREG(about.st_mode);
     r->file_bytes = regular ? (double)about.st_size : INFINITY;
     r->path = path;
-    r->file = file;
+    r->shape = shape;
     r->request = request;
     r->array = array;
     r->error = error;
@@ -78,7 +59,10 @@ bool array_read_from(FILE *file, const char *path, array_request request, lab_ar
 
     locale_t previous = enter_c_locale();
     progress_begin("reading");
-    bool ok = read_contents(r);
+    bool raw = is_raw(r, file);
+    r->file = raw ? file : utf8_stream(file);
+    bool ok = raw ? raw_read(r) : read_contents(r);
+    if (!raw) fclose(r->file);
     progress_end();
     leave_c_locale(previous);
     free(r);
@@ -87,4 +71,23 @@ bool array_read_from(FILE *file, const char *path, array_request request, lab_ar
         array->data = NULL;
     }
     return ok;
+}
+
+bool array_read_from(FILE *file, const char *path, array_request request, lab_array *array,
+                     lab_error *error) {
+    return read_stream(file, path, request, (array_shape){0}, array, error);
+}
+
+bool array_read_shaped(FILE *file, const char *path, array_request request, array_shape shape,
+                       lab_array *array, lab_error *error) {
+    if (file) return read_stream(file, path, request, shape, array, error);
+    file = fopen(path, "rb");
+    if (!file) return fail(error, EXIT_BAD_INPUT, "cannot read %s: %s.", path, strerror(errno));
+    bool ok = read_stream(file, path, request, shape, array, error);
+    fclose(file);
+    return ok;
+}
+
+bool array_read(const char *path, array_request request, lab_array *array, lab_error *error) {
+    return array_read_shaped(NULL, path, request, (array_shape){0}, array, error);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host.h"
+#include "number.h"
 
 static bool grow(table *t) {
     lab_array *array = t->r->array;
@@ -18,7 +19,10 @@ static bool grow(table *t) {
 bool table_add(table *t, const char *word) {
     reader *r = t->r;
     double value, whole;
-    if (!reader_number(r, word, &value)) return false;
+    array_digits *digits = t->rows == 0     ? &t->first_row_digits
+                           : t->in_row == 0 ? &t->first_column_digits
+                                            : &r->array->digits;
+    if (!read_number(r, word, &value, digits)) return false;
     if (strchr(word, '.')) t->point_line = r->line;
     if (strchr(word, ',')) t->comma_line = r->line;
     if (t->point_line && t->comma_line)
@@ -29,8 +33,10 @@ bool table_add(table *t, const char *word) {
     if (t->rows == 0) {
         t->first_whole = (t->in_row == 0 || t->first_whole) && is_whole(word, &whole);
         if (t->first_whole && t->in_row < 2) t->size[t->in_row] = whole;
-    } else if (!t->any_fraction) {
-        t->any_fraction = !is_whole(word + (*word == '-' || *word == '+'), &whole);
+    } else if (word[strspn(word, "+-" DIGITS)]) {
+        t->any_fraction = true;
+    } else {
+        t->any_whole = true;
     }
     if (t->count == t->capacity && !grow(t)) return false;
     array_set(r->array, t->count++, value);
@@ -38,11 +44,14 @@ bool table_add(table *t, const char *word) {
     return true;
 }
 
-static bool may_be_size(const table *t) { return t->first_whole && t->first_cols <= 2; }
-
-static bool ragged(table *t, size_t found, long other_line, size_t other) {
+static bool ragged(table *t, long line, size_t found, long other_line, size_t other) {
+    t->r->line = line;
     return reader_fail(t->r, "this row has %zu number%s, but the one on line %ld has %zu", found,
                        found == 1 ? "" : "s", other_line, other);
+}
+
+static bool second_row_is_ragged(table *t) {
+    return ragged(t, t->second_line, t->cols, t->first_line, t->first_cols);
 }
 
 bool table_end_row(table *t) {
@@ -55,90 +64,157 @@ bool table_end_row(table *t) {
     } else if (t->rows == 2) {
         t->cols = found;
         t->second_line = t->r->line;
-        if (found != t->first_cols && !may_be_size(t))
-            return ragged(t, found, t->first_line, t->first_cols);
+        if (found != t->first_cols && !t->first_whole) return second_row_is_ragged(t);
     }
-    return found == t->cols || ragged(t, found, t->second_line, t->cols);
+    if (found == t->cols) return true;
+    return found == t->first_cols ? second_row_is_ragged(t)
+                                  : ragged(t, t->r->line, found, t->second_line, t->cols);
 }
 
-static void drop_first_row(table *t, size_t rows, size_t cols) {
-    lab_array *array = t->r->array;
-    size_t item = array_item_size(array->type);
-    memmove(array->data, (char *)array->data + t->first_cols * item, rows * cols * item);
-    array->rows = rows;
-    array->cols = cols;
+bool table_fits(const table *t, size_t rows, size_t cols) {
+    if (t->r->shape.cols) return array_has_shape(rows, cols, t->r->shape);
+    return t->r->request.want == WANT_SQUARE   ? rows == cols
+           : t->r->request.want == WANT_VECTOR ? rows == 1 || cols == 1
+                                               : true;
 }
 
-/* Whether the rows after the first have the size that it gives, as a table or as one long list. */
-static bool size_fits(const table *t, size_t *rows, size_t *cols) {
+/* Whether an array that fits would no longer do so with one row more or less. */
+static bool height_is_known(const table *t) {
+    return t->r->shape.rows || t->r->request.want == WANT_SQUARE;
+}
+
+/* One way to read the rows. It has no rows if they cannot be read so. */
+typedef struct {
+    enum { ALL_DATA, SIZE_LINE, HEADER } first_row;
+    bool has_index; /* a first column that numbers the rows */
+    size_t rows, cols;
+} reading;
+
+/* Whether `count` values, `step` apart, are 0, 1, 2 ... or 1, 2, 3 ... */
+static bool counts_up(const table *t, size_t first, size_t step, size_t count) {
+    double start = array_get(t->r->array, first);
+    for (size_t i = 0; i < count; i++)
+        if ((float)array_get(t->r->array, first + i * step) != (float)(start + (double)i))
+            return false;
+    return start == 0 || start == 1;
+}
+
+static reading as_table(const table *t, bool has_header, bool has_index) {
+    reading none = {0}, read = {has_header ? HEADER : ALL_DATA, has_index, t->rows - has_header,
+                                t->cols - has_index};
+    if (read.rows == 0 || read.cols == 0 || t->first_cols != (has_header ? read.cols : t->cols))
+        return none;
+    if (has_index && t->rows == 1) return none; /* one number is no count */
+    if (has_header && !(t->first_whole && counts_up(t, 0, 1, t->first_cols))) return none;
+    return has_index && !counts_up(t, has_header ? t->first_cols : 0, t->cols, read.rows) ? none
+                                                                                          : read;
+}
+
+/* The rows after the first have the size that it gives, as a table or as one long list. */
+static reading after_size(const table *t) {
+    reading none = {0}, rest = {SIZE_LINE, false, t->rows - 1, t->cols};
+    if (t->rows < 2 || !t->first_whole || t->first_cols > 2) return none;
     array_want want = t->r->request.want;
     double n = t->size[0], m = t->first_cols == 2 ? t->size[1] : n;
-    double rest = (double)(t->count - t->first_cols);
+    double count = (double)(t->count - t->first_cols);
     bool is_list = t->rows == 2 || t->cols == 1;
-    *rows = t->rows - 1;
-    *cols = t->cols;
-    if (t->first_cols == 1 && want != WANT_SQUARE && is_list) return n == rest;
-    if (t->first_cols == 1 && want == WANT_ROWS) return n == (double)*rows;
-    if (want == WANT_SQUARE && n != m && t->first_cols == t->cols) return false;
-    if (n * m != rest || (!is_list && m != (double)t->cols)) return false;
-    *rows = (size_t)n;
-    *cols = (size_t)m;
+    if (t->first_cols == 1 && want != WANT_SQUARE && is_list && n == count) return rest;
+    if (t->first_cols == 1 && want == WANT_ROWS) return n == (double)rest.rows ? rest : none;
+    if (t->first_cols == 1 && want == WANT_VECTOR && is_list) return none;
+    if (want == WANT_SQUARE && n != m && t->first_cols == t->cols) return none;
+    if (n * m != count) return none;
+    /* A picture's size is often given as its width and then its height. */
+    if (!is_list) return m == (double)t->cols || n == (double)t->cols ? rest : none;
+    return (reading){SIZE_LINE, false, (size_t)n, (size_t)m};
+}
+
+static bool fits(const table *t, reading read) {
+    return read.rows && table_fits(t, read.rows, read.cols);
+}
+
+/* With no known height, a first row of 0, 1 ... may be values, or pandas' names for the columns.
+ * pandas writes all of a column's numbers with a point, or none. */
+static bool check_numbered_first_row(table *t) {
+    if (!fits(t, as_table(t, true, false)) || t->size[0] != 0 || (t->any_whole && t->any_fraction))
+        return true;
+    if (t->any_fraction)
+        return reader_fail(t->r, "this line could be pandas' header or the first values. Put # "
+                                 "before a header, or write the first value as 0.0");
+    if (t->r->request.want != WANT_LAYERS || t->cols > 2)
+        reader_notice(t->r, t->first_line,
+                      "this line is taken as values. If it is pandas' header, put # before it");
     return true;
 }
 
-/* pandas heads unnamed columns with 0, 1, 2, ... */
-static bool has_numbered_header(const table *t) {
-    if (t->r->request.want != WANT_SQUARE || !t->first_whole || t->rows != t->cols + 1)
-        return false;
-    for (size_t i = 0; i < t->cols; i++)
-        if (array_get(t->r->array, i) != (double)i) return false;
-    return true;
-}
-
-static bool settle_first_row(table *t) {
-    reader *r = t->r;
-    size_t rows, cols;
-    r->line = t->first_line;
-    bool is_size = t->rows > 1 && may_be_size(t) && size_fits(t, &rows, &cols);
-    if (t->first_cols != t->cols && !is_size)
-        return reader_fail(r,
-                           "this row has %zu number%s and the next has %zu. If it is the size, "
-                           "the %zux%zu numbers after it do not match: the file may be cut short",
-                           t->first_cols, t->first_cols == 1 ? "" : "s", t->cols, t->rows - 1,
-                           t->cols);
-    if (is_size && t->first_cols == t->cols && r->request.want != WANT_SQUARE && !t->any_fraction)
-        return reader_fail(r,
+/* Only shapes decide, and never how near the values are to an answer. */
+static bool choose(table *t, reading *chosen) {
+    reading plain = as_table(t, false, false), sized = after_size(t);
+    *chosen = plain;
+    t->r->line = t->first_line;
+    if (fits(t, plain) && height_is_known(t)) return true;
+    if (fits(t, plain) && !fits(t, sized)) return check_numbered_first_row(t);
+    if (fits(t, plain) && !t->any_fraction)
+        return reader_fail(t->r,
                            "%.0f could be the size or the first value. Put # before a size, or "
                            "write the value as %.1f",
                            t->size[0], t->size[0]);
-    if (is_size) drop_first_row(t, rows, cols);
-    else if (has_numbered_header(t)) drop_first_row(t, t->cols, t->cols);
+    reading others[] = {sized, as_table(t, true, false), as_table(t, false, true),
+                        as_table(t, true, true)};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (fits(t, *chosen = others[i])) return true;
+    *chosen = sized.rows ? sized : plain; /* the caller says that the shape is wrong */
+    if (chosen->rows) return true;
+    if (t->first_cols > 2) return second_row_is_ragged(t);
+    return reader_fail(t->r,
+                       "this row has %zu number%s and the next has %zu. If it is the size, the "
+                       "%zux%zu numbers after it do not match: the file may be cut short",
+                       t->first_cols, t->first_cols == 1 ? "" : "s", t->cols, t->rows - 1, t->cols);
+}
+
+static void keep(table *t, reading read) {
+    lab_array *array = t->r->array;
+    size_t item = array_item_size(array->type), line = read.cols * item;
+    char *to = array->data, *from = to + (read.first_row == ALL_DATA ? 0 : t->first_cols * item);
+    for (size_t row = 0; row < read.rows; row++, to += line, from += line)
+        memmove(to, from += read.has_index * item, line);
+    array->rows = read.rows;
+    array->cols = read.cols;
+    if (read.first_row == ALL_DATA) refine_digits(&array->digits, t->first_row_digits);
+    if (!read.has_index) refine_digits(&array->digits, t->first_column_digits);
+
+    if (read.first_row == SIZE_LINE)
+        reader_notice(t->r, t->first_line, "%.0f is taken as the size, and not as a value",
+                      t->size[0]);
+    if (read.first_row == HEADER)
+        reader_notice(t->r, t->first_line, "this line is taken as the columns' numbers");
+    if (read.has_index) reader_notice(t->r, 0, "the first column is taken as the rows' numbers");
+}
+
+/* Text is skipped unless it may be a row with a mistake in it, and the shape cannot tell. A list's
+ * title is too common to refuse. */
+static bool skip_text(table *t, reading read, const text_line *text) {
+    bool is_title = text == &t->above;
+    bool like_a_row = text->numbers == t->cols || (text->cells == t->cols && !text->has_label);
+    bool may_be_row = is_title ? like_a_row && text->numbers && t->cols > 1 : like_a_row;
+    t->r->line = text->line;
+    if (text->line && may_be_row && !(height_is_known(t) && fits(t, read)))
+        return reader_fail(t->r, "'%s' is not a number. If this line is no row, put # before it",
+                           text->first_word.text);
+    if (text->line)
+        reader_notice(t->r, text->line, is_title ? "'%s' is taken as a title" : "'%s' is skipped",
+                      text->excerpt.text);
     return true;
 }
 
 bool table_finish(table *t) {
-    reader *r = t->r;
-    lab_array *array = r->array;
-    array->rows = t->rows;
-    array->cols = t->cols;
-    if (t->rows && !settle_first_row(t)) return false;
-    bool word_in_a_cell = r->request.want == WANT_SQUARE && t->suspect_cells == t->cols + 1;
-    bool like_the_rows = t->rows == 0 || t->suspect_cells == t->cols || word_in_a_cell;
-    bool complete = t->rows && r->request.want == WANT_SQUARE && array->rows == array->cols;
-    r->line = t->suspect_line;
-    if (t->suspect_line && like_the_rows && !complete)
-        return reader_fail(r, "'%s' is not a number", t->suspect_word.text);
-    r->line = t->title_line;
-    if (t->rows == 0 && t->title_has_numbers)
-        return reader_fail(r, "'%s' mixes words and numbers. Print only the numbers",
-                           t->title.text);
-    /* A list has no shape that would give away a first value mistaken for a title. */
-    if (t->rows && t->title_line && t->title_has_numbers && r->request.want == WANT_ROWS)
-        return reader_fail(
-            r, "'%s' mixes words and numbers, and could be a title or a row. Put # before a title",
-            t->title.text);
-    if (t->rows && t->title_line && r->request.want == WANT_VECTOR)
-        notice("%s:%ld: '%s' is taken as a title.", r->path, t->title_line, t->title.text);
-    r->line = 0;
-    return t->rows || reader_fail(r, "there are no numbers in the file");
+    t->r->line = t->above.numbers ? t->above.line : 0;
+    if (t->rows == 0 && t->above.numbers)
+        return reader_fail(t->r, "'%s' mixes words and numbers. Print only the numbers",
+                           t->above.excerpt.text);
+    if (t->rows == 0) return reader_fail(t->r, "there are no numbers in the file");
+    reading read;
+    if (!choose(t, &read) || !skip_text(t, read, &t->above) || !skip_text(t, read, &t->below))
+        return false;
+    keep(t, read);
+    return true;
 }

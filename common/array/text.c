@@ -1,35 +1,61 @@
-/* Splits lines of text into cells, as programs, spreadsheets, NumPy and MATLAB write them. */
+/* Tells a text file's rows from its other lines. docs/files.md states the grammar. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "table.h"
+#include "cells.h"
+#include "formats.h"
+#include "number.h"
 
-#define BLANK " \t"
-#define OPENING "[{"
-#define CLOSING "]}"
+enum { MOST_LABELLED_BYTES = 1 << 24 };
 
 typedef struct {
     reader *r;
-    table table;
-    int depth; /* open brackets */
-    bool has_row_labels, header_has_comma;
-    long guessed_comma_line; /* where "1,5" alone on a line was taken for one number */
-
-    /* Within the current line. */
-    bool decimal_comma, skip_line, by_space, by_mark;
-    int marks;  /* commas and semicolons since the last cell */
-    int indent; /* empty cells at the start of every row; -1 until known */
+    cell_parser cells;
+    int open_calls; /* such as array( */
+    bool skip_line, has_row_names, header_has_comma;
+    /* Lines such as "Result: 5" are rows only in a file with no others, so they wait here. Each is
+     * kept as its number, a space and its values. */
+    FILE *labelled;
+    text_line unlabelled; /* the last text that is not among them */
 } parser;
 
-static inline bool among(char c, const char *set) {
-    for (; *set; set++)
-        if (*set == c) return true;
-    return false;
+/* Takes out what Python prints around its numbers: np.float32(...), array(...) and dtype=... */
+static void unwrap(parser *p, char *text) {
+    if (!p->open_calls && !strchr(text, '(')) return;
+    char *to = text;
+    for (const char *at = text; *at;) {
+        size_t name = strspn(at, "abcdefghijklmnopqrstuvwxyz." DIGITS);
+        bool is_call =
+            at[name] == '(' && (!strncmp(at, "np.", 3) || !strncmp(at, "array(", 6) ||
+                                !strncmp(at, "matrix([", 8) || !strncmp(at, "tensor(", 7));
+        if (is_call) p->open_calls++, at += name + 1;
+        else if (p->open_calls && at[name] == '=') at += strcspn(at, ")");
+        else if (p->open_calls && *at == ')') p->open_calls--, at++;
+        else
+            for (size_t left = name ? name : 1; left; left--) *to++ = *at++;
+    }
+    *to = '\0';
 }
 
-/* Titles and headers. */
+/* Steps over "A = " in front of a bracket. */
+static char *after_assignment(char *line) {
+    char *bracket = strpbrk(line, OPENING), *before = bracket;
+    if (!bracket || isalpha((unsigned char)bracket[1 + strspn(bracket + 1, BLANK)])) return line;
+    while (before > line && among(before[-1], BLANK)) before--;
+    return before > line && among(before[-1], "=(:") ? bracket : line;
+}
+
+/* Steps over the [1] or [1,] with which R starts a line. */
+static char *after_r_index(char *line) {
+    if (*line != '[' || !isdigit((unsigned char)line[1])) return line;
+    char *end = line + 1 + strspn(line + 1, DIGITS);
+    end += *end == ',';
+    if (strncmp(end, "] ", 2) != 0) return line;
+    end += 1 + strspn(end + 1, BLANK);
+    return *end && !among(*end, OPENING CLOSING ",;") ? end : line;
+}
 
 static bool has_word(const char *text) {
     for (; *text; text++)
@@ -39,180 +65,91 @@ static bool has_word(const char *text) {
     return false;
 }
 
-static bool is_dimensions(const char *word) { /* 3x3 */
-    size_t digits = strspn(word, "0123456789");
+/* A cell that was meant as a value: a gap as spreadsheets and data tools write it, or a number with
+ * a slip in it. 3x3 is neither. */
+static bool is_failed_value(const char *cell) {
+    size_t digits = strspn(cell, DIGITS);
     double unused;
-    return digits && among(word[digits], "xX") && is_whole(word + digits + 1, &unused);
+    if (digits && among(cell[digits], "xX") && is_whole(cell + digits + 1, &unused)) return false;
+    return *cell == '#' || !strcasecmp(cell, "n/a") || !strcmp(cell, "NA") ||
+           !strcasecmp(cell, "null") || !strcmp(cell, "None") || !strcmp(cell, "...") ||
+           (isdigit((unsigned char)cell[among(*cell, "+-.")]) && !has_word(cell));
 }
 
-/* How spreadsheets and data tools write a value that is missing. */
-static bool is_gap(const char *word) {
-    return strcasecmp(word, "n/a") == 0 || strcmp(word, "NA") == 0 ||
-           strcasecmp(word, "null") == 0 || strcmp(word, "None") == 0;
-}
+typedef struct {
+    text_line text;
+    size_t words, failed;
+    bool starts_with_word, counts_up;
+    const char *values; /* the numbers that end the line, or NULL */
+} line_survey;
 
-/* A line before the numbers is a title if it has words, and no more numbers than a title might. */
-static bool is_title(parser *p, const char *line) {
-    size_t numbers = 0, words = 0, mistakes = 0;
-    bool counts_from_zero = true, starts_with_word = false;
-    short_text word = {{0}};
+static line_survey survey(const parser *p, const char *line) {
+    static const char separators[] = BLANK ",;\":=" OPENING CLOSING;
+    line_survey found = {.text = {.line = p->r->line,
+                                  .excerpt = format_excerpt(line),
+                                  .has_label = strpbrk(line, ":=") != NULL},
+                         .counts_up = true};
     char *copy = text_format("%s", line), *rest;
-    const char *separators = BLANK ",;\"" OPENING CLOSING;
     for (char *cell = strtok_r(copy, separators, &rest); cell;
-         cell = strtok_r(NULL, separators, &rest)) {
+         cell = strtok_r(NULL, separators, &rest), found.text.cells++) {
+        const char *place = line + (cell - copy);
         if (is_number(cell)) {
-            counts_from_zero &= strcmp(cell, format_short("%zu", numbers++).text) == 0;
-        } else if (*cell == '#' || is_gap(cell) ||
-                   (isdigit((unsigned char)cell[among(*cell, "+-.")]) && !has_word(cell) &&
-                    !is_dimensions(cell))) {
-            mistakes++;
+            found.counts_up &= strtod(cell, NULL) == (double)found.text.numbers++;
+            if (!found.values) found.values = place - (place > line && place[-1] == '"');
+            if (strpbrk(place, ":=")) found.values = NULL; /* it is part of the label */
+            continue;
+        }
+        found.values = NULL;
+        if (is_failed_value(cell)) {
+            found.failed++;
         } else {
-            starts_with_word |= numbers + words + mistakes == 0;
-            if (words++ == 0) word = format_excerpt(cell);
+            found.starts_with_word |= found.text.cells == 0;
+            if (found.words++ == 0) found.text.first_word = format_excerpt(cell);
         }
     }
     free(copy);
+    return found;
+}
+
+static bool is_timing(const char *line) {
+    return strcasestr(line, "time") || strcasestr(line, "elapsed") || strstr(line, "ms)");
+}
+
+/* Text has words, and no more numbers than a title might. A header of numbers is text too if it
+ * leaves its corner empty, as pandas' does, or is R's [,1] [,2]. */
+static bool take_as_text(parser *p, const char *line) {
+    table *t = &p->cells.table;
+    if (among(*line, "+-." DIGITS) && !line[strspn(line, DIGITS "+-.,;eE" BLANK)]) return false;
+    line_survey found = survey(p, line);
+    size_t numbers = found.text.numbers;
+    bool is_above = t->count == 0 || (t->rows == 1 && t->first_cols <= 2 && t->first_whole &&
+                                      found.starts_with_word && p->r->request.want == WANT_SQUARE);
     bool corner_is_empty = among(line[strncmp(line, "\"\"", 2) == 0 ? 2 : 0], ",;");
-    bool numbered_columns = corner_is_empty && numbers && counts_from_zero && !words;
-    if (!numbered_columns && (words == 0 || (!starts_with_word && (mistakes || numbers > words))))
+    bool is_header = is_above && !p->has_row_names && !found.words && numbers &&
+                     ((corner_is_empty && found.counts_up) || strncmp(line, "[,", 2) == 0);
+    bool has_words =
+        found.words && (found.starts_with_word || (!found.failed && numbers <= found.words));
+    if (!is_header &&
+        (!has_words || (p->has_row_names && numbers + 1 >= found.text.cells && numbers)))
         return false;
-    p->has_row_labels = corner_is_empty;
+    if (!is_above) {
+        if (!t->below.line) t->below = found.text;
+        return true;
+    }
+    p->has_row_names = corner_is_empty;
     p->header_has_comma = !numbers && strchr(line, ',') && !corner_is_empty;
-    p->table.title_line = p->r->line;
-    p->table.title = format_excerpt(line);
-    p->table.title_has_numbers = numbers > 0;
-    if (numbers && words == 1) {
-        p->table.suspect_line = p->r->line;
-        p->table.suspect_cells = numbers + words;
-        p->table.suspect_word = word;
-    }
+    if (is_header) found.text.numbers = 0;
+    t->above = found.text;
+    bool is_labelled = !is_header && found.values && p->r->ends_line && !is_timing(line);
+    if (is_labelled && ftell(p->labelled) < MOST_LABELLED_BYTES)
+        fprintf(p->labelled, "%ld %s\n", p->r->line, found.values);
+    if (!is_labelled) p->unlabelled = found.text;
     return true;
-}
-
-/* Steps over "A = " and "array(" in front of a bracket. */
-static char *after_assignment(char *line) {
-    char *bracket = strpbrk(line, OPENING), *before = bracket;
-    if (!bracket || isalpha((unsigned char)bracket[1 + strspn(bracket + 1, BLANK)])) return line;
-    while (before > line && among(before[-1], BLANK)) before--;
-    return before > line && among(before[-1], "=(") ? bracket : line;
-}
-
-/* Cells. */
-
-/* Commas are decimal when something else separates this line's cells. */
-static bool has_decimal_commas(parser *p, const char *line) {
-    bool bracketed = p->depth || strpbrk(line, OPENING), other_separator = false, quoted = false;
-    int commas = 0;
-    if (!strchr(line, ',') && !strchr(line, ';')) return false;
-    for (const char *at = line; *at; at++) {
-        quoted ^= *at == '"';
-        if (quoted) continue;
-        if (*at == ',') {
-            if (!isdigit((unsigned char)at[1])) return false;
-            commas++;
-        }
-        if (*at == ';' && !bracketed) other_separator = true;
-        if (at > line && among(*at, BLANK) && !among(at[-1], BLANK ";" OPENING CLOSING)) {
-            char next = at[strspn(at, BLANK)];
-            if (next == ',') return false;
-            other_separator |= next && !among(next, ";" CLOSING);
-        }
-    }
-    if (other_separator) return true;
-    bool alone = commas == 1 && !bracketed && !strpbrk(line, ".\"") && *line != ',';
-    if (!alone || p->r->request.want != WANT_VECTOR) return false;
-    p->guessed_comma_line = p->r->line;
-    return true;
-}
-
-static bool add_cell(parser *p, char *word, char *end) {
-    table *t = &p->table;
-    if (t->in_row == 0 && p->depth == 0) {
-        if (p->indent < 0) p->indent = p->marks;
-        if (p->marks != p->indent) return reader_fail(p->r, "the rows start in different columns");
-    } else if (t->in_row > 0) {
-        if (p->marks > 1) return reader_fail(p->r, "cell %zu is empty", t->in_row + 1);
-        p->by_mark |= p->marks == 1;
-        p->by_space |= p->marks == 0;
-        if (p->by_mark && p->by_space)
-            return reader_fail(p->r, "some numbers are separated by spaces and some by commas or "
-                                     "semicolons. Use one separator, and none inside a number");
-    }
-    p->marks = 0;
-    char saved = *end;
-    *end = '\0';
-    bool ok = table_add(t, word);
-    *end = saved;
-    return ok;
-}
-
-static bool end_row(parser *p) {
-    p->marks = 0;
-    p->by_mark = p->by_space = false;
-    return table_end_row(&p->table);
-}
-
-/* Each reader below returns where it stopped, or NULL after an error. */
-
-static char *read_quoted(parser *p, char *quote) {
-    char *close = strchr(quote + 1, '"');
-    if (!close) {
-        reader_fail(p->r, "a quote is not closed");
-        return NULL;
-    }
-    char *word = quote + 1 + strspn(quote + 1, BLANK), *end = close;
-    while (end > word && among(end[-1], BLANK)) end--;
-    return word == end || add_cell(p, word, end) ? close + 1 : NULL;
-}
-
-static char *read_bracket(parser *p, char *at) {
-    bool opens = among(*at, OPENING);
-    p->depth += opens ? 1 : -1;
-    if (p->depth < 0 || p->depth > 2) {
-        reader_fail(p->r, opens ? "the array has more than two dimensions"
-                                : "this bracket was never opened");
-        return NULL;
-    }
-    if (!end_row(p)) return NULL;
-    if (p->depth > 0) return at + 1;
-    char *rest = at + 1 + strspn(at + 1, BLANK ",;)");
-    return strncmp(rest, "dtype=", 6) == 0 ? rest + strlen(rest) : rest;
-}
-
-static char *read_item(parser *p, char *at) {
-    if (among(*at, BLANK)) return at + 1;
-    if (among(*at, OPENING CLOSING)) return read_bracket(p, at);
-    if (*at == '"') return read_quoted(p, at);
-    if (*at == ';' && p->depth) return end_row(p) ? at + 1 : NULL;
-    if (*at == ';' || (*at == ',' && !p->decimal_comma)) {
-        p->marks++;
-        return at + 1;
-    }
-    char *end = at + strcspn(at, p->decimal_comma ? BLANK ";" CLOSING : BLANK ";," CLOSING);
-    return add_cell(p, at, end) ? end : NULL;
-}
-
-/* Decides what kind of line this is, and returns where its cells start. */
-static char *start_line(parser *p, char *line) {
-    const table *t = &p->table;
-    line += strspn(line, BLANK);
-    bool only_a_size =
-        t->rows == 1 && t->first_cols <= 2 && t->first_whole && p->r->request.want == WANT_SQUARE;
-    bool before_numbers = p->depth == 0 && (t->count == 0 || only_a_size);
-    if (before_numbers) line = after_assignment(line);
-    p->skip_line =
-        *line == '%' || strncmp(line, "dtype=", 6) == 0 || (before_numbers && is_title(p, line));
-    if (p->skip_line) return line;
-    if (p->has_row_labels) {
-        line += strcspn(line, ",;");
-        line += *line != '\0';
-    }
-    p->decimal_comma = has_decimal_commas(p, line);
-    return line;
 }
 
 /* MATLAB may print a common factor, as "1.0e+03 *", and the matrix in few digits below it. */
 static bool is_common_factor(const char *line) {
+    if (!strchr(line, '*')) return false;
     char *end;
     strtod(line, &end);
     return end > line && end[strspn(end, BLANK)] == '*';
@@ -220,30 +157,78 @@ static bool is_common_factor(const char *line) {
 
 static bool read_piece(parser *p) {
     reader *r = p->r;
-    if (r->starts_line && is_common_factor(r->piece))
-        return reader_fail(r, "a common factor is not read. In MATLAB, use writematrix or "
-                              "'format long g'");
-    char *at = r->starts_line ? start_line(p, r->piece) : r->piece;
-    while (!p->skip_line && *at)
-        if (!(at = read_item(p, at))) return false;
-    /* NumPy wraps a long row inside its brackets. In MATLAB's, a new line is a new row. */
-    bool wraps = p->depth == 2 || (p->depth == 1 && r->request.want == WANT_VECTOR);
-    return !r->ends_line || wraps || end_row(p);
+    const table *t = &p->cells.table;
+    char *at = r->piece;
+    unwrap(p, at);
+    if (r->starts_line) {
+        at += strspn(at, BLANK);
+        if (is_common_factor(at))
+            return reader_fail(r, "a common factor is not read. In MATLAB, use writematrix or "
+                                  "'format long g'");
+        bool is_outside = p->cells.depth == 0;
+        if (is_outside) at = after_r_index(t->rows < 2 ? after_assignment(at) : at);
+        p->skip_line =
+            *at == '%' || !strncmp(at, "```", 3) || (is_outside && *at && take_as_text(p, at));
+        if (!p->skip_line && p->has_row_names) {
+            size_t name = strcspn(at, ",;");
+            at += name + (at[name] != '\0');
+            if (name && !at[strspn(at, BLANK ",;\"")]) return reader_fail(r, "cell 2 is empty");
+        }
+    }
+    if (p->skip_line) return true;
+    size_t before = t->count;
+    bool is_read = cells_read(&p->cells, at, r->starts_line, r->ends_line);
+    if (!t->below.line || t->count == before) return is_read;
+    r->line = t->below.line;
+    r->error->status = 0;
+    return reader_fail(r, "'%s' is not a number, and stands among the rows",
+                       t->below.first_word.text);
+}
+
+static bool read_labelled(parser *p, char *lines) {
+    table *t = &p->cells.table;
+    char *rest;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        p->r->line = strtol(line, &line, 10);
+        if (!cells_read(&p->cells, line + 1, true, true)) return false;
+    }
+    /* A list of any length would fit, and one such line is more likely a result than an input. */
+    if (t->count == 1 && !p->r->shape.rows) t->rows = 0;
+    if (t->rows == 0) return true;
+    t->above = p->unlabelled;
+    t->first_whole = false; /* so that "N = 3" is never dropped as a size */
+    if (t->first_cols != t->cols || !table_fits(t, t->rows, t->cols))
+        return reader_fail(p->r, "every line with numbers has words too, and together they are not "
+                                 "of the expected shape. Put # before the lines that are no data");
+    reader_notice(p->r, t->first_line, "the words before the number%s are taken as a label",
+                  t->count == 1 ? "" : "s");
+    return true;
+}
+
+static bool settle_comma(parser *p) {
+    reader *r = p->r;
+    bool wants_one = r->shape.rows == 1 && r->shape.cols == 1;
+    r->line = p->cells.guessed_comma_line;
+    if (r->line && !wants_one && (p->cells.table.rows == 1 || p->header_has_comma))
+        return reader_fail(r, "the comma could be a decimal mark or a separator. Write a decimal "
+                              "point, or one number a line");
+    if (r->line) reader_notice(r, r->line, "the comma is taken as a decimal mark");
+    return true;
 }
 
 bool text_read(reader *r) {
-    parser p = {.r = r, .table = {.r = r}, .indent = -1};
-    do {
-        if (!read_piece(&p)) return false;
-    } while (reader_next_piece(r));
-    if (r->error->status) return false;
-    if (p.depth) return reader_fail(r, "the file is cut short: a bracket is not closed");
-    if (p.guessed_comma_line && (p.table.rows == 1 || p.header_has_comma)) {
-        r->line = p.guessed_comma_line;
-        return reader_fail(r, "the comma could be a decimal mark or a separator. Write a decimal "
-                              "point, or one number a line");
-    }
-    if (p.guessed_comma_line)
-        notice("%s:%ld: the comma is taken as a decimal mark.", r->path, p.guessed_comma_line);
-    return table_finish(&p.table);
+    char *labelled;
+    size_t size;
+    parser p = {.r = r,
+                .cells = {.r = r, .table = {.r = r}, .indent = -1},
+                .labelled = text_open(&labelled, &size)};
+    while (read_piece(&p) && reader_next_piece(r)) continue;
+    text_close(p.labelled);
+    if (p.cells.depth) reader_fail(r, "the file is cut short: a bracket is not closed");
+    if (!r->error->status && p.cells.table.count == 0 && size && size < MOST_LABELLED_BYTES)
+        read_labelled(&p, labelled);
+    free(labelled);
+    if (r->error->status || !settle_comma(&p) || !table_finish(&p.cells.table)) return false;
+    if (p.has_row_names) reader_notice(r, 0, "the first column is taken as the rows' names");
+    return true;
 }

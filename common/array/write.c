@@ -1,7 +1,8 @@
 /* Writes an array in the format that its name asks for. */
 
+#include "formats.h"
+#include "number.h"
 #include "progress.h"
-#include "reader.h"
 #include "text.h"
 
 /* 9 and 17 digits are enough to read back the same bits. */
@@ -18,10 +19,15 @@ static void mtx_write(FILE *out, const lab_array *array) {
 }
 
 static void text_write(FILE *out, const lab_array *array, char separator) {
-    /* A column that starts with the count of the rest would read back as a size line. */
-    bool like_size = array->cols == 1 && array_get(array, 0) == (double)array->rows - 1;
-    if (like_size) fprintf(out, "%.1f\n", array_get(array, 0));
-    for (size_t i = like_size; i < array_count(array) && !ferror(out); i++)
+    /* The first line must not read back as a size, or as pandas' header 0, 1 ... */
+    double first = array_get(array, 0);
+    bool like_size = array->cols == 1 && first == (double)array->rows - 1;
+    bool like_header =
+        first == 0 && array->rows > 1 &&
+        (array->cols == 1 || (array_get(array, 1) == 1 && !array_is_whole(array->type)));
+    if (like_size || like_header)
+        fprintf(out, "%.1f%c", first, array->cols == 1 ? '\n' : separator);
+    for (size_t i = like_size || like_header; i < array_count(array) && !ferror(out); i++)
         put_number(out, array, i, (char)((i + 1) % array->cols ? separator : '\n'));
 }
 

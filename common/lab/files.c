@@ -110,12 +110,12 @@ void check_file_flags(const lab_session *lab) {
 }
 
 static lab_array read_named(const lab_session *lab, const char *flag, int variant,
-                            array_request request) {
+                            array_request request, array_shape shape) {
     char *path = lab_path_for(flag_text(&lab->flags, flag), variant);
     lab_array array;
     lab_error error;
     progress_begin("reading");
-    if (!array_read(path, request, &array, &error)) die_of(&error);
+    if (!array_read_shaped(NULL, path, request, shape, &array, &error)) die_of(&error);
     progress_end();
     free(path);
     return array;
@@ -123,17 +123,25 @@ static lab_array read_named(const lab_session *lab, const char *flag, int varian
 
 lab_array lab_read_input(const lab_session *lab, const char *flag, int variant, array_type type,
                          array_want want) {
-    return read_named(lab, flag, variant, (array_request){type, want, false});
+    return read_named(lab, flag, variant, (array_request){type, want, false}, (array_shape){0});
+}
+
+lab_array lab_read_rows(const lab_session *lab, size_t cols) {
+    return read_named(lab, "input", -1, (array_request){ARRAY_F64, WANT_ROWS, false},
+                      (array_shape){.cols = cols});
 }
 
 float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_record *record) {
     const char *path = flag_text(&lab->flags, "input");
     if (!path) return NULL;
-    lab_array input = lab_read_input(lab, "input", variant, ARRAY_F32, WANT_VECTOR);
+    bool has_size = flag_text(&lab->flags, "size") != NULL;
+    lab_array input =
+        read_named(lab, "input", variant, (array_request){ARRAY_F32, WANT_VECTOR, false},
+                   (array_shape){.rows = has_size ? *count : 0, .cols = has_size});
     if (input.rows > 1 && input.cols > 1)
         die(EXIT_BAD_INPUT, "%s is a %zux%zu table, and --input takes one row or one column.", path,
             input.rows, input.cols);
-    if (flag_text(&lab->flags, "size") && *count != array_count(&input))
+    if (has_size && *count != array_count(&input))
         die(EXIT_BAD_INPUT, "the sizes differ: %s holds %zu numbers, but --size is %zu.", path,
             array_count(&input), *count);
     *count = array_count(&input);
@@ -142,7 +150,19 @@ float *lab_read_vector(const lab_session *lab, int variant, size_t *count, lab_r
 }
 
 lab_array lab_read_answer(const lab_session *lab, int variant, array_want want) {
-    return read_named(lab, "verify", variant, (array_request){ARRAY_F64, want, true});
+    return read_named(lab, "verify", variant, (array_request){ARRAY_F64, want, true},
+                      (array_shape){0});
+}
+
+lab_array lab_read_shaped_answer(const lab_session *lab, lab_record *record, array_shape shape) {
+    array_want want = shape.cols == 1            ? WANT_VECTOR
+                      : shape.rows == shape.cols ? WANT_SQUARE
+                                                 : WANT_ROWS;
+    lab_array answer =
+        read_named(lab, "verify", record->variant, (array_request){ARRAY_F64, want, true}, shape);
+    fact_flag(&record->result, "wrong_shape", NULL,
+              !array_has_shape(answer.rows, answer.cols, shape));
+    return answer;
 }
 
 typedef struct {

@@ -82,8 +82,11 @@ static lab_array as_array(const reduce_problem *problem, void *results) {
 
 static void verify(const lab_session *lab, const reduce_reference *reference, size_t depth,
                    lab_record *record) {
-    lab_array answer = lab_read_answer(
-        lab, record->variant, reference->problem->function == MUL ? WANT_ANY : WANT_VECTOR);
+    lab_array answer = lab_read_shaped_answer(
+        lab, record,
+        (array_shape){.rows = count_results(reference->problem),
+                      .cols = 1,
+                      .other_cols = reference->problem->function == MUL ? 2 : 0});
     lab_add_verify_run(lab, record)->verdict =
         reference_check_file(reference, &answer, depth, &record->result);
     free(answer.data);

@@ -34,7 +34,8 @@ void sample_addition(lab_session *lab, size_t count, lab_record *record) {
     record->baseline = "one plain C thread";
 
     if (lab->verifying) {
-        lab_array answer = lab_read_answer(lab, -1, WANT_VECTOR);
+        lab_array answer =
+            lab_read_shaped_answer(lab, record, (array_shape){.rows = a.count, .cols = 1});
         lab_add_verify_run(lab, record)->verdict = check_sums(&a, &answer);
         free(answer.data);
     } else {

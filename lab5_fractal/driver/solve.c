@@ -12,8 +12,9 @@
 
 static void verify(const lab_session *lab, const fractal_reference *reference, lab_record *record) {
     const fractal_view *view = reference->view;
-    lab_array answer =
-        lab_read_answer(lab, record->variant, view->width == view->height ? WANT_SQUARE : WANT_ANY);
+    lab_array answer = lab_read_shaped_answer(
+        lab, record,
+        (array_shape){.rows = (size_t)view->height, .cols = (size_t)view->width, .is_whole = true});
     lab_run *run = lab_add_verify_run(lab, record);
     run->verdict = check_shape(&answer, (size_t)view->height, (size_t)view->width);
     if (run->verdict.passed) {

@@ -7,7 +7,8 @@ sketch sketch_file(const char *path) {
     sketch sums = {0};
     lab_array array;
     lab_error error;
-    if (!array_read(path, (array_request){ARRAY_F64, WANT_LAYERS, false}, &array, &error))
+    if (!array_read_shaped(NULL, path, (array_request){ARRAY_F64, WANT_LAYERS, false},
+                           (array_shape){.is_quiet = true}, &array, &error))
         return sums;
     sums = array_sketch(&array);
     free(array.data);

@@ -83,7 +83,8 @@ double sweep_work(lab_sweep sweep) {
 
 static void verify(const lab_session *lab, const inverse_problem *problem, check_method method,
                    lab_record *record) {
-    lab_array x = lab_read_answer(lab, -1, WANT_SQUARE);
+    lab_array x =
+        lab_read_shaped_answer(lab, record, (array_shape){.rows = problem->n, .cols = problem->n});
     lab_run *run = lab_add_verify_run(lab, record);
     run->verdict = check_shape(&x, problem->n, problem->n);
     if (run->verdict.passed) {

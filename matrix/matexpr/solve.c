@@ -8,10 +8,11 @@ lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int bloc
     if (!mat_fits(lab, problem, &error)) die_of(&error);
     ladder_warn_if_slow(lab, mat_work(problem) * (lab->last_variant - problem->variant + 1),
                         blocks);
-    lab_array answer = {0};
-    if (lab->verifying) answer = lab_read_answer(lab, problem->variant, WANT_SQUARE);
-
     lab_record *record = mat_new_record(lab, problem);
+    array_shape square = {.rows = problem->width, .cols = problem->width};
+    lab_array answer =
+        lab->verifying ? lab_read_shaped_answer(lab, record, square) : (lab_array){0};
+
     mat_make_inputs(lab, problem);
     mat_reference reference;
     if (!mat_reference_compute(problem, lab->seed, &reference, &error)) die_of(&error);

@@ -24,7 +24,7 @@ static char *wrong_shape(const lab_array *xy, int points) {
 
 static double *read_start(const lab_session *lab, const char *path, int *points,
                           lab_record *record) {
-    lab_array xy = lab_read_input(lab, "input", -1, ARRAY_F64, WANT_ROWS);
+    lab_array xy = lab_read_rows(lab, 2);
     char *objection = wrong_shape(&xy, *points);
     if (objection) die(EXIT_BAD_INPUT, "%s: %s.", path, objection);
     *points = (int)xy.rows;
@@ -47,7 +47,8 @@ static void describe_points(int points, lab_record *record) {
 }
 
 static void verify(const lab_session *lab, const packing_options *options, lab_record *record) {
-    lab_array xy = lab_read_answer(lab, -1, WANT_ROWS);
+    lab_array xy = lab_read_shaped_answer(
+        lab, record, (array_shape){.rows = (size_t)options->points, .cols = 2});
     lab_run *run = lab_add_verify_run(lab, record);
     char *objection = wrong_shape(&xy, options->points);
     describe_points(options->points ? options->points : (int)xy.rows, record);

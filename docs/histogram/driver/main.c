@@ -104,7 +104,8 @@ int main(int argc, char **argv) {
     lab_record *record = lab_new_record(lab, -1);
     make_problem(lab, &p, record);
     if (lab->verifying) {
-        lab_array answer = lab_read_answer(lab, -1, WANT_VECTOR);
+        lab_array answer = lab_read_shaped_answer(
+            lab, record, (array_shape){.rows = BINS, .cols = 1, .is_whole = true});
         lab_add_verify_run(lab, record)->verdict = compare(&p, &answer);
         free(answer.data);
     } else {
