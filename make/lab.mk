@@ -2,4 +2,4 @@
 
 .PHONY: run check
 run check:
-	@$(MAKE) --no-print-directory -C .. $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) $@-program-$(notdir $(CURDIR))
+	@$(MAKE) --no-print-directory -C .. $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) LABS=$(notdir $(CURDIR)) $@-program-$(notdir $(CURDIR))

@@ -9,7 +9,7 @@ import pytest
 import scipy.io
 from harness import LABS, ROOT, execute, need_blank_starter, need_checker, need_gmp, why_no_gpu
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")]
 
 
 def commands_of(page):
