@@ -7,6 +7,7 @@
 #include "barriers.h"
 #include "findings.h"
 #include "host.h"
+#include "measuring.h"
 #include "order.h"
 #include "profile.h"
 #include "races.h"
@@ -99,6 +100,7 @@ inline __attribute__((always_inline)) Region *kernel_access(uintptr_t address, s
     /* gcc also calls a pair of doubles aligned, so 8 is all that can be asked. */
     if (is_aligned && address % (bytes < 8 ? bytes : 8) != 0)
         report_misaligned(*region, offset, bytes, kind, site);
+    if (is_measuring) measure_access(*region, address, bytes, kind);
     if (modes.profile) profile_access(site, *region, address, bytes, changes(kind));
     bool is_crowded = kind == Kind::read && offset % 4 + bytes <= 4 &&
                       region->shadow.states[offset / 4] == *region->stamp;

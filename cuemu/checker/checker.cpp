@@ -13,6 +13,7 @@
 #include "embedding.h"
 #include "findings.h"
 #include "host.h"
+#include "measuring.h"
 #include "order.h"
 #include "profile.h"
 #include "races.h"
@@ -76,7 +77,10 @@ public:
         return host_side_fits(call, role, pointer, bytes);
     }
 
-    void copied(void *to, const void *from, size_t bytes) override { note_copy(to, from, bytes); }
+    void copied(void *to, const void *from, size_t bytes) override {
+        if (is_measuring) measure_copy(to, from, bytes);
+        note_copy(to, from, bytes);
+    }
 
     size_t memory_limit() override {
         return std::min(MOST_MEMORY, (size_t)sysconf(_SC_PHYS_PAGES) *
@@ -91,6 +95,7 @@ public:
         if (refusal && !sticky_error()) note_failed_launch(kernel, launch, refusal);
         if (refusal || launch_was_ended) return false;
         region_near((uintptr_t)dynamic_shared())->bytes = launch.dynamic_shared;
+        if (is_measuring) measure_launch();
         order_launch();
         note_progress();
         regions_version++; /* the host must look again at what it shares with kernels */
@@ -123,7 +128,10 @@ public:
         detach_shared();
     }
 
-    void waits_at_barrier() override { arrive_at_barrier(); }
+    void waits_at_barrier() override {
+        if (is_measuring) measure_wait();
+        arrive_at_barrier();
+    }
 
     void barrier_opened() override {
         settle_last_write();
@@ -133,12 +141,14 @@ public:
     }
 
     void waits_for_warp(unsigned mask, int source_lane) override {
+        if (is_measuring) measure_wait();
         arrive_at_warp_function(mask, source_lane);
     }
 
     void warp_met(unsigned warp, unsigned mask, unsigned members, bool orders_memory) override {
         if (modes.sanitize) check_warp_function(warp, mask, members);
         if (modes.profile && mask == ~0U) profile_warp(warp);
+        if (is_measuring && !orders_memory) measure_shuffle(members);
         if (orders_memory) order_warp(warp, members);
     }
 

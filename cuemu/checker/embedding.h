@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,8 +20,17 @@ __attribute__((weak)) void cuemu_embed(bool sanitize, bool profile);
 /* What was found since the last call. */
 __attribute__((weak)) cuemu_report cuemu_take_report(void);
 
-/* How many kernels have been launched. The plain emulator has this one too. */
-__attribute__((weak)) unsigned long cuemu_launches(void);
+typedef struct {
+    char kernel[48];
+    char place[112];  /* "file.cu:LINE" under the checker, and otherwise empty */
+    const void *site; /* the instruction that made it */
+    unsigned grid[3], block[3], most_threads, is_refused;
+    size_t shared_bytes;
+} cuemu_launch;
+
+/* `watch` sees each launch first, and returns false to skip its kernel. The plain emulator has this
+ * one too. */
+__attribute__((weak)) void cuemu_watch_launches(bool (*watch)(const cuemu_launch *));
 
 /* For a program that runs the checker itself after a crash. The signal handler then calls `notify`,
  * and does not advise --sanitize. Every program that cuemu links has this one. */

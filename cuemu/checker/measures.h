@@ -25,8 +25,8 @@ enum {
 
 /* These are weak, as only a program that is built for the checker has them. */
 __attribute__((weak)) void cuemu_begin_measuring(void);
-__attribute__((weak)) void cuemu_end_measuring(const void *d_result, size_t problem_bytes,
-                                               double *measures);
+__attribute__((weak)) void cuemu_end_measuring(const void *d_result, size_t result_bytes,
+                                               size_t input_bytes, double *measures);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
 /* A launch as the host sees it: its configuration, its place in a stream, and its errors. */
-#include <atomic>
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <unwind.h>
@@ -13,7 +13,7 @@ namespace {
 thread_local Launch *pending_launch;
 
 std::mutex device_lock; /* one launch at a time; also guards dynamic_limits() */
-std::atomic<unsigned long> launches;
+bool (*watcher)(const cuemu_launch *);
 
 std::map<const void *, size_t> &dynamic_limits() {
     static std::map<const void *, size_t> limits;
@@ -32,6 +32,23 @@ cudaError_t check_configuration(const Kernel &kernel, const Launch &launch, size
     if (threads > kernel.max_threads || launch.dynamic_shared > dynamic_limit)
         return cudaErrorInvalidValue;
     return is_stream(launch.stream) ? sticky_error() : cudaErrorInvalidResourceHandle;
+}
+
+bool show_to_watcher(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
+    dim3 grid = launch.grid, block = launch.block;
+    cuemu_launch seen = {"",
+                         "",
+                         launch.site,
+                         {grid.x, grid.y, grid.z},
+                         {block.x, block.y, block.z},
+                         std::min(kernel.max_threads, MAX_THREADS),
+                         refusal && !sticky_error(),
+                         launch.dynamic_shared};
+    snprintf(seen.kernel, sizeof seen.kernel, "%s", kernel.name);
+    if (observer)
+        snprintf(seen.place, sizeof seen.place, "%s",
+                 observer->where(static_cast<const char *>(launch.site) - 1, nullptr));
+    return watcher(&seen);
 }
 
 } // namespace
@@ -54,7 +71,6 @@ void run_grid(const Kernel &kernel) {
         return;
     }
     std::lock_guard<std::mutex> hold(device_lock);
-    launches++;
     /* The caller is the kernel function, whose address is what cudaFuncSetAttribute was given. */
     auto limit = dynamic_limits().end();
     if (!dynamic_limits().empty())
@@ -62,6 +78,7 @@ void run_grid(const Kernel &kernel) {
     bool opted_in = limit != dynamic_limits().end();
     cudaError_t refusal =
         fail(check_configuration(kernel, *pending_launch, opted_in ? limit->second : SHARED_BYTES));
+    if (watcher && !show_to_watcher(kernel, *pending_launch, refusal)) return;
     if (observer && !observer->launch_begins(kernel, *pending_launch, refusal)) return;
     if (refusal) return;
 
@@ -84,7 +101,7 @@ void run_grid(const Kernel &kernel) {
 
 } // namespace cuemu
 
-unsigned long cuemu_launches(void) { return cuemu::launches; }
+void cuemu_watch_launches(bool (*watch)(const cuemu_launch *)) { cuemu::watcher = watch; }
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
     using namespace cuemu;
