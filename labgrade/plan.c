@@ -7,10 +7,20 @@
 #include "../cuemu/checker/measures.h"
 #include "settings.h"
 
-/* In the order of measures.h. */
-static const char *const measure_names[MEASURES] = {"work",    "downloaded", "uploaded",
-                                                    "threads", "longest",    "blocks",
-                                                    "atomics", "unshared",   "serial"};
+static const struct {
+    const char *name, *words;
+} measures[MEASURES] = {
+    [MEASURE_WORK] = {"work", "accesses by kernels for each value"},
+    [MEASURE_DOWNLOADED] = {"downloaded", "words copied to the host for each value"},
+    [MEASURE_UPLOADED] = {"uploaded", "words copied from the host for each value"},
+    [MEASURE_THREADS] = {"threads", "threads at work at once"},
+    [MEASURE_LONGEST] = {"longest", "accesses one after another for each value"},
+    [MEASURE_BLOCKS] = {"blocks", "blocks at work at once"},
+    [MEASURE_ATOMICS] = {"atomics", "atomic operations on one address for each value"},
+    [MEASURE_UNSHARED] = {"unshared", "loads for each value in kernels that reuse nothing"},
+    [MEASURE_SERIAL] = {"serial", "loads for each value in long serial runs"}};
+
+const char *measure_words(int measure) { return measures[measure].words; }
 
 static double read_number(const setting_line *line, const char *text) {
     char *end;
@@ -30,7 +40,7 @@ static method_term read_term(const setting_line *line) {
                        "a term must be like 'threads >= 4: The work is spread over threads.'");
     method_term term = {0, *word[1] == '<', read_number(line, word[2]),
                         trimmed(colon + 1, strlen(colon + 1))};
-    while (strcmp(measure_names[term.measure], word[0]) != 0)
+    while (strcmp(measures[term.measure].name, word[0]) != 0)
         if (++term.measure == MEASURES)
             refuse_setting(line, textf("there is no measure '%s'", format_excerpt(word[0]).text));
     return term;
@@ -79,7 +89,7 @@ trial_plan plan_for(const graded_lab *lab, int variant) {
                         .measured = *texts_of(lab, variant, "measured"),
                         .remeasured = *texts_of(lab, variant, "remeasured"),
                         .timed = *texts_of(lab, variant, "timed"),
-                        .work = work ? read_number(work, work->value) : 0.25,
+                        .work = work ? read_number(work, work->value) : LEAST_WORK,
                         .method = terms_of(lab, variant, "method"),
                         .doubts = terms_of(lab, variant, "doubt"),
                         .choices = choices,

@@ -5,7 +5,7 @@
 
 /* A term of the method, such as "threads >= 4: The work is spread over threads." */
 typedef struct {
-    int measure; /* a place in measure_names */
+    int measure; /* of cuemu/checker/measures.h */
     bool is_most;
     double limit;
     const char *words;
@@ -32,6 +32,12 @@ typedef struct {
     const char *review;       /* the part of the task that only a person can judge, or NULL */
     const char *const *sheet; /* the sections of the lab's sheet that a handout quotes */
 } trial_plan;
+
+/* Kernels that make fewer accesses for each value have solved no task. */
+#define LEAST_WORK 0.25
+
+/* What a measure counts, such as "threads at work at once". */
+const char *measure_words(int measure);
 
 trial_plan plan_for(const graded_lab *lab, int variant);
 

@@ -3,7 +3,9 @@
 GRADED_LABS := $(filter $(BUILT_LABS),$(patsubst %/grading/adapter.c,%,$(wildcard */grading/adapter.c)))
 GRADER := $(LIBEXEC)/labgrade
 GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),labgrade/class/*.c))
-WORKERS := $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
+# A whole program that is handed in may use the library of the labs' own.
+BASICS := $(addprefix $(GRADER)/,$(wildcard common/basics/*.c) $(addprefix common/,basics.h error.h host.h random.h))
+WORKERS := $(BASICS) $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
     $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
 FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu)
 # A course names every lab, so the settings are there even for a lab that is not built.
@@ -20,6 +22,8 @@ $(GRADER)/worker.emu.o $(GRADER)/worker.check.o $(GRADER)/worker.gpu.o: $(GRADER
 $(GRADER)/pool.gpu.o: $(BUILD)/gpu/labgrade/worker/pool.cu.o
 	$(COPY)
 $(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/grading/adapter.c.o
+	$(COPY)
+$(BASICS): $(GRADER)/%: %
 	$(COPY)
 $(SETTINGS): $(GRADER)/%.txt: %/grading/settings.txt
 	$(COPY)

@@ -1,46 +1,65 @@
 /* The commands that a student needs. */
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "../command.h"
 #include "../scratch.h"
+#include "gather.h"
 #include "verdict.h"
 
 static const flag_spec check_flags[] = {
     {"seconds", "S", "The limit for each trial of a solution (default 10)"},
     {"memory", "MIB", "The limit of its memory on the host (default 512)"},
+    {"weights", "C,K,P,M",
+     "The rubric's correct, checker, partial and wrong_method, for the share (default "
+     "60,20,80,40)"},
     {"json", NULL, "Print one JSON object, and nothing else"},
     {0}};
 
+static score_weights read_weights(const lab_flags *flags) {
+    const char *text = flag_text(flags, "weights");
+    if (!text) return USUAL_WEIGHTS;
+    const char *const *parts = parts_of(text, ",");
+    double values[4];
+    size_t count = 0;
+    for (char *end; parts[count] && count < 4; count++) {
+        values[count] = strtod(parts[count], &end);
+        if (*end || !(values[count] >= 0 && values[count] <= (count < 2 ? 1e6 : 100))) break;
+    }
+    if (count < 4 || parts[count] || values[0] == 0)
+        die(EXIT_BAD_INPUT,
+            "--weights takes two numbers of points and two percents, such as 60,20,80,40, not "
+            "'%s'.",
+            format_excerpt(text).text);
+    return (score_weights){values[0], values[1], values[2], values[3]};
+}
+
 static int run_check(const command_line *line) {
     lab_task task = read_task(line);
-    const char *given = line->operands[1], *path = full_path(given, EXIT_BAD_INPUT),
-               *name = printable(base_name(given));
-    struct stat about;
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode))
-        die(EXIT_BAD_INPUT, "%s is not a file. Name a .cu file or a result.", printable(given));
-    check_setup setup = read_setup(line, is_source(given));
+    score_weights weights = read_weights(&line->flags);
+    handed_files handed = gather_files(line->operands + 1);
+    const char *name = handed.files->name;
+    check_setup setup = read_setup(line, is_source(name));
     setup.seconds = flag_positive(&line->flags, "seconds", setup.seconds);
     setup.memory_mib = flag_positive(&line->flags, "memory", setup.memory_mib);
     setup.scratch = make_scratch(NULL);
-    const char *obstacle =
-        is_source(given) && setup.box.uses_bubblewrap ? sandbox_obstacle() : NULL;
+    const char *obstacle = is_source(name) && setup.box.uses_bubblewrap ? sandbox_obstacle() : NULL;
     if (obstacle) {
         notice("running without a sandbox, because %s.", obstacle);
         setup.box.uses_bubblewrap = false;
     }
 
-    if (is_source(given) &&
+    if (is_source(name) &&
         (strstr(task.source_flags, "--size") || strstr(task.source_flags, "--generations")))
         notice("the trials of a source choose their own sizes and generations.");
-    outcome result = check_submission(&task, &setup, (handed_files){&(handed_file){path, name}, 1});
+    outcome result = check_submission(&task, &setup, handed);
     if (flag_text(&line->flags, "json")) {
-        put_outcome_json(stdout, &task, &result, USUAL_WEIGHTS);
+        put_outcome_json(stdout, &task, &result, weights);
         putchar('\n');
     } else {
         printf("%s for %s%s\n", name, task.lab->name,
                task.variant == NO_VARIANT ? "" : textf(", variant %d", task.variant));
-        print_outcome(stdout, &result, USUAL_WEIGHTS);
+        print_outcome(stdout, &result, weights);
     }
     if (result.needs_gpu) die(EXIT_CANNOT, "%s can be checked only on a GPU.", name);
     return outcome_passed(&result) ? EXIT_AGREES : EXIT_WRONG;
@@ -48,13 +67,14 @@ static int run_check(const command_line *line) {
 
 const command check_command = {
     "check",
-    "LAB FILE",
+    "LAB FILE...",
     "check a solution.cu, or a result file from your own program",
     2,
-    2,
+    1 + MOST_HANDED_FILES,
     true,
     {task_flags, check_flags, machine_flags},
     "  labgrade check lab4_tiled solution.cu --variant 7\n"
+    "  labgrade check lab4_tiled solve.cu kernels.cu --variant 7\n"
     "  labgrade check lab4_tiled d.txt --variant 7 --seed 123456789\n"
     "  labgrade check lab6_life solution.cu --variant 21 -- --param old=11\n",
     run_check};

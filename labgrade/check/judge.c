@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../worker/protocol.h"
+#include "fields.h"
 #include "solution.h"
 #include "whole_file.h"
 
@@ -28,32 +29,14 @@ process *judge_start_remote(process_plan plan) {
     return process_start(plan);
 }
 
-/* The record is read without a JSON library, so that a handout needs none. That is safe because a
- * quotation mark inside one of its strings is always escaped. */
-static const char *find_member(const char *json, const char *key) {
-    const char *label = textf("\"%s\": ", key), *found = json ? strstr(json, label) : NULL;
-    return found ? found + strlen(label) : NULL;
-}
-
-static const char *read_string(const char *json) {
-    char *text = textf("%.*s", (int)strcspn(json + 1, "\""), json + 1), *to = text;
-    for (const char *from = text; *from; to++) {
-        bool is_escape = strncmp(from, "\\u00", 4) == 0 && from[4] && from[5];
-        *to = (char)(is_escape ? strtol((char[]){from[4], from[5], '\0'}, NULL, 16) : *from);
-        from += is_escape ? 6 : 1;
-    }
-    *to = '\0';
-    return text;
-}
-
 lab_answer judge_finish(process *lab) {
     process_finish(lab);
     const char *said = process_output(lab), *record = strstr(said, "{\"schema\": ");
     lab_answer answer = {.status = lab->over ? EXIT_CANNOT : lab->status};
     if (record && answer.status <= EXIT_WRONG) {
         answer.json = textf("%.*s", (int)strcspn(record, "\n"), record);
-        const char *mismatch = find_member(answer.json, "mismatch");
-        answer.message = mismatch ? printable(read_string(mismatch)) : "";
+        const char *mismatch = find_field(answer.json, "mismatch");
+        answer.message = mismatch ? field_text(mismatch) : "";
     } else {
         size_t length = strlen(said);
         answer.message = length && !lab->over ? textf("%.*s", (int)length - 1, said)
@@ -71,23 +54,23 @@ void require_verdict(lab_answer answer) {
 
 int read_rung_times(lab_answer answer, rung_time *times) {
     int count = 0;
-    const char *run = find_member(answer.json, "runs");
-    while (count < MOST_TIMED_RUNGS && (run = find_member(run, "kernel"))) {
-        const char *next = find_member(run, "kernel"), *passed = find_member(run, "passed"),
-                   *ms = find_member(run, "kernel_ms");
+    const char *run = find_field(answer.json, "runs");
+    while (count < MOST_TIMED_RUNGS && (run = find_field(run, "kernel"))) {
+        const char *next = find_field(run, "kernel"), *passed = find_field(run, "passed"),
+                   *ms = find_field(run, "kernel_ms");
         if (ms && passed && (!next || ms < next) && *passed == 't')
-            times[count++] = (rung_time){read_string(run), strtod(ms, NULL)};
+            times[count++] = (rung_time){field_text(run), strtod(ms, NULL)};
     }
     return count;
 }
 
 bool has_right_shape(lab_answer answer) {
-    const char *is_wrong = find_member(answer.json, "wrong_shape");
+    const char *is_wrong = find_field(answer.json, "wrong_shape");
     return answer.json && !(is_wrong && *is_wrong == 't');
 }
 
 sketch read_sketch(lab_answer answer) {
-    const char *at = find_member(answer.json, "sketch");
+    const char *at = find_field(answer.json, "sketch");
     sketch found = {.is_known = at != NULL};
     for (int i = 0; at && i < SKETCH_VALUES; i++) {
         char *end;
@@ -98,30 +81,30 @@ sketch read_sketch(lab_answer answer) {
 }
 
 /* --verify makes a lab set up its problem without running a kernel. */
-static void verify_nothing(const lab_task *task, const char *scratch, const char *const *flags) {
+static lab_answer verify_nothing(const lab_task *task, const char *scratch, const char *flags,
+                                 const char *folder) {
     const char *path = textf("%s/nothing.txt", scratch);
     write_whole(path, "0\n", 2);
     process_plan plan = judge_plan(task, task->seed);
     words_split(&plan.command, task->lab->quick_verify);
-    words_add_all(&plan.command, flags);
+    words_split(&plan.command, flags);
+    if (folder) words_add_all(&plan.command, WORDS("--save-input", folder));
     words_add_all(&plan.command, WORDS("--verify", path));
-    require_verdict(judge_run(plan));
+    return judge_run(plan);
+}
+
+const char *refusal_of_flags(const lab_task *task, const char *scratch, const char *flags) {
+    lab_answer answer = verify_nothing(task, scratch, flags, NULL);
+    if (answer.status == EXIT_BAD_INPUT) return answer.message;
+    require_verdict(answer);
+    return NULL;
 }
 
 void check_task_flags(const lab_task *task, const char *scratch) {
-    for (const char *const *flags = WORDS(task->source_flags, task->result_flags); *flags;
-         flags++) {
-        word_list words = {0};
-        words_split(&words, *flags);
-        if (words.count) verify_nothing(task, scratch, words.words);
-        free(words.words);
-    }
+    for (const char *const *flags = WORDS(task->source_flags, task->result_flags); *flags; flags++)
+        if (**flags) require_verdict(verify_nothing(task, scratch, *flags, NULL));
 }
 
 void save_inputs(const lab_task *task, const char *scratch, const char *folder) {
-    word_list words = {0};
-    words_split(&words, task->result_flags);
-    words_add_all(&words, WORDS("--save-input", folder));
-    verify_nothing(task, scratch, words.words);
-    free(words.words);
+    require_verdict(verify_nothing(task, scratch, task->result_flags, folder));
 }

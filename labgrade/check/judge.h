@@ -39,6 +39,9 @@ bool has_right_shape(lab_answer answer);
 
 sketch read_sketch(lab_answer answer);
 
+/* What the lab has against these flags, or NULL. */
+const char *refusal_of_flags(const lab_task *task, const char *scratch, const char *flags);
+
 /* Dies if the lab refuses the instructor's flags, which would otherwise fail every student. */
 void check_task_flags(const lab_task *task, const char *scratch);
 

@@ -10,6 +10,11 @@ void add_flag(outcome *result, double doubt, const char *text) {
         result->flags[result->flag_count++] = (outcome_flag){text, doubt};
 }
 
+void leave_for_a_person(outcome *result, const char *reason) {
+    result->needs_person = true;
+    add_flag(result, 1, reason);
+}
+
 void add_finding(outcome *result, line_finding found) {
     for (const line_finding *known = result->findings;
          known < result->findings + result->finding_count; known++)

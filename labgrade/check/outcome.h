@@ -62,6 +62,9 @@ extern const char *const stage_names[STAGES], *const state_names[];
 void add_flag(outcome *result, double doubt, const char *text);
 void add_finding(outcome *result, line_finding found);
 
+/* It then has no share, and a flag with the reason. */
+void leave_for_a_person(outcome *result, const char *reason);
+
 /* Speed earns points, and fails nobody. */
 bool outcome_passed(const outcome *result);
 

@@ -1,24 +1,32 @@
 /* A student's source as a program of its own, linked with worker/worker.cu. */
 #pragma once
 
-#include "check.h"
+#include "../plan.h"
+#include "files.h"
 
 typedef enum { BUILD_EMULATOR, BUILD_CHECKER, BUILD_GPU } build_kind;
 
 typedef struct {
-    const lab_task *task;
+    lab_task task;
+    trial_plan plan;
     const check_setup *setup;
-    const char *folder, *file;
+    placed_files placed;
+
+    /* The first build that succeeds settles these. */
+    uint64_t linked; /* bit i: file i is in the program */
+    bool has_solve, has_main;
 } solution;
 
-/* Copies the text into a folder that holds nothing else. */
-solution solution_place(const lab_task *task, const check_setup *setup, const char *name,
-                        const char *text, size_t size);
+typedef struct {
+    stage stage;         /* PASSED with the compiler's warnings, or FAILED with its words */
+    bool is_unsupported; /* it uses a part of CUDA that the emulator lacks */
+} build_result;
 
-/* Says PASSED, or FAILED with the compiler's words. */
-stage solution_build(const solution *source, build_kind kind);
+/* Of several sources, it links those that the first one needs. */
+build_result solution_build(solution *source, build_kind kind);
 
-process *solution_start(const solution *source, build_kind kind);
+/* `variable` is one more for its environment, or NULL. */
+process *solution_start(const solution *source, build_kind kind, const char *variable);
 
 /* Builds and starts a solution that is known to be sound, and dies if that fails too. It comes
  * before any zero that a full disk, a missing compiler or a lost GPU could explain. */

@@ -1,202 +1,250 @@
 #include "source.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "../plan.h"
-#include "program.h"
+#include "choices.h"
+#include "evidence.h"
+#include "findings.h"
+#include "launches.h"
 #include "source_text.h"
-#include "trial.h"
-#include "whole_file.h"
+#include "speed.h"
+#include "whole_program.h"
 
-enum { TIMED_TRIALS = 3 }; /* after one to warm up */
+static const double DOUBT_OF_AN_UNTRIED_SIZE = 0.3, DOUBT_OF_A_MENTION = 0.5,
+                    DOUBT_OF_NO_SOLVE = 0.7;
 
-typedef struct {
-    trial_result last;   /* the trial that failed, if one did */
-    const char *crashed; /* the same one, if the solution crashed in it; or NULL */
-    int count;
-    const char *findings, *printed;
-    bool has_launched, ran_too_long;
-    double ms[TIMED_TRIALS + 1];
-} series;
-
-static bool is_clean(const series *run) {
-    return run->last.verdict == TRIAL_RIGHT && !run->last.has_faults;
+static int count_trials(const char *const *trials) {
+    int count = 0;
+    while (trials[count]) count++;
+    return count;
 }
 
-/* The emulator advises a flag that labgrade lacks, because it runs the checker unasked. */
-static const char *with_own_advice(const char *printed) {
-    static const char advice[] = "Run it again with --sanitize to find the line.";
-    const char *at = strstr(printed, advice);
-    return at ? textf("%.*sSee the checker's report for the line.%s", (int)(at - printed), printed,
-                      at + strlen(advice))
-              : printed;
-}
-
-/* One process serves all the trials, up to the first that fails. */
-static series run_series(const solution *source, build_kind kind, const char *const *trials) {
-    process *worker = solution_start(source, kind);
-    series run = {.last = greet_worker(worker)};
-    for (; is_clean(&run) && *trials; trials++, run.count++) {
-        run.last = run_trial(source->task, source->setup->scratch, *trials, worker);
-        if (run.last.has_crashed) run.crashed = *trials;
-        if (run.last.findings) run.findings = run.last.findings;
-        if (run.count <= TIMED_TRIALS) run.ms[run.count] = run.last.ms;
-        run.has_launched |= run.last.has_launched;
+/* All of them, since each that is right earns credit; but a limit is met only once. */
+static void run_small_trials(const solution *source, evidence *seen) {
+    runner with = {source, .kind = BUILD_EMULATOR};
+    trial_result before = {0};
+    for (const char *const *trial = source->plan.trials; *trial && !before.over; trial++) {
+        trial_result now = run_trial(&with, *trial, WORKER_GO);
+        note_trial(seen, &now, &before);
+        before = now;
     }
-    process_stop(worker);
-    run.printed = with_own_advice(process_output(worker));
-    run.ran_too_long = worker->over == OVER_TIME;
-    if (run.last.verdict == TRIAL_BROKE && !worker->over) require_sound_machine(source, kind);
-    return run;
+    stop_runner(&with);
 }
 
-static stage failure_of(const series *run) {
-    const char *detail = run->last.detail ? run->last.detail : "";
-    const char *joint = *detail && detail[strlen(detail) - 1] != '\n' ? "\n" : "";
-    return (stage){FAILED, run->last.summary,
-                   *run->printed ? textf("%s%sIts output:\n%s", detail, joint, run->printed)
-                                 : detail};
-}
-
-static bool is_unsupported(const stage *built) {
-    return built->detail && strstr(built->detail, "cuemu does not support ");
-}
-
-static stage build(const solution *source, build_kind kind) {
-    stage built = solution_build(source, kind);
-    if (built.state != PASSED) require_sound_machine(source, kind);
-    return built;
+/* Whatever is too much for the emulator is no fault of the student's. */
+static void run_large_trials(const solution *source, evidence *seen, outcome *result) {
+    runner with = {source, BUILD_EMULATOR, .is_large = true};
+    for (const char *const *trial = source->plan.large; *trial && !seen->has_failed; trial++) {
+        trial_result now = run_trial(&with, *trial, WORKER_GO);
+        if (now.met_a_limit) {
+            add_flag(
+                result, DOUBT_OF_AN_UNTRIED_SIZE,
+                textf("The emulator could not try it at full size: %s.", failure_of(&now).summary));
+            break;
+        }
+        note_trial(seen, &now, NULL);
+    }
+    for (const char *const *trial = source->plan.launched; *trial && !seen->has_failed; trial++) {
+        trial_result now = run_trial(&with, *trial, WORKER_ONLY_LAUNCH);
+        bool is_refused = has_refusal(&now);
+        now.verdict = is_refused ? TRIAL_BROKE : TRIAL_RIGHT;
+        now.what = "that kernel cannot run", now.detail = now.printed = "", now.met_a_limit = false;
+        note_trial(seen, &now, NULL);
+    }
+    stop_runner(&with);
 }
 
 /* The checker runs inside the solution's process, so code that looks for it could blind it. */
-static const char *mention_of_checker(const char *text) {
-    for (const char *const *word =
-             WORDS("__CUEMU", "cuemu_", "cuemu::", "no_sanitize", "__SANITIZE_", "__tsan");
-         *word; word++)
-        if (strstr(text, *word)) return *word;
+static const char *mention_of(const solution *source, const char *const *words) {
+    for (size_t i = 0; i < source->placed.count; i++) {
+        const placed_file *file = &source->placed.files[i];
+        if (file->is_compiled && !(source->linked >> i & 1)) continue;
+        const char *code = without_comments(file->text);
+        for (const char *const *word = words; *word; word++)
+            if (strstr(code, *word)) return *word;
+    }
     return NULL;
 }
 
-/* The small trials, and if they show nothing, the larger one that crashed. */
-static series run_checked(const solution *source, const char *crashed) {
-    series small = run_series(source, BUILD_CHECKER,
-                              plan_for(source->task->lab, source->task->variant).checked);
-    if (!crashed || !is_clean(&small)) return small;
-    series large = run_series(source, BUILD_CHECKER, WORDS(crashed));
-    return large.last.has_faults || large.crashed ? large : small;
+static bool hides_from_checker(const solution *source, outcome *result) {
+    if (mention_of(source, WORDS("__CUEMU__")))
+        add_flag(result, DOUBT_OF_A_MENTION, "It tests __CUEMU__, so a GPU may run other code.");
+    const char *mention =
+        mention_of(source, WORDS("__CUEMU_CHECK", "cuemu_", "cuemu::", "LABGRADE_", "no_sanitize",
+                                 "__SANITIZE_", "__tsan"));
+    if (!mention) return false;
+    const char *summary = textf("the source holds '%s', which belongs to the checker", mention);
+    add_flag(result, DOUBT_OF_A_MENTION,
+             textf("The source holds '%s', which belongs to the checker.", mention));
+    result->stages[STAGE_CHECKER] =
+        (stage){FAILED, summary, "A solution must be the same with and without the checker."};
+    result->stages[STAGE_METHOD] =
+        (stage){FAILED, "it cannot be measured without the checker", NULL};
+    return true;
 }
 
-static void run_checker(const solution *source, const char *crashed, outcome *result) {
-    stage *results = &result->stages[STAGE_RESULTS], *checker = &result->stages[STAGE_CHECKER];
-    if ((*checker = build(source, BUILD_CHECKER)).state != PASSED) {
-        checker->summary = "it does not compile under the checker";
-        if (is_unsupported(checker))
-            add_flag(result, 1, "it uses a library or a feature that the checker lacks");
+/* Keeps the trial that tells most: a fault, or else a failure, or else a warning. */
+static void keep_the_worst(trial_result *worst, const trial_result *now) {
+    int ranks[2];
+    for (int i = 0; i < 2; i++) {
+        const trial_result *one = i ? now : worst;
+        ranks[i] = one->faults ? 3 : one->verdict != TRIAL_RIGHT ? 2 : one->checker_text != NULL;
+    }
+    if (!worst->trial || ranks[1] > ranks[0]) *worst = *now;
+}
+
+static stage judge_checked(const solution *source, const evidence *seen, outcome *result) {
+    const trial_result *checked = &seen->checked;
+    add_checker_findings(result, source, checked);
+    if (checked->faults)
+        return (stage){FAILED,
+                       textf("%s, on %s", describe_fault(source, checked), checked->problem),
+                       checked->checker_text};
+    if (checked->met_a_limit) {
+        if (!seen->has_failed)
+            leave_for_a_person(result, "It is right, but too much for the checker.");
+        return (stage){NOT_RUN, failure_of(checked).summary, NULL};
+    }
+    if (checked->verdict != TRIAL_RIGHT &&
+        (!seen->has_failed || (checked->verdict == TRIAL_BROKE && !has_refusal(checked))))
+        return failure_of(checked);
+    return (stage){PASSED,
+                   checked->checker_text ? "no fault, but see its warnings"
+                                         : "no race and no bad access",
+                   checked->checker_text};
+}
+
+static void run_checker(solution *source, evidence *seen, outcome *result) {
+    build_result built = solution_build(source, BUILD_CHECKER);
+    if (built.stage.state != PASSED) {
+        result->stages[STAGE_CHECKER] =
+            (stage){NOT_RUN, "it does not build under the checker", built.stage.detail};
+        if (!seen->has_failed)
+            leave_for_a_person(result, "It is right, but the checker cannot build it.");
         return;
     }
-    series run = run_checked(source, crashed);
-    if (run.last.has_faults) {
-        const char *problem = strstr(run.last.summary, "on ");
-        *checker =
-            (stage){FAILED, textf("it found a fault, %s", problem ? problem : ""), run.findings};
-    } else if (run.last.verdict == TRIAL_RIGHT) {
-        *checker = (stage){
-            PASSED, run.findings ? "no fault, but see its warnings" : "no race and no bad access",
-            run.findings};
-    } else if (results->state == PASSED || run.last.verdict == TRIAL_BROKE) {
-        *checker = failure_of(&run);
+    runner with = {source, .kind = BUILD_CHECKER};
+    trial_result uneven = {.verdict = TRIAL_BROKE};
+    for (const char *const *trial = source->plan.checked; *trial && !uneven.over; trial++) {
+        uneven = run_trial(&with, *trial, WORKER_MEASURE);
+        keep_the_worst(&seen->checked, &uneven);
+    }
+    seen->measured = uneven.over ? uneven : run_trial(&with, source->plan.measured, WORKER_MEASURE);
+    if (!seen->measured.met_a_limit) keep_the_worst(&seen->checked, &seen->measured);
+    /* A fault that shows only in a larger trial is named by running that one too. */
+    if (seen->has_failed && !seen->checked.faults && seen->measured.verdict == TRIAL_RIGHT) {
+        trial_result again = run_trial(&with, seen->first_failure.trial, WORKER_GO);
+        if (!again.met_a_limit) keep_the_worst(&seen->checked, &again);
+    }
+    stop_runner(&with);
+    result->stages[STAGE_CHECKER] = judge_checked(source, seen, result);
+    seen->method = judge_method(source, seen->measured, &uneven, result);
+}
+
+/* What the emulator cannot run may still be right, but then nothing has checked it. */
+static void judge_on_gpu_alone(const solution *source, outcome *result) {
+    trial_result last = try_on_gpu(source);
+    if (last.verdict != TRIAL_RIGHT) {
+        result->stages[STAGE_RESULTS] = failure_of(&last);
+        if (last.over) return;
     } else {
-        *checker =
-            (stage){NOT_RUN, "no fault found, but it needs right results to finish", run.findings};
+        result->stages[STAGE_RESULTS] = (stage){PASSED, "every trial is right on the GPU", NULL};
     }
-    if (results->state == PASSED && run.last.verdict == TRIAL_RIGHT && !run.has_launched)
-        *results =
-            (stage){FAILED, "solve launches no kernel", "The work must be done on the device."};
+    result->stages[STAGE_CHECKER] = (stage){NOT_RUN, "the emulator cannot run it", NULL};
+    leave_for_a_person(result, "The emulator cannot run it, so its races and method are unknown.");
 }
 
-static const char *describe_times(const outcome *result) {
-    const char *table = "";
-    for (int i = 0; i < result->rung_count; i++)
-        table = textf("%s%-11s %9s ms   yours takes %s times that\n", table, result->rungs[i].name,
-                      format_figure(result->rungs[i].ms).text,
-                      format_figure(result->ms / result->rungs[i].ms).text);
-    return table;
+static void judge_solve(solution *source, outcome *result) {
+    const trial_plan *plan = &source->plan;
+    evidence *seen = arena_keep(host_alloc(1, sizeof *seen));
+    seen->planned =
+        count_trials(plan->trials) + count_trials(plan->large) + count_trials(plan->launched);
+    seen->measured.verdict = TRIAL_BROKE;
+    run_small_trials(source, seen);
+    if (hides_from_checker(source, result)) seen->method = METHOD_WRONG;
+    else if (!seen->first_failure.over) run_checker(source, seen, result);
+    if (seen->method == METHOD_SOUND || seen->method == METHOD_UNKNOWN)
+        run_large_trials(source, seen, result);
+    conclude_results(source, seen, result);
+    if (seen->first_failure.over == OVER_TIME && source->setup->card.is_there &&
+        try_on_gpu(source).verdict == TRIAL_RIGHT)
+        leave_for_a_person(result, "It is right on the GPU, but too slow for the emulator.");
 }
 
-/* Every timed call has new inputs and is checked, so a remembered answer is a wrong one. */
-static void run_timed(const solution *source, outcome *result) {
-    const char *timed = plan_for(source->task->lab, source->task->variant).timed;
-    const char *trials[TIMED_TRIALS + 2] = {0};
-    for (int i = 0; i <= TIMED_TRIALS; i++) trials[i] = timed;
-    series run = run_series(source, BUILD_GPU, trials);
-    stage *speed = &result->stages[STAGE_SPEED];
-    if (!is_clean(&run)) {
-        *speed = (stage){NOT_RUN, "it needs right results", NULL};
-        result->stages[run.ran_too_long ? STAGE_SPEED : STAGE_RESULTS] = failure_of(&run);
-        return;
+static bool is_right_with(const char *flags, void *context) {
+    solution source = *(const solution *)context;
+    source.task.source_flags = flags;
+    runner with = {&source, .kind = BUILD_EMULATOR};
+    bool is_right = true;
+    for (const char *const *trial = source.plan.trials; *trial && is_right; trial++)
+        is_right = run_trial(&with, *trial, WORKER_GO).verdict == TRIAL_RIGHT;
+    stop_runner(&with);
+    return is_right;
+}
+
+/* One that does not build here may need Windows, a window, or a library of its own. */
+static bool looks_like_a_program(const placed_files *placed) {
+    bool has_main = false, has_solve = false;
+    for (size_t i = 0; i < placed->count; i++) {
+        has_main |= has_identifier(placed->files[i].text, "main");
+        has_solve |= has_identifier(placed->files[i].text, "solve");
     }
-    result->ms = median(run.ms + 1, TIMED_TRIALS);
-    result->rung_count = time_ladder(source->task, source->setup, timed, result->rungs);
-    *speed = (stage){PASSED, textf("%s ms on %s", format_figure(result->ms).text, timed),
-                     describe_times(result)};
+    return has_main && !has_solve;
 }
 
-static void run_stages(const solution *source, const char *text, outcome *result) {
+/* Fills in the build stage. Returns whether the emulator can run it too. */
+static bool build_source(solution *source, outcome *result) {
     const gpu_card *card = &source->setup->card;
-    build_kind kind = card->is_there ? BUILD_GPU : BUILD_EMULATOR;
-    stage *stages = result->stages;
-    if ((stages[STAGE_BUILD] = build(source, kind)).state != PASSED) {
-        result->needs_gpu = !card->is_there && is_unsupported(&stages[STAGE_BUILD]);
-        if (result->needs_gpu)
-            stages[STAGE_BUILD].summary = "it uses a part of CUDA that the emulator lacks";
-        return;
+    stage *build = &result->stages[STAGE_BUILD];
+    build_result emulated = solution_build(source, BUILD_EMULATOR);
+    *build = card->is_there ? solution_build(source, BUILD_GPU).stage : emulated.stage;
+    add_compiler_findings(result, source, build->detail);
+    if (build->state == PASSED && !source->has_solve && !source->has_main) {
+        *build = (stage){FAILED, "it has no function solve",
+                         "Keep the starter's line that begins with extern \"C\" int solve."};
+        add_flag(result, DOUBT_OF_NO_SOLVE, "It compiles, but has neither a solve nor a main.");
+    } else if (build->state == PASSED) {
+        build->summary = textf("for %s", card->is_there ? card->name : "the CPU emulator");
+    } else if (looks_like_a_program(&source->placed)) {
+        result->stages[STAGE_RESULTS].summary =
+            "a whole program, which does not build here: it is left for a person";
+        leave_for_a_person(result, "It is a whole program that does not build here.");
+    } else if (!card->is_there && emulated.is_unsupported) {
+        result->needs_gpu = true;
+        build->summary = "it uses a part of CUDA that the emulator lacks";
     }
-    stages[STAGE_BUILD].summary = textf("for %s", card->is_there ? card->name : "the CPU emulator");
-
-    int lock = card->is_there ? lock_gpu(card) : -1;
-    series run =
-        run_series(source, kind, plan_for(source->task->lab, source->task->variant).trials);
-    if (lock >= 0) close(lock);
-    stages[STAGE_RESULTS] =
-        is_clean(&run) ? (stage){PASSED, textf("%d trials on random data", run.count), NULL}
-                       : failure_of(&run);
-
-    const char *mention = mention_of_checker(without_comments(text));
-    if (mention) {
-        add_flag(result, 0.5,
-                 textf("the source holds '%s', which belongs to the checker", mention));
-        stages[STAGE_CHECKER] =
-            (stage){FAILED, result->flags[0].text,
-                    "A solution must be the same with and without the checker."};
-    } else if (!run.ran_too_long) {
-        run_checker(source, run.crashed, result);
-    }
-
-    if (!card->is_there || !outcome_passed(result)) {
-        stages[STAGE_SPEED].summary = card->is_there ? "it needs right results and a clean checker"
-                                                     : "it is measured only on a GPU";
-        return;
-    }
-    lock = lock_gpu(card);
-    run_timed(source, result);
-    close(lock);
+    return emulated.stage.state == PASSED;
 }
 
 outcome check_source(const lab_task *task, const check_setup *setup, handed_files handed) {
-    const char *path = handed.files->path, *name = handed.files->name;
-    outcome result = {.is_source = true, .was_on_gpu = setup->card.is_there};
-    struct stat about;
-    if (stat(path, &about) == 0 && about.st_size > MOST_SOURCE_BYTES) {
+    bool has_gpu = setup->card.is_there;
+    outcome result = {.is_source = true, .was_on_gpu = has_gpu};
+    if (!read_source(handed.files->path)) {
         result.stages[STAGE_BUILD] = (stage){FAILED, "the source is over 1 MiB", NULL};
         return result;
     }
-    size_t size;
-    const char *text = arena_keep(read_whole(path, &size));
-    solution source = solution_place(task, setup, name, text, size);
-    run_stages(&source, text, &result);
+    solution source = {*task, plan_for(task->lab, task->variant), setup,
+                       .placed = place_files(setup, handed)};
+    bool is_emulated = build_source(&source, &result);
+    if (result.stages[STAGE_BUILD].state != PASSED) return result;
+    if (source.has_solve && !is_emulated) judge_on_gpu_alone(&source, &result);
+    if (source.has_solve && is_emulated) {
+        source.task.source_flags =
+            settle_choices(task, setup, handed, is_right_with, &source, &result);
+        judge_solve(&source, &result);
+    }
+
+    /* Beside a main, a `solve` that does nothing is the starter's, or has another meaning. */
+    const stage *stages = result.stages;
+    if (source.has_main && !result.needs_person && stages[STAGE_RESULTS].state != PASSED &&
+        result.progress == 0 && stages[STAGE_METHOD].state != FAILED) {
+        result.flag_count = result.finding_count = 0;
+        run_whole_program(&source, has_gpu ? BUILD_GPU : BUILD_EMULATOR, &result);
+    } else if (has_gpu && outcome_passed(&result)) {
+        run_speed_stage(&source, &result);
+    } else {
+        result.stages[STAGE_SPEED].summary =
+            has_gpu ? "it needs every other stage to pass" : "it is measured only on a GPU";
+    }
     return result;
 }

@@ -1,6 +1,12 @@
 #include "source_text.h"
 
+#include <ctype.h>
 #include <string.h>
+
+static void blank_out(char *at, const char *end) {
+    for (; at < end; at++)
+        if (*at != '\n') *at = ' ';
+}
 
 const char *without_comments(const char *text) {
     char *code = textf("%s", text);
@@ -9,10 +15,42 @@ const char *without_comments(const char *text) {
         end = at + 1;
         if (is_line) end = at + strcspn(at, "\n");
         if (is_block && strstr(at + 2, "*/")) end = strstr(at + 2, "*/") + 2;
-        if (is_line || is_block) memset(at, ' ', (size_t)(end - at));
+        if (is_line || is_block) blank_out(at, end);
         if (*at != '"') continue;
         while (*end && !strchr("\"\n", *end)) end += 1 + (*end == '\\' && end[1]);
         end += *end != '\0';
     }
     return code;
+}
+
+const char *only_comments(const char *text) {
+    const char *code = without_comments(text);
+    char *comments = textf("%s", text);
+    for (size_t i = 0; comments[i]; i++) {
+        /* A comment's own marks go too, so that "//B3/S23" holds the word B3/S23. */
+        if (strncmp(comments + i, "//", 2) == 0 || strncmp(comments + i, "/*", 2) == 0 ||
+            strncmp(comments + i, "*/", 2) == 0)
+            comments[i] = comments[i + 1] = ' ';
+        if (code[i] != ' ') comments[i] = ' ';
+    }
+    return comments;
+}
+
+static bool is_in_name(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+bool has_identifier(const char *text, const char *name) {
+    const char *code = without_comments(text);
+    for (const char *at = code; (at = strstr(at, name)); at++)
+        if ((at == code || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)])) return true;
+    return false;
+}
+
+const char *const *quoted_includes(const char *text) {
+    word_list names = {0};
+    char name[256];
+    for (const char *const *line = parts_of(without_comments(text), "\r\n"); *line; line++)
+        if (sscanf(*line, "%*[^#]# include \"%255[^\"]", name) == 1 ||
+            sscanf(*line, "# include \"%255[^\"]", name) == 1)
+            words_add(&names, textf("%s", name));
+    return names.count ? arena_keep(names.words) : parts_of(NULL, "");
 }

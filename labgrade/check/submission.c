@@ -1,8 +1,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../plan.h"
 #include "result_file.h"
 #include "source.h"
+
+static const double DOUBT_OF_A_REVIEW = 0.7;
 
 bool is_source(const char *name) {
     size_t length = strlen(name), ending = strlen(".cu.txt");
@@ -18,6 +21,9 @@ bool is_companion(const char *name) {
 }
 
 outcome check_submission(const lab_task *task, const check_setup *setup, handed_files handed) {
-    return is_source(handed.files->name) ? check_source(task, setup, handed)
-                                         : check_result_file(task, handed);
+    outcome result = is_source(handed.files->name) ? check_source(task, setup, handed)
+                                                   : check_result_file(task, setup, handed);
+    const char *review = plan_for(task->lab, task->variant).review;
+    if (review && outcome_passed(&result)) add_flag(&result, DOUBT_OF_A_REVIEW, review);
+    return result;
 }

@@ -1,27 +1,44 @@
 #include "trial.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "../worker/protocol.h"
 #include "problem.h"
-#include "solution.h"
-#include "whole_file.h"
 
-enum { POISON = 0xFF };
+enum { POISON = 0xFF, MOST_EXAMINED_BYTES = 1 << 20, CUDA_OUT_OF_MEMORY = 2 };
+
+/* A large trial has this many times a small one's seconds, and room for this many more copies of
+ * its arrays. */
+enum { LARGE_TIME = 3, LARGE_COPIES = 8 };
 
 /* How much later than the solution's own clock labgrade's may stop, on a busy machine. */
 static const double CLOCK_SLACK_MS = 1;
 
-static bool relay(process *from, process *to, uint64_t count, bool *is_poison) {
+/* What labgrade sees of the start of an array as it passes. */
+typedef struct {
+    uint64_t hash, seen;
+    unsigned char first_word[4];
+    bool is_varied, is_written;
+} glimpse;
+
+static void examine(glimpse *array, const unsigned char *bytes, size_t count) {
+    if (array->seen >= MOST_EXAMINED_BYTES && array->is_written) return;
+    array->hash = hash_bytes(array->hash, bytes, count);
+    for (size_t i = 0; i < count; i++, array->seen++) {
+        if (array->seen < 4) array->first_word[array->seen] = bytes[i];
+        array->is_varied |= bytes[i] != array->first_word[array->seen % 4];
+        array->is_written |= bytes[i] != POISON;
+    }
+}
+
+static bool relay(process *from, process *to, uint64_t count, glimpse *array) {
     unsigned char piece[1 << 16];
+    *array = (glimpse){.hash = HASH_START};
     for (size_t size; count > 0; count -= size) {
         size = count < sizeof piece ? count : sizeof piece;
         if (!process_receive(from, piece, size) || !process_send(to, piece, size)) return false;
-        for (size_t i = 0; is_poison && *is_poison && i < size; i++)
-            *is_poison = piece[i] == POISON;
+        examine(array, piece, size);
     }
     return true;
 }
@@ -31,22 +48,27 @@ static bool hears_ready(process *worker) {
     return process_receive(worker, &word, 1) && word == WORKER_READY;
 }
 
-static bool refuse(trial_result *result, const char *summary, const char *detail) {
+static bool refuse(trial_result *result, const char *what, const char *detail) {
     result->verdict = TRIAL_WRONG;
-    result->summary = summary;
+    result->what = what;
     result->detail = detail;
     return false;
 }
 
-static bool broke(process *worker, trial_result *result) {
+static bool broke(const runner *with, trial_result *result) {
+    process *worker = with->worker;
+    if (result->report.ending != WORKER_RETURNED) process_finish(worker);
+    result->over = worker->over;
+    result->met_a_limit = worker->over || worker->status == KILLED ||
+                          result->report.status == CUDA_OUT_OF_MEMORY ||
+                          (worker->status == EXIT_CANNOT && !result->report.status);
     if (!worker->has_ended) {
         refuse(result, "it wrote to labgrade's own channel", NULL);
-    } else if (worker->status == KILLED && !worker->over) {
+    } else if (worker->status == KILLED && !worker->over && !with->is_large) {
         die(EXIT_CANNOT,
             "the solution was killed, and not by labgrade. Is the machine out of memory?");
-    } else if (!worker->over && strstr(process_output(worker), " crashed")) {
+    } else if (!worker->over && result->report.ending == WORKER_CRASHED) {
         refuse(result, "it crashed", NULL);
-        result->has_crashed = true;
     } else {
         refuse(result,
                textf("it %s%s", process_fate(worker), worker->over ? "" : " before solve returned"),
@@ -56,97 +78,147 @@ static bool broke(process *worker, trial_result *result) {
     return false;
 }
 
-trial_result greet_worker(process *worker) {
-    trial_result result = {0};
-    if (!hears_ready(worker)) broke(worker, &result);
-    return result;
+static bool start_worker(runner *with, trial_result *result) {
+    if (with->worker) return true;
+    with->worker = solution_start(with->source, with->kind, with->variable);
+    if (with->is_large) with->worker->limits.seconds *= LARGE_TIME;
+    worker_greeting greeting;
+    if (process_receive(with->worker, &greeting, sizeof greeting)) return true;
+    require_sound_machine(with->source, with->kind);
+    return broke(with, result);
 }
 
-static bool read_report(process *worker, worker_report *report, trial_result *result) {
-    if (!process_receive(worker, report, sizeof *report) || report->text_bytes > WORKER_MOST_TEXT)
-        return false;
-    char *text = host_alloc(report->text_bytes + 1, 1);
-    bool is_whole = process_receive(worker, text, report->text_bytes);
-    if (*text && (!result->findings || (report->faults && !result->has_faults)))
-        result->findings = printable(text);
-    free(text);
-    result->has_faults |= report->faults != 0;
-    result->has_launched |= report->launches != 0;
-    report->error[sizeof report->error - 1] = '\0';
-    return is_whole;
+void stop_runner(runner *with) {
+    if (with->worker) process_stop(with->worker);
+    with->worker = NULL;
 }
 
-/* False when the trial cannot go on. */
-static bool serve_call(process *lab, process *worker, const solution_shape *shape,
-                       trial_result *result) {
-    bool is_ready = process_send(worker, shape, sizeof *shape) &&
-                    relay(lab, worker, shape->in_bytes[0] + shape->in_bytes[1], NULL) &&
-                    hears_ready(worker);
-    double start = host_clock_ms();
-    is_ready = is_ready && process_send(worker, &(char){WORKER_GO}, 1) && hears_ready(worker);
-    double own_ms = host_clock_ms() - start;
+static const char *receive_text(process *worker, uint32_t bytes) {
+    if (bytes > WORKER_MOST_TEXT) return NULL;
+    char *text = arena_keep(host_alloc(bytes + 1, 1));
+    return process_receive(worker, text, bytes) ? text : NULL;
+}
+
+static bool read_report(process *worker, trial_result *result) {
     worker_report report;
-    bool is_poison = true;
-    if (!is_ready || !read_report(worker, &report, result) ||
-        (!*report.error && !relay(worker, lab, shape->out_bytes, &is_poison))) {
-        if (lab->has_ended) require_verdict(judge_finish(lab));
-        return broke(worker, result);
-    }
-    result->ms =
-        isfinite(report.ms) && report.ms > fmax(0, own_ms - CLOCK_SLACK_MS) ? report.ms : own_ms;
-    if (*report.error) {
-        refuse(result, "CUDA reported an error", printable(report.error));
-        result->verdict = TRIAL_BROKE;
+    const char *text, *json;
+    if (!process_receive(worker, &report, sizeof report) ||
+        report.launch_count > WORKER_MOST_LAUNCHES ||
+        !(text = receive_text(worker, report.text_bytes)) ||
+        !(json = receive_text(worker, report.json_bytes)))
         return false;
+    report.error[sizeof report.error - 1] = '\0';
+    result->report = report;
+    if (*text && (!result->checker_text || (report.faults && !result->faults)))
+        result->checker_text = printable(text), result->checker_json = json;
+    if (!result->faults) result->faults = (int)(report.faults % 1000000);
+    return true;
+}
+
+static bool judge_output(trial_result *result, const glimpse *inputs, glimpse output) {
+    if (!result->output_hash) {
+        result->input_hash = hash_bytes(inputs[0].hash ^ inputs[1].hash << 1, result->shape.real,
+                                        sizeof result->shape.real);
+        result->output_hash = output.hash;
+        result->is_unwritten = !output.is_written;
+        result->is_varied =
+            output.is_varied && output.hash != inputs[0].hash && output.hash != inputs[1].hash;
     }
-    if (report.changed_inputs)
+    if (result->report.changed_inputs)
         return refuse(result, "solve changed its inputs",
                       "They are const. Copy them to memory of your own, from cudaMalloc.");
-    return !is_poison ||
+    return output.is_written ||
            refuse(result, "the result was never written",
                   "Fill in the kernel, launch it from solve, and store to the output there.\n"
                   "If you have, it leaves these elements out, or what it stores comes from memory "
                   "that\nnothing has written yet.");
 }
 
-trial_result run_trial(const lab_task *task, const char *scratch, const char *trial,
-                       process *worker) {
-    uint64_t seed = fresh_seed();
-    process_plan plan = judge_plan(task, seed);
-    words_split(&plan.command, task->source_flags);
-    const char *problem = add_problem(&plan.command, task, trial, seed, scratch);
-    process *lab = judge_start_remote(plan);
-
-    trial_result result = {0};
-    worker->seconds = 0;
-    for (solution_shape shape; process_receive(lab, &shape, sizeof shape);)
-        if (!serve_call(lab, worker, &shape, &result)) process_stop(lab);
-    if (result.verdict == TRIAL_RIGHT) {
-        lab_answer answer = judge_finish(lab);
-        require_verdict(answer);
-        if (answer.status != EXIT_AGREES) refuse(&result, "the result is wrong", answer.message);
+/* False when the trial cannot go on. */
+static bool serve_call(const runner *with, process *lab, worker_order order, trial_result *result) {
+    process *worker = with->worker;
+    const solution_shape *shape = &result->shape;
+    const worker_report *report = &result->report;
+    glimpse inputs[SOLUTION_INPUTS], output;
+    bool is_ready = process_send(worker, shape, sizeof *shape) &&
+                    relay(lab, worker, shape->in_bytes[0], &inputs[0]) &&
+                    relay(lab, worker, shape->in_bytes[1], &inputs[1]) && hears_ready(worker);
+    double start = host_clock_ms();
+    is_ready = is_ready && process_send(worker, &(char){(char)order}, 1) && hears_ready(worker);
+    double own_ms = host_clock_ms() - start;
+    is_ready = is_ready && read_report(worker, result) && report->ending == WORKER_RETURNED;
+    if (is_ready && order == WORKER_ONLY_LAUNCH) return false;
+    if (!is_ready || (!report->status && !relay(worker, lab, shape->out_bytes, &output))) {
+        if (lab->has_ended) require_verdict(judge_finish(lab));
+        return broke(with, result);
     }
-    result.summary =
-        result.summary ? textf("%s, on %s", result.summary, problem) : textf("on %s", problem);
+    bool is_credible = isfinite(report->ms) && report->ms > fmax(0, own_ms - CLOCK_SLACK_MS);
+    result->ms = is_credible ? report->ms : own_ms;
+    if (!report->status) return judge_output(result, inputs, output);
+    refuse(result, "CUDA reported an error", printable(report->error));
+    result->verdict = TRIAL_BROKE;
+    result->met_a_limit = report->status == CUDA_OUT_OF_MEMORY;
+    return false;
+}
+
+static void serve_calls(const runner *with, process *lab, worker_order order,
+                        trial_result *result) {
+    process *worker = with->worker;
+    const solution_shape *shape = &result->shape;
+    double usual_memory = worker->limits.memory_bytes;
+    bool goes_on = true;
+    worker->seconds = 0;
+    while (goes_on && process_receive(lab, &result->shape, sizeof *shape)) {
+        double bytes = (double)(shape->in_bytes[0] + shape->in_bytes[1] + shape->out_bytes);
+        worker->limits.memory_bytes = usual_memory + with->is_large * LARGE_COPIES * bytes;
+        goes_on = serve_call(with, lab, order, result);
+    }
+    worker->limits.memory_bytes = usual_memory;
+    if (!goes_on) return;
+    lab_answer answer = judge_finish(lab);
+    require_verdict(answer);
+    if (answer.status != EXIT_AGREES) refuse(result, "the result is wrong", answer.message);
+}
+
+trial_result run_trial(runner *with, const char *trial, worker_order order) {
+    const solution *source = with->source;
+    uint64_t seed = nine_digits(hash_text(source->placed.hash + with->trials++, trial));
+    process_plan plan = judge_plan(&source->task, seed);
+    words_split(&plan.command, source->task.source_flags);
+    trial_result result = {
+        .trial = trial,
+        .problem = add_problem(&plan.command, &source->task, trial, seed, source->setup->scratch)};
+    process *lab = judge_start_remote(plan);
+    if (start_worker(with, &result)) serve_calls(with, lab, order, &result);
+    process_stop(lab);
+    if (result.verdict == TRIAL_RIGHT) return result;
+    if (result.verdict == TRIAL_BROKE) process_stop(with->worker);
+    result.printed = process_output(with->worker);
+    if (result.verdict == TRIAL_BROKE) with->worker = NULL;
     return result;
 }
 
-int time_ladder(const lab_task *task, const check_setup *setup, const char *trial,
-                rung_time *times) {
-    const char *program = suite_path(textf("bin/%s", task->lab->name));
-    if (!exists(program)) return 0;
-    uint64_t seed = fresh_seed();
-    process_plan plan = judge_plan(task, seed);
-    plan.command.words[0] = program;
-    words_split(&plan.command, task->source_flags);
-    add_problem(&plan.command, task, trial, seed, setup->scratch);
-    words_split(&plan.command,
-                textf("--backend gpu --device %d --repeat 3 --kernel %s", setup->device,
-                      task->lab->timed_rungs ? task->lab->timed_rungs : "all"));
-    pass_on(&plan.environment, "CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER");
-    lab_answer answer = judge_run(plan);
-    require_verdict(answer);
-    if (answer.status != EXIT_AGREES)
-        die(EXIT_CANNOT, "the lab's own kernels fail on this GPU: %s", answer.message);
-    return read_rung_times(answer, times);
+trial_result run_main(runner *with) {
+    trial_result result = {0};
+    with->variable = "LABGRADE_MAIN=1";
+    if (start_worker(with, &result)) {
+        if (process_send(with->worker, &(char){WORKER_GO}, 1) && hears_ready(with->worker))
+            read_report(with->worker, &result);
+        process_finish(with->worker);
+    }
+    const process *worker = with->worker;
+    result.verdict = worker->status == 0 ? TRIAL_RIGHT : TRIAL_BROKE;
+    result.what = result.report.ending == WORKER_CRASHED ? "crashed" : process_fate(worker);
+    result.over = worker->over;
+    result.printed = process_output(with->worker);
+    stop_runner(with);
+    return result;
+}
+
+stage failure_of(const trial_result *failed) {
+    const char *detail = failed->detail ? failed->detail : "";
+    const char *joint = *detail && detail[strlen(detail) - 1] != '\n' ? "\n" : "";
+    return (stage){FAILED, textf("%s, on %s", failed->what, failed->problem),
+                   *failed->printed ? textf("%s%sIts output:\n%s", detail, joint, failed->printed)
+                                    : detail};
 }

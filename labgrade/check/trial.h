@@ -2,23 +2,51 @@
  * stands between the two, so neither has to trust the other. */
 #pragma once
 
-#include "check.h"
+#include "../worker/protocol.h"
+#include "program.h"
+#include "solution.h"
+
+/* A solution's process, which serves trial after trial and is started anew when it breaks. */
+typedef struct {
+    const solution *source;
+    build_kind kind;
+    const char *variable; /* for its environment, or NULL */
+    bool is_large;        /* its trials get more time and memory */
+    process *worker;
+    uint64_t trials;
+} runner;
 
 typedef struct {
     enum { TRIAL_RIGHT, TRIAL_WRONG, TRIAL_BROKE } verdict; /* BROKE: no answer came */
-    const char *summary, *detail;
-    const char *findings; /* the checker's text, or NULL */
-    bool has_faults, has_launched;
-    bool has_crashed; /* on the emulator, which caught the signal and said where */
-    double ms;        /* of the last call */
+    const char *trial, *problem; /* as the settings have it, and as a student should read it */
+    const char *what, *detail;   /* went wrong */
+    const char *printed;
+    overrun over;
+    bool met_a_limit; /* of labgrade's, the emulator's or the machine's */
+
+    /* Of the last call. */
+    solution_shape shape;
+    worker_report report;
+    double ms;
+
+    /* Of the first call in which the checker found a fault, or else a warning; or NULL. */
+    const char *checker_text, *checker_json;
+    int faults;
+
+    /* Of the first call. */
+    uint64_t input_hash, output_hash;
+    bool is_unwritten; /* all of the output */
+    bool is_varied;    /* the output is neither one word repeated nor a copy of an input */
 } trial_result;
 
-/* Waits for a new worker's first word. */
-trial_result greet_worker(process *worker);
+/* The inputs follow from the source's text, so the same source always meets the same ones, and
+ * cannot hold their answers. */
+trial_result run_trial(runner *with, const char *trial, worker_order order);
 
-trial_result run_trial(const lab_task *task, const char *scratch, const char *trial,
-                       process *worker);
+/* Runs the source's own main to its end. The verdict is right if its exit code is 0. */
+trial_result run_main(runner *with);
 
-/* The ladder's own times for such a trial. Returns how many; a handout has no ladder. */
-int time_ladder(const lab_task *task, const check_setup *setup, const char *trial,
-                rung_time *times);
+void stop_runner(runner *with);
+
+/* "the result is wrong, on --size 33", with the details and what the solution printed. */
+stage failure_of(const trial_result *failed);

@@ -1,17 +1,30 @@
-/* The main program of a student's solution: it calls `solve` whenever labgrade asks. */
+/* The main program of a student's solution: it calls `solve` whenever labgrade asks. It is linked
+ * with --wrap=main, so the student may keep a main of their own. */
 #include <cuda_runtime.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "../../cuemu/checker/embedding.h"
+#include "hash.h"
 #include "protocol.h"
 #include "solution.h"
+
+/* A source without a `solve` or a `main` links all the same, and the greeting says which it has. */
+extern "C" int labgrade_no_solve() { return 0; }
+extern "C" int solve() __attribute__((weak, alias("labgrade_no_solve")));
+extern "C" int __real_main(int argc, char **argv) __attribute__((weak));
 
 namespace {
 
 constexpr int WARMING_PASSES = 200;
+
+/* Arrays pass through here in pieces, so that a large one is held only on the device. */
+char piece[1 << 20];
+
+worker_report report;
+char order;
+bool owes_a_report;
 
 void transfer(void *bytes, size_t count, bool sending) {
     for (char *at = (char *)bytes; count > 0;) {
@@ -23,10 +36,7 @@ void transfer(void *bytes, size_t count, bool sending) {
     }
 }
 
-void say_ready() {
-    char word = WORKER_READY;
-    transfer(&word, 1, true);
-}
+void say(char word) { transfer(&word, 1, true); }
 
 void must(cudaError_t status) {
     if (status == cudaSuccess) return;
@@ -34,42 +44,87 @@ void must(cudaError_t status) {
     _exit(3);
 }
 
-/* An array on both sides. */
-class Buffer {
-public:
-    explicit Buffer(size_t size) : bytes(size), host((char *)malloc(2 * size + 1)) {
-        must(host ? cudaSuccess : cudaErrorMemoryAllocation);
-    }
-    Buffer(const Buffer &) = delete;
-    ~Buffer() {
-        cudaFree(device);
-        free(host);
-    }
+size_t piece_at(size_t at, size_t bytes) {
+    return bytes - at < sizeof piece ? bytes - at : sizeof piece;
+}
 
-    void receive() {
-        transfer(host, bytes, false);
-        if (bytes) must(cudaMemcpy(device, host, bytes, cudaMemcpyHostToDevice));
+/* Both return a hash of the array. */
+uint64_t receive_array(void *d_array, size_t bytes) {
+    uint64_t hash = HASH_START;
+    for (size_t at = 0, size; (size = piece_at(at, bytes)); at += size) {
+        transfer(piece, size, false);
+        must(cudaMemcpy((char *)d_array + at, piece, size, cudaMemcpyHostToDevice));
+        hash = hash_bytes(hash, piece, size);
     }
+    return hash;
+}
 
-    bool has_changed() const {
-        if (bytes) must(cudaMemcpy(host + bytes, device, bytes, cudaMemcpyDeviceToHost));
-        return memcmp(host, host + bytes, bytes) != 0;
+uint64_t read_array(const void *d_array, size_t bytes, bool sending) {
+    uint64_t hash = HASH_START;
+    for (size_t at = 0, size; (size = piece_at(at, bytes)); at += size) {
+        must(cudaMemcpy(piece, (const char *)d_array + at, size, cudaMemcpyDeviceToHost));
+        if (sending) transfer(piece, size, true);
+        else hash = hash_bytes(hash, piece, size);
     }
+    return hash;
+}
 
-    size_t bytes;
-    char *host;
-    void *device = nullptr;
-};
+bool is_empty(const unsigned *sides) { return !sides[0] || !sides[1] || !sides[2]; }
+
+/* Of each line the first launch is kept, and of those that were refused the first of all. */
+bool note_launch(const cuemu_launch *launch) {
+    bool is_known = false;
+    for (uint32_t i = 0; i < report.launch_count; i++) {
+        const cuemu_launch &known = report.launches[i];
+        is_known |= launch->is_refused ? known.is_refused : known.site == launch->site;
+    }
+    /* When no kernel runs, a size that the host reads back may well be 0. */
+    if (order == WORKER_ONLY_LAUNCH && (is_empty(launch->grid) || is_empty(launch->block)))
+        return false;
+    if (!is_known && report.launch_count + !launch->is_refused < WORKER_MOST_LAUNCHES)
+        report.launches[report.launch_count++] = *launch;
+    return order != WORKER_ONLY_LAUNCH;
+}
+
+void send_report() {
+    fflush(stdout);
+    cuemu_report found = cuemu_take_report ? cuemu_take_report() : cuemu_report{};
+    report.faults = (uint32_t)found.faults;
+    report.ended_a_launch = found.ended_a_launch;
+    report.text_bytes = found.text ? (uint32_t)strnlen(found.text, WORKER_MOST_TEXT) : 0;
+    report.json_bytes = found.json ? (uint32_t)strnlen(found.json, WORKER_MOST_TEXT) : 0;
+    transfer(&report, sizeof report, true);
+    transfer(found.text, report.text_bytes, true);
+    transfer(found.json, report.json_bytes, true);
+    free(found.text);
+    free(found.json);
+}
+
+void report_ending(worker_ending ending) {
+    if (!owes_a_report) return;
+    owes_a_report = false;
+    report.ending = ending;
+    report.status = cudaPeekAtLastError();
+    say(WORKER_READY);
+    send_report();
+}
+
+void await_order() {
+    report = {};
+    transfer(&order, 1, false);
+    owes_a_report = true;
+}
 
 /* Waiting for the whole device, and not for one stream, counts the work on every other. */
-cudaError_t time_solve(const solution_call &call, worker_report *report) {
+cudaError_t time_solve(const solution_call &call) {
     cudaEvent_t start, stop;
     must(cudaEventCreate(&start));
     must(cudaEventCreate(&stop));
     must(cudaDeviceSynchronize());
-    char go;
-    say_ready();
-    transfer(&go, 1, false);
+    say(WORKER_READY);
+    await_order();
+    bool measures = order == WORKER_MEASURE && cuemu_begin_measuring;
+    if (measures) cuemu_begin_measuring();
     must(cudaEventRecord(start));
     auto status = (cudaError_t)solution_adapter(&call);
     cudaError_t waited = cudaDeviceSynchronize(), unread = cudaGetLastError();
@@ -79,57 +134,63 @@ cudaError_t time_solve(const solution_call &call, worker_report *report) {
         must(cudaEventRecord(stop));
         must(cudaEventSynchronize(stop));
         must(cudaEventElapsedTime(&ms, start, stop));
-        report->ms = ms;
+        report.ms = ms;
     }
-    say_ready();
+    owes_a_report = false;
+    say(WORKER_READY);
+    if (measures)
+        cuemu_end_measuring(call.d_out, call.shape.out_bytes,
+                            call.shape.in_bytes[0] + call.shape.in_bytes[1], report.measures);
     cudaEventDestroy(start);
     cudaEventDestroy(stop);
     return status;
 }
 
 void serve(const solution_shape &shape) {
-    Buffer first(shape.in_bytes[0]), second(shape.in_bytes[1]), output(shape.out_bytes);
+    const uint64_t *bytes = shape.in_bytes;
     /* The checker calls an allocation by the name that cudaMalloc was given. */
     void *first_input = nullptr, *second_input = nullptr, *result = nullptr;
-    if (first.bytes) must(cudaMalloc(&first_input, first.bytes));
-    if (second.bytes) must(cudaMalloc(&second_input, second.bytes));
-    must(cudaMalloc(&result, output.bytes));
-    first.device = first_input, second.device = second_input, output.device = result;
-    first.receive();
-    second.receive();
+    if (bytes[0]) must(cudaMalloc(&first_input, bytes[0]));
+    if (bytes[1]) must(cudaMalloc(&second_input, bytes[1]));
+    must(cudaMalloc(&result, shape.out_bytes));
+    uint64_t first_hash = receive_array(first_input, bytes[0]);
+    uint64_t second_hash = receive_array(second_input, bytes[1]);
     /* A GPU slows its clock while it waits for the next problem. Repeating this wakes it. */
-    for (int pass = 0; pass < (cuemu_launches ? 1 : WARMING_PASSES); pass++)
-        must(cudaMemset(result, 0xFF, output.bytes));
+    for (int pass = 0; pass < (cuemu_watch_launches ? 1 : WARMING_PASSES); pass++)
+        must(cudaMemset(result, 0xFF, shape.out_bytes));
 
-    worker_report report = {};
-    cudaError_t status = time_solve({shape, result, {first_input, second_input}}, &report);
-    fflush(stdout);
-    if (status == cudaSuccess) {
-        report.changed_inputs = first.has_changed() || second.has_changed();
-        must(cudaMemcpy(output.host, result, output.bytes, cudaMemcpyDeviceToHost));
-    } else {
+    cudaError_t status = time_solve({shape, result, {first_input, second_input}});
+    bool has_output = status == cudaSuccess && order != WORKER_ONLY_LAUNCH;
+    report.status = status;
+    if (has_output)
+        report.changed_inputs = read_array(first_input, bytes[0], false) != first_hash ||
+                                read_array(second_input, bytes[1], false) != second_hash;
+    if (status != cudaSuccess)
         snprintf(report.error, sizeof report.error, "%s (%d, %s)", cudaGetErrorString(status),
                  (int)status, cudaGetErrorName(status));
-    }
-    cuemu_report found = cuemu_take_report ? cuemu_take_report() : cuemu_report{};
-    report.launches = cuemu_launches ? (uint32_t)cuemu_launches() : 1;
-    report.faults = (uint32_t)found.faults;
-    report.text_bytes = found.text ? (uint32_t)strnlen(found.text, WORKER_MOST_TEXT) : 0;
-    transfer(&report, sizeof report, true);
-    transfer(found.text, report.text_bytes, true);
-    if (status == cudaSuccess) transfer(output.host, output.bytes, true);
-    free(found.text);
-    free(found.json);
+    send_report();
+    if (has_output) read_array(result, shape.out_bytes, true);
+    cudaFree(first_input), cudaFree(second_input), cudaFree(result);
 }
 
 } // namespace
 
-int main() {
-    if (cuemu_embed) cuemu_embed(true, false);
+extern "C" int __wrap_main(int argc, char **argv) {
+    if (cuemu_embed) cuemu_embed(!getenv("LABGRADE_ONLY_MEASURE"), false);
+    if (cuemu_watch_launches) cuemu_watch_launches(note_launch);
+    if (cuemu_on_crash) cuemu_on_crash([] { report_ending(WORKER_CRASHED); });
+    if (atexit([] { report_ending(WORKER_EXITED); }) != 0) return 3;
     const char *device = getenv("LABGRADE_DEVICE");
     must(cudaSetDevice(device ? (int)strtol(device, nullptr, 10) : 0));
     must(cudaFree(nullptr));
-    say_ready();
+
+    int (*volatile linked_solve)() = solve;
+    worker_greeting greeting = {linked_solve != labgrade_no_solve, __real_main != nullptr};
+    transfer(&greeting, sizeof greeting, true);
+    if (getenv("LABGRADE_MAIN")) {
+        await_order();
+        return __real_main(argc, argv);
+    }
     for (solution_shape shape;;) {
         transfer(&shape, sizeof shape, false);
         serve(shape);

@@ -1,0 +1,8 @@
+/* The files that labgrade check is given, and those beside them that they need. */
+#pragma once
+
+#include "check.h"
+
+/* `paths` ends with NULL, and the first is the one that is graded. To them come the files that a
+ * source includes, and a choices.txt in the first one's folder. Dies if one is not a file. */
+handed_files gather_files(const char *const *paths);
