@@ -23,10 +23,14 @@ static void upload(void *context, const lab_rung *rung) {
                   job->bytes);
 }
 
+size_t rung_scratch_bytes(const lab_rung *rung, size_t n, bool f64) {
+    const inverse_kernel *kernel = rung->code;
+    return kernel ? kernel->scratch_bytes(n, f64) : n * n * element_bytes(f64);
+}
+
 static size_t scratch_bytes(void *context, const lab_rung *rung) {
     const inverse_job *job = context;
-    const inverse_kernel *kernel = rung->code;
-    return kernel ? kernel->scratch_bytes(job->problem->n, job->problem->f64) : job->bytes;
+    return rung_scratch_bytes(rung, job->problem->n, job->problem->f64);
 }
 
 static void poison(void *context, const lab_rung *rung) {

@@ -1,6 +1,18 @@
 #include "../rungs/inverse.h"
 #include "lab.h"
 
+static int two_pass(const inverse_call *c) { return c->f64 ? two_pass_f64(c) : two_pass_f32(c); }
+static int textbook(const inverse_call *c) { return c->f64 ? textbook_f64(c) : textbook_f32(c); }
+static int in_place(const inverse_call *c) { return c->f64 ? in_place_f64(c) : in_place_f32(c); }
+
+/* [A | I] and a column of factors; or the factors and a list of exchanges. */
+static size_t augmented_bytes(size_t n, bool f64) { return (2 * n * n + n) * element_bytes(f64); }
+static size_t in_place_bytes(size_t n, bool f64) { return n * (element_bytes(f64) + sizeof(int)); }
+
+const inverse_kernel two_pass_kernel = {augmented_bytes, two_pass};
+const inverse_kernel textbook_kernel = {augmented_bytes, textbook};
+const inverse_kernel in_place_kernel = {in_place_bytes, in_place};
+
 /* The starter has no inverse_kernel: it is the student's `solve`. */
 const lab_rung inverse_ladder[] = {
     {"two-pass", "[A | I], forward and then backward", &two_pass_kernel, 10, false},

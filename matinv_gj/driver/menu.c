@@ -18,8 +18,7 @@ enum { CPU, GPU, SIDES, MOST_TYPED = 100 };
 
 typedef struct {
     lab_session *lab;
-    precision_choice precision;
-    check_method method;
+    inverse_request request;
     inverse_problem problem;  /* its n is 0 until there is one */
     lab_array inverse[SIDES]; /* each has data only if it passed the check */
     double ms[SIDES];
@@ -33,10 +32,6 @@ static const char *side_name(const menu *m, int side) {
 static bool sorry(const lab_error *error) {
     printf("Sorry: %s\n", error->message);
     return false;
-}
-
-static bool wants_f64(const menu *m, bool generated) {
-    return m->precision == PRECISION_AUTO ? !generated : m->precision == PRECISION_F64;
 }
 
 static bool fits(const menu *m, size_t n, bool f64, bool is_held) {
@@ -61,7 +56,7 @@ static void set_problem(menu *m, inverse_problem problem) {
 static void type_matrix(menu *m) {
     size_t n;
     if (!ask_size(MOST_TYPED, &n)) return;
-    lab_array a = new_matrix(n, wants_f64(m, false));
+    lab_array a = new_matrix(n, wants_f64(&m->request, false));
     if (ask_rows(&a)) set_problem(m, problem_from(a, "the typed matrix"));
     else free(a.data);
 }
@@ -69,18 +64,15 @@ static void type_matrix(menu *m) {
 static void load_matrix(menu *m) {
     char *path = ask("File (Enter goes back): ");
     if (!path) return;
-    bool f64 = wants_f64(m, false);
+    bool f64 = wants_f64(&m->request, false);
     lab_array a;
     lab_error error;
     if (!array_read(path, (array_request){f64 ? ARRAY_F64 : ARRAY_F32, WANT_SQUARE, false}, &a,
                     &error)) {
         sorry(&error);
-    } else if (a.rows == a.cols && fits(m, a.rows, f64, true)) {
+    } else if ((require_square(&a, path, &error) || sorry(&error)) && fits(m, a.rows, f64, true)) {
         set_problem(m, problem_from(a, path));
     } else {
-        if (a.rows != a.cols)
-            printf("Sorry: %s is %zux%zu, and only a square matrix has an inverse.\n", path, a.rows,
-                   a.cols);
         free(a.data);
     }
     free(path);
@@ -89,9 +81,10 @@ static void load_matrix(menu *m) {
 /* Each is drawn from the next seed, so the first is the one that --size gives. */
 static void make_matrix(menu *m) {
     size_t n;
-    if (!ask_size(INVERSE_MOST_SIZE, &n) || !fits(m, n, wants_f64(m, true), false)) return;
+    if (!ask_size(INVERSE_MOST_SIZE, &n) || !fits(m, n, wants_f64(&m->request, true), false))
+        return;
     if (m->problem.n && !m->problem.source) m->lab->seed++;
-    set_problem(m, problem_generate(n, wants_f64(m, true), m->lab->seed));
+    set_problem(m, problem_generate(n, wants_f64(&m->request, true), m->lab->seed));
 }
 
 static void print_matrix(const char *title, const lab_array *matrix) {
@@ -116,7 +109,7 @@ static bool invert_on(menu *m, int side, lab_record *record, bool alone) {
     bool invertible = true, right = false;
     if (side == GPU) {
         ladder_warn_if_slow(m->lab, pow((double)m->problem.n, 3), INT_MAX);
-        invert_on_device(m->lab, &m->problem, m->method, &x, record);
+        invert_on_device(m->lab, &m->problem, m->request.method, &x, record);
         for (const lab_run *run = record->runs; run; run = run->next)
             if (!run->skipped && strcmp(run->kernel, "cpu") != 0)
                 right = run->verdict.passed, m->ms[GPU] = run->total_ms;
@@ -124,7 +117,7 @@ static bool invert_on(menu *m, int side, lab_record *record, bool alone) {
                     invert_on_cpu(&m->problem, true, &x, record, &error) || sorry(&error))) {
         inverse_scores scores;
         lab_run *run = record_add_run(record, "cpu", "Gauss-Jordan on one thread");
-        run->verdict = judge_inverse(&m->problem, &x, m->method, &scores);
+        run->verdict = judge_inverse(&m->problem, &x, m->request.method, &scores);
         if (alone) describe_scores(&scores, &record->result);
         right = run->verdict.passed, m->ms[CPU] = record->cpu_ms;
     }
@@ -196,7 +189,7 @@ static void save(menu *m) {
 static void sweep_into(menu *m, lab_sweep sweep, const char *table, const char *plot) {
     lab_record *records = NULL, **end = &records;
     for (uint64_t n = sweep.from; n <= sweep.to; n += sweep.step) {
-        lab_record *record = *end = solve_generated(m->lab, n, wants_f64(m, true), m->method);
+        lab_record *record = *end = solve_generated(m->lab, &m->request, n);
         end = &record->next;
         m->all_right &= record_passed(record);
         sweep_csv_row(stdout, record, record == records);
@@ -212,14 +205,14 @@ static void run_sweep(menu *m) {
     lab_sweep sweep;
     lab_error error;
     bool good = text && (sweep_parse(text, &sweep, &error) || sorry(&error)) &&
-                fits(m, sweep.to, wants_f64(m, true), false);
+                fits(m, sweep.to, wants_f64(&m->request, true), false);
     free(text);
     if (!good) return;
     char *name = ask("Save as NAME.csv and NAME.svg. NAME (Enter skips): ");
     char *table = name ? text_format("%s.csv", name) : NULL,
          *plot = name ? text_format("%s.svg", name) : NULL;
     if (name ? may_write(table) && may_write(plot) : !input_has_ended()) {
-        ladder_warn_if_slow(m->lab, sweep_work(sweep), INT_MAX);
+        warn_if_sweep_is_slow(m->lab, sweep);
         sweep_into(m, sweep, table, plot);
     }
     free(name);
@@ -230,8 +223,8 @@ static void run_sweep(menu *m) {
 static void switch_precision(menu *m) {
     static const char *const meanings[] = {"in f32", "in f64",
                                            "in f32 if it is random, and otherwise in f64"};
-    m->precision = (m->precision + 1) % 3;
-    printf("The next matrix will be %s.\n", meanings[m->precision]);
+    m->request.precision = (m->request.precision + 1) % 3;
+    printf("The next matrix will be %s.\n", meanings[m->request.precision]);
 }
 
 static const struct {
@@ -270,9 +263,8 @@ static bool take_turn(menu *m) {
     return i == ITEMS || items[i].act;
 }
 
-bool run_menu(lab_session *lab, inverse_problem first, precision_choice precision,
-              check_method method) {
-    menu m = {.lab = lab, .precision = precision, .method = method, .all_right = true};
+bool run_menu(lab_session *lab, inverse_request request, inverse_problem first) {
+    menu m = {.lab = lab, .request = request, .all_right = true};
     printf("The inverse by Gauss-Jordan, on %s\n", lab->device.name);
     set_problem(&m, first);
     while (take_turn(&m)) continue;

@@ -23,6 +23,12 @@ void release_wide(double *wide, const lab_array *matrix) {
     if (wide != matrix->data) free(wide);
 }
 
+bool require_square(const lab_array *a, const char *source, lab_error *error) {
+    return a->rows == a->cols ||
+           fail(error, EXIT_BAD_INPUT, "%s is %zux%zu, and only a square matrix has an inverse.",
+                source, a->rows, a->cols);
+}
+
 inverse_problem problem_from(lab_array a, const char *source) {
     return (inverse_problem){a.rows, a.type == ARRAY_F64, source ? text_format("%s", source) : NULL,
                              a, widen(&a)};

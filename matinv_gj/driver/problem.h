@@ -1,7 +1,23 @@
-/* The matrix to invert. */
+/* What the user asks for, and the matrix to invert. */
 #pragma once
 
 #include "lab.h"
+
+typedef enum { PRECISION_F32, PRECISION_F64, PRECISION_AUTO } precision_choice;
+typedef enum { CHECK_AUTO, CHECK_FULL, CHECK_PROBES } check_method;
+
+/* The lab's own flags, read once. */
+typedef struct {
+    size_t n;
+    const char *input;
+    bool has_size, trace, menu;
+    precision_choice precision;
+    check_method method;
+} inverse_request;
+
+static inline bool wants_f64(const inverse_request *request, bool generated) {
+    return request->precision == PRECISION_AUTO ? !generated : request->precision == PRECISION_F64;
+}
 
 /* A grid has up to 65,535 blocks of 4 rows. */
 #define INVERSE_MOST_SIZE 262140
@@ -13,6 +29,8 @@ typedef struct {
     lab_array a;    /* in the working precision */
     double *a_wide; /* the same values as doubles */
 } inverse_problem;
+
+bool require_square(const lab_array *a, const char *source, lab_error *error);
 
 /* Takes over `a`, which is square. */
 inverse_problem problem_from(lab_array a, const char *source);

@@ -15,13 +15,22 @@
 
 enum { LARGEST_PLAIN = 2048, LARGEST_LAPACK = 6000 };
 
+/* A rung whose scratch does not fit is skipped, so it is enough that one does. */
+static double least_scratch_bytes(const lab_session *lab, size_t n, bool f64) {
+    double least = INFINITY;
+    for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
+        if (ladder_includes(lab, rung))
+            least = fmin(least, (double)rung_scratch_bytes(rung, n, f64));
+    return least;
+}
+
 bool inverse_fits(const lab_session *lab, size_t n, bool f64, bool is_held, lab_error *error) {
     double count = pow((double)n, 2), matrix = count * (double)element_bytes(f64);
     /* A and X, A in double, and either the factors of A or X in double. */
     double host = (is_held ? 1 : 2) * matrix + (f64 ? 1 : 2) * count * sizeof(double);
     if (lab->verifying) host += count * sizeof(double);
-    bool may_run_tuned = n <= INVERSE_MOST_SIZE && !lab->verifying && !solution_is_remote();
-    double scratch = may_run_tuned ? (double)tuned_kernel.scratch_bytes(n, f64) : 0;
+    bool runs_rungs = n <= INVERSE_MOST_SIZE && !lab->verifying && !solution_is_remote();
+    double scratch = runs_rungs ? least_scratch_bytes(lab, n, f64) : 0;
     if (!lab_has_room(lab, host, matrix + scratch, format_short("n = %zu", n).text, error))
         return false;
     return n <= INVERSE_MOST_SIZE ||
@@ -63,22 +72,23 @@ bool invert_on_cpu(const inverse_problem *problem, bool always, lab_array *x, la
            refuse_as_singular(problem, "elimination meets a zero pivot or overflows", error);
 }
 
-lab_record *solve_generated(const lab_session *lab, size_t n, bool f64, check_method method) {
+lab_record *solve_generated(const lab_session *lab, const inverse_request *request, size_t n) {
+    bool f64 = wants_f64(request, true);
     lab_error never;
     inverse_problem problem = problem_generate(n, f64, lab->seed);
     lab_record *record = begin_record(lab, &problem, &never);
     lab_array x = new_matrix(n, f64);
     invert_on_cpu(&problem, false, &x, record, &never);
-    invert_on_device(lab, &problem, method, &x, record);
+    invert_on_device(lab, &problem, request->method, &x, record);
     free(x.data);
     problem_free(&problem);
     return record;
 }
 
-double sweep_work(lab_sweep sweep) {
+void warn_if_sweep_is_slow(lab_session *lab, lab_sweep sweep) {
     double work = 0;
     for (uint64_t n = sweep.from; n <= sweep.to; n += sweep.step) work += pow((double)n, 3);
-    return work;
+    ladder_warn_if_slow(lab, work, INT_MAX);
 }
 
 static void verify(const lab_session *lab, const inverse_problem *problem, check_method method,
@@ -114,13 +124,15 @@ static bool cpu_fails_too(const inverse_problem *problem, check_method method,
     return !verdict.passed;
 }
 
-static void invert(const lab_session *lab, const inverse_problem *problem, check_method method,
-                   lab_record *record) {
+static void invert(const lab_session *lab, const inverse_request *request,
+                   const inverse_problem *problem, lab_record *record) {
+    check_method method = request->method;
     lab_array x = new_matrix(problem->n, problem->f64);
     lab_error error;
-    if (!invert_on_cpu(problem, false, &x, record, &error)) die_of(&error);
+    bool needs_cpu = problem->source || !solution_is_remote(); /* a grader wants no baseline */
+    if (needs_cpu && !invert_on_cpu(problem, false, &x, record, &error)) die_of(&error);
 
-    if (flag_text(&lab->flags, "trace")) add_text(record, "trace", "trace", trace_inverse(problem));
+    if (request->trace) add_text(record, "trace", "trace", trace_inverse(problem));
     if (invert_on_device(lab, problem, method, &x, record)) {
         if (problem->source && !record_passed(record) && cpu_fails_too(problem, method, record))
             die(EXIT_BAD_INPUT,
@@ -135,15 +147,16 @@ static void invert(const lab_session *lab, const inverse_problem *problem, check
     free(x.data);
 }
 
-lab_record *solve_inverse(lab_session *lab, const inverse_problem *problem, check_method method) {
+lab_record *solve_inverse(lab_session *lab, const inverse_request *request,
+                          const inverse_problem *problem) {
     ladder_warn_if_slow(lab, pow((double)problem->n, 3), INT_MAX);
     lab_error error;
     lab_record *record = begin_record(lab, problem, &error);
-    if (!record && flag_text(&lab->flags, "trace"))
+    if (!record && request->trace)
         die(error.status, "%s\n%s", error.message, trace_inverse(problem));
     if (!record) die_of(&error);
     lab_save_input(lab, -1, "a", &problem->a);
-    if (lab->verifying) verify(lab, problem, method, record);
-    else invert(lab, problem, method, record);
+    if (lab->verifying) verify(lab, problem, request->method, record);
+    else invert(lab, request, problem, record);
     return record;
 }

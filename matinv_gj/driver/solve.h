@@ -18,10 +18,10 @@ bool invert_on_cpu(const inverse_problem *problem, bool always, lab_array *x, la
                    lab_error *error);
 
 /* Both, and the ladder, for a generated matrix. */
-lab_record *solve_generated(const lab_session *lab, size_t n, bool f64, check_method method);
+lab_record *solve_generated(const lab_session *lab, const inverse_request *request, size_t n);
 
-/* The sum of n^3 over the sizes. */
-double sweep_work(lab_sweep sweep);
+void warn_if_sweep_is_slow(lab_session *lab, lab_sweep sweep);
 
 /* All that the flags ask for, files and --verify included. Dies if the matrix is singular. */
-lab_record *solve_inverse(lab_session *lab, const inverse_problem *problem, check_method method);
+lab_record *solve_inverse(lab_session *lab, const inverse_request *request,
+                          const inverse_problem *problem);

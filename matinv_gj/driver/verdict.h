@@ -3,8 +3,6 @@
 
 #include "problem.h"
 
-typedef enum { CHECK_AUTO, CHECK_FULL, CHECK_PROBES } check_method;
-
 typedef struct {
     double right, left; /* AX - I and XA - I, as LAPACK's tests scale them */
     double row_test;    /* the smaller of the two ways round */

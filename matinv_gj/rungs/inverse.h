@@ -23,6 +23,11 @@ typedef struct {
 
 extern const inverse_kernel two_pass_kernel, textbook_kernel, in_place_kernel, tuned_kernel;
 
+/* Rungs 1 to 3 in each precision. driver/ladder.c chooses between the two. */
+int two_pass_f32(const inverse_call *call), two_pass_f64(const inverse_call *call);
+int textbook_f32(const inverse_call *call), textbook_f64(const inverse_call *call);
+int in_place_f32(const inverse_call *call), in_place_f64(const inverse_call *call);
+
 /* How `tuned` cuts up the work. Tests shrink these to reach every path with small matrices. */
 typedef struct {
     int panel_threads; /* the most in a block: a multiple of 32, up to 512 */

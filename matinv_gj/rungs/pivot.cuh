@@ -1,20 +1,41 @@
-/* Choosing a pivot with one block, so that the host never has to look at a column. */
+/* What rungs 1 to 3 share: the type `real`, the grid, and the search for a pivot. */
 #pragma once
 
 #include <math.h>
 
 #include "cuda_try.h"
+#include "inverse.h"
 
-constexpr int PIVOT_THREADS = 256;
+/* Those rungs are compiled twice: by themselves for floats, and through in_double.cu for doubles.
+ * NAMED(textbook) is textbook_f32 the first time, and textbook_f64 the second. */
+#ifdef IN_DOUBLE
+typedef double real;
+#define NAMED(name) name##_f64
+#else
+typedef float real;
+#define NAMED(name) name##_f32
+#endif
 
-/* Each thread offers the largest magnitude that it has seen, and its row. All get the best row. */
-template <class Real> __device__ int best_row_in_block(Real size, int row) {
-    __shared__ Real sizes[PIVOT_THREADS];
+/* The element of a thread, in a grid of blocks that cover 4 rows and 64 columns each. */
+#define BLOCK dim3(64, 4)
+#define GRID(rows, cols) dim3(blocks_for(cols, 64), blocks_for(rows, 4))
+static inline __device__ int my_row(void) { return (int)(blockIdx.y * blockDim.y + threadIdx.y); }
+static inline __device__ int my_col(void) { return (int)(blockIdx.x * blockDim.x + threadIdx.x); }
+
+/* One block searches, so that the host never has to look at a column. */
+#define PIVOT_THREADS 256
+
+/* The row, from k down, with the largest magnitude in column k. Rows are `width` elements apart. */
+static __device__ int find_pivot(const real *m, size_t width, int n, int k) {
+    __shared__ real sizes[PIVOT_THREADS];
     __shared__ int rows[PIVOT_THREADS];
-    unsigned t = threadIdx.x;
-    sizes[t] = size, rows[t] = row;
-    for (unsigned gap = PIVOT_THREADS / 2; gap > 0; gap /= 2) {
-        __syncthreads(); /* lab 1's tree */
+    int t = (int)threadIdx.x, best = k;
+    real largest = -1;
+    for (int row = k + t; row < n; row += PIVOT_THREADS)
+        if (fabs(m[row * width + k]) > largest) largest = fabs(m[row * width + k]), best = row;
+    sizes[t] = largest, rows[t] = best;
+    for (int gap = PIVOT_THREADS / 2; gap > 0; gap /= 2) {
+        __syncthreads(); /* lab 1's tree: each round reads what the round before wrote */
         if (t < gap && sizes[t + gap] > sizes[t])
             sizes[t] = sizes[t + gap], rows[t] = rows[t + gap];
     }
@@ -22,27 +43,9 @@ template <class Real> __device__ int best_row_in_block(Real size, int row) {
     return rows[0];
 }
 
-/* The row, from k down, with the largest magnitude in column k. */
-template <class Real> __device__ int find_pivot(const Real *m, size_t stride, int n, int k) {
-    Real largest = -1;
-    int row = k;
-    for (int i = k + (int)threadIdx.x; i < n; i += PIVOT_THREADS)
-        if (fabs(m[i * stride + k]) > largest) largest = fabs(m[i * stride + k]), row = i;
-    return best_row_in_block(largest, row);
-}
-
-/* The elimination overwrites column k while other blocks still need it, so they read this copy. It
- * is taken before rows k and p change places, and is 0 for the pivot's own row. */
-template <class Real>
-__device__ void save_factors(const Real *m, size_t stride, int n, int k, int p, Real *factors) {
-    for (int i = (int)threadIdx.x; i < n; i += PIVOT_THREADS)
-        factors[i] = i == k ? 0 : m[(i == p ? k : i) * stride + k];
-}
-
-/* The element of a thread in a grid of 64 x 4 blocks. */
-inline __device__ int my_row() { return (int)(blockIdx.y * blockDim.y + threadIdx.y); }
-inline __device__ int my_col() { return (int)(blockIdx.x * blockDim.x + threadIdx.x); }
-inline dim3 block_2d() { return {64, 4}; }
-inline dim3 grid_2d(int rows, int cols) {
-    return {(unsigned)blocks_for(cols, 64), (unsigned)blocks_for(rows, 4)};
+/* Copies column k as it will be once rows k and `best` have changed places. */
+static __device__ void save_factors(const real *m, size_t width, int n, int k, int best,
+                                    real *factors) {
+    for (int row = (int)threadIdx.x; row < n; row += PIVOT_THREADS)
+        factors[row] = m[(row == best ? k : row) * width + k];
 }

@@ -12,9 +12,9 @@
  * stream while the rest of the matrix catches up on another. This is called look-ahead. */
 #include "gemm/gemm.h"
 #include "inverse.h"
-#include "order.cuh"
-#include "panel.cuh"
-#include "streams.cuh"
+#include "tuned/order.cuh"
+#include "tuned/panel.cuh"
+#include "tuned/streams.cuh"
 
 constexpr int WIDEST_BAND = 256, THREADS = 256;
 

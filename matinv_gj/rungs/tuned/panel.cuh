@@ -7,7 +7,7 @@
 
 #include "cluster.cuh"
 #include "gemm/launch.cuh"
-#include "pivot.cuh"
+#include "search.cuh"
 
 constexpr int MOST_PANEL_THREADS = 512, MOST_WARPS = MOST_PANEL_THREADS / WARP;
 constexpr unsigned WHOLE_WARP = 0xFFFFFFFF;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gemm/launch.cuh"
-#include "pivot.cuh"
+#include "search.cuh"
 
 template <class Real> struct Disorder {
     Real *matrix, *spare; /* which has room for `spare_rows` rows */
