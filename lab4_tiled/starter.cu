@@ -5,7 +5,7 @@
  * Until you fill it in, the check reports that D was never written. */
 #include <cuda_runtime.h>
 
-constexpr int TILE = 16;
+#define TILE 16
 
 /* C = A B, in blocks of TILE x TILE threads. The width need not be a multiple of TILE. */
 __global__ void product(const float *a, const float *b, float *c, int width) {

@@ -3,7 +3,7 @@
 
 static const mat_kernels textbook = {.product = textbook_product, .sum = block_sum};
 static const mat_kernels shared = {.product = shared_product, .sum = block_sum};
-static const mat_kernels fused = {.whole = fused_function};
+static const mat_kernels fused = {.fused = fused_function};
 static const mat_kernels starter = {.is_starter = true};
 
 const lab_rung matmul_ladder[] = {

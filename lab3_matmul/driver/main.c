@@ -41,7 +41,7 @@ static void require_one_block(const lab_session *lab, size_t width) {
 static lab_record *find_limits(lab_session *lab, mat_problem *problem) {
     int width = largest_width(&lab->device);
     problem->width = (size_t)width;
-    lab_record *record = mat_solve(lab, problem, 1, 1);
+    lab_record *record = mat_solve(lab, problem);
     int status = mat_try_launch(&matmul_ladder[0], width + 1, 1);
 
     fact *limits = fact_group(&record->result, "limits", "Limits");
@@ -60,17 +60,17 @@ static lab_record *find_limits(lab_session *lab, mat_problem *problem) {
 
 int main(int argc, char **argv) {
     lab_session *lab = lab_open(&info, argc, argv);
-    mat_read_flags(lab, lab->first_variant, USUAL_WIDTH); /* bad flags are refused first */
+    mat_problem asked = mat_read_flags(lab, USUAL_WIDTH);
     lab_start(lab);
     for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
-        mat_problem problem = mat_read_flags(lab, variant, USUAL_WIDTH);
-        if (flag_text(&lab->flags, "limits")) {
+        mat_problem problem = mat_for_variant(asked, variant);
+        if (problem.finds_limits) {
             lab_report(lab, find_limits(lab, &problem));
             continue;
         }
         mat_read_files(lab, &problem);
         require_one_block(lab, problem.width);
-        lab_report(lab, mat_solve(lab, &problem, 1, 1));
+        lab_report(lab, mat_solve(lab, &problem));
     }
     return lab_finish(lab);
 }

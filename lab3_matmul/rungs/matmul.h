@@ -9,7 +9,7 @@ extern "C" {
 
 mat_sum block_sum;
 mat_product textbook_product, shared_product;
-mat_whole fused_function;
+mat_fused fused_function;
 mat_solution solve;
 
 #ifdef __cplusplus

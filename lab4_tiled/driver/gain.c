@@ -1,16 +1,13 @@
 /* What the ladder gains over lab 3's kernel, which is the rung `global`. */
-#include <math.h>
-
-#include "questions.h"
+#include "experiments.h"
 #include "text.h"
-
-enum { LARGE_TILE = 128 }; /* of the rungs `registers` and `vectors` */
 
 static bool is_timed(const lab_run *run) { return run && run->verdict.passed; }
 
 /* The ladder on the largest matrix that lab 3 can take. With a tile as large as the matrix,
  * `global` is one block, exactly as there. NULL if the expression overflows at that size. */
-static lab_record *run_at_lab3_size(const lab_session *lab, mat_problem problem, int tile) {
+static lab_record *run_at_lab3_size(const lab_session *lab, mat_problem problem) {
+    int tile = problem.tile;
     problem.width = (size_t)largest_tile(&lab->device);
     mat_make_inputs(lab, &problem);
     lab_record *record = NULL;
@@ -18,10 +15,10 @@ static lab_record *run_at_lab3_size(const lab_session *lab, mat_problem problem,
     lab_error error;
     if (mat_reference_compute(&problem, lab->seed, &reference, &error)) {
         record = lab_new_record(lab, problem.variant);
-        mat_job job = mat_job_open(lab, &problem, &reference, tile);
+        mat_job job = mat_job_open(lab, &problem, &reference);
         lab_job steps = mat_job_for_ladder(&job);
         for (const lab_rung *rung = lab->info->ladder; rung->name; rung++) {
-            job.tile = rung == lab->info->ladder ? (int)problem.width : tile;
+            problem.tile = rung == lab->info->ladder ? (int)problem.width : tile;
             if (ladder_includes(lab, rung)) ladder_run_rung(lab, &steps, rung, record);
         }
         mat_job_close(&job);
@@ -31,7 +28,7 @@ static lab_record *run_at_lab3_size(const lab_session *lab, mat_problem problem,
     return record;
 }
 
-void add_gain(lab_session *lab, mat_problem problem, int tile, lab_record *record) {
+void add_gain(lab_session *lab, mat_problem problem, lab_record *record) {
     const lab_run *base = record_find_run(record, "global");
     if (!is_timed(base) || !base->next) return;
     if (lab->emulated) {
@@ -39,12 +36,7 @@ void add_gain(lab_session *lab, mat_problem problem, int tile, lab_record *recor
                   "over lab 3's kernel can be measured only on a GPU");
         return;
     }
-    size_t large_tiles = (size_t)pow(ceil((double)problem.width / LARGE_TILE), 2);
-    if (record_find_run(record, "registers") && large_tiles < (size_t)lab->device.multiprocessors)
-        fact_text(&record->result, NULL, "note",
-                  "%d x %d tiles keep only %zu of %d SMs busy; see them at --size 4096", LARGE_TILE,
-                  LARGE_TILE, large_tiles, lab->device.multiprocessors);
-    lab_record *small = run_at_lab3_size(lab, problem, tile);
+    lab_record *small = run_at_lab3_size(lab, problem);
     const lab_run *small_base = small ? record_find_run(small, "global") : NULL;
     int small_width = largest_tile(&lab->device);
     fact *gains = fact_group(&record->result, "gain", "Gain over lab 3's kernel");

@@ -1,13 +1,9 @@
 /* How large a tile and a matrix this device can take. */
 #include <math.h>
-#include <string.h>
 
-#include "../rungs/tiled.h"
+#include "experiments.h"
 #include "ladder.h"
-#include "questions.h"
 #include "text.h"
-
-enum { TEXTBOOK = 1 /* its place in the ladder */ };
 
 static int tile_by_threads(const device_facts *device) {
     return (int)floor(sqrt(device->threads_per_block));
@@ -18,8 +14,7 @@ static int tile_by_shared_memory(const device_facts *device) {
 }
 
 int largest_tile(const device_facts *device) {
-    return (int)fmin(fmin(tile_by_threads(device), tile_by_shared_memory(device)),
-                     LARGEST_COMPILED_TILE - 1);
+    return (int)fmin(tile_by_threads(device), tile_by_shared_memory(device));
 }
 
 static double buffer_bytes(const mat_problem *problem) {
@@ -34,7 +29,6 @@ static bool fits(const lab_session *lab, const mat_problem *problem, const lab_r
 }
 
 size_t largest_fitting_width(const lab_session *lab, mat_problem problem, const lab_rung *rung) {
-    mat_prepare_for_rungs(lab, &problem);
     /* The reference needs less memory once it changes to probes, so sizes that fit have gaps
      * below that point. Stepping down from the top cannot fall into one. */
     size_t low = (size_t)sqrt(device_free_bytes() / sizeof(float)) + 1, high;
@@ -62,7 +56,7 @@ static void add_tile_limit(const lab_session *lab, lab_record *record, fact *lim
                  "%d, as two tiles must fit in %zu bytes", tile_by_shared_memory(device),
                  device->shared_per_block);
     for (int tried = tile; tried <= tile + 1; tried++) {
-        int status = mat_try_launch(&lab->info->ladder[TEXTBOOK], tried, tried);
+        int status = mat_try_launch(ladder_find(lab->info->ladder, "textbook"), tried, tried);
         fact_text(limits, tried == tile ? "launch" : "next_launch",
                   format_short("launching tile %d", tried).text, "%s", device_error_name(status));
         if ((status == 0) != (tried == tile))
@@ -73,10 +67,9 @@ static void add_tile_limit(const lab_session *lab, lab_record *record, fact *lim
 
 static void add_memory_limit(const lab_session *lab, mat_problem problem, fact *limits) {
     size_t width = largest_fitting_width(lab, problem, NULL);
-    lab_error error = {0};
-    mat_prepare_for_rungs(lab, &problem);
+    lab_error error;
     problem.width = width + width / 100 + 1;
-    bool by_host = !mat_fits(lab, &problem, &error) && strstr(error.message, "host memory");
+    bool by_host = lab_has_room(lab, 0, buffer_bytes(&problem), "", &error);
     /* Free memory drifts between this answer and the run that relies on it. */
     width -= width / 200;
     problem.width = width;

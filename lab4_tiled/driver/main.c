@@ -2,8 +2,8 @@
 #include <limits.h>
 #include <math.h>
 
+#include "experiments.h"
 #include "matexpr/variants.h"
-#include "questions.h"
 #include "sweep.h"
 
 enum { USUAL_WIDTH = 500, USUAL_TILE = 16 };
@@ -33,12 +33,6 @@ static const lab_info info = {
                 "  lab4_tiled --sweep 64:512:64 --output times.csv --output times.svg\n"
                 "  lab4_tiled --expr 'A^2 - 3AB' --input-a a.mtx --input-b b.npy --output d.npy\n"};
 
-lab_record *tiled_solve(lab_session *lab, mat_problem *problem, int tile) {
-    lab_record *record = mat_solve(lab, problem, tile, INT_MAX);
-    if (!lab->verifying) fact_whole(&record->problem, "tile", "tile", tile);
-    return record;
-}
-
 static void require_launchable(const lab_session *lab, int tile) {
     if (lab->verifying || tile <= largest_tile(&lab->device)) return;
     die(EXIT_BAD_INPUT,
@@ -48,9 +42,8 @@ static void require_launchable(const lab_session *lab, int tile) {
         largest_tile(&lab->device));
 }
 
-static void run_sweep(lab_session *lab, lab_sweep sweep, mat_problem problem, int tile) {
+static void run_sweep(lab_session *lab, lab_sweep sweep, mat_problem problem) {
     lab_error error;
-    mat_prepare_for_rungs(lab, &problem);
     problem.width = sweep.to;
     if (!mat_fits(lab, &problem, &error)) die_of(&error);
     double work = 0;
@@ -58,17 +51,16 @@ static void run_sweep(lab_session *lab, lab_sweep sweep, mat_problem problem, in
         work += mat_work(&problem);
     ladder_warn_if_slow(lab, work, INT_MAX);
     for (problem.width = sweep.from; problem.width <= sweep.to; problem.width += sweep.step) {
-        lab_report(lab, tiled_solve(lab, &problem, tile));
+        lab_report(lab, mat_solve(lab, &problem));
         sweep_save(lab);
     }
     sweep_finish(lab);
 }
 
-static lab_record *run_ladder(lab_session *lab, mat_problem problem, int tile) {
+static lab_record *run_ladder(lab_session *lab, mat_problem problem) {
     mat_read_files(lab, &problem);
-    lab_record *record = tiled_solve(lab, &problem, tile);
-    if (!problem.from_file[MAT_A] && !problem.from_file[MAT_B])
-        add_gain(lab, problem, tile, record);
+    lab_record *record = mat_solve(lab, &problem);
+    if (!problem.files[MAT_A] && !problem.files[MAT_B]) add_gain(lab, problem, record);
     return record;
 }
 
@@ -78,22 +70,21 @@ int main(int argc, char **argv) {
     flags_exclude(given, "limits", "time-budget sweep");
     flags_exclude(given, "time-budget",
                   "sweep size verify output save-input input-a input-b brief");
-    int tile = (int)flag_whole(given, "tile", USUAL_TILE, 1, INT_MAX);
+    mat_problem asked = mat_read_flags(lab, USUAL_WIDTH);
+    asked.tile = (int)flag_whole(given, "tile", USUAL_TILE, 1, INT_MAX);
     double seconds = flag_positive(given, "time-budget", 0);
     bool confirm = flag_text(given, "confirm") != NULL;
     if (confirm && seconds == 0) die(EXIT_BAD_INPUT, "--confirm needs --time-budget.");
     lab_sweep sweep = flag_text(given, "sweep") ? sweep_read(lab) : (lab_sweep){0};
-    mat_read_flags(lab, lab->first_variant, USUAL_WIDTH); /* bad flags are refused first */
 
     lab_start(lab);
-    require_launchable(lab, tile);
+    require_launchable(lab, asked.tile);
     for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
-        mat_problem problem = mat_read_flags(lab, variant, USUAL_WIDTH);
-        if (flag_text(given, "limits")) lab_report(lab, find_limits(lab, problem));
-        else if (seconds > 0)
-            lab_report(lab, find_time_limit(lab, problem, tile, seconds, confirm));
-        else if (sweep.step) run_sweep(lab, sweep, problem, tile);
-        else lab_report(lab, run_ladder(lab, problem, tile));
+        mat_problem problem = mat_for_variant(asked, variant);
+        if (problem.finds_limits) lab_report(lab, find_limits(lab, problem));
+        else if (seconds > 0) lab_report(lab, find_time_limit(lab, problem, seconds, confirm));
+        else if (sweep.step) run_sweep(lab, sweep, problem);
+        else lab_report(lab, run_ladder(lab, problem));
     }
     return lab_finish(lab);
 }

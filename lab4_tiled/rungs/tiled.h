@@ -7,8 +7,8 @@
 extern "C" {
 #endif
 
-/* One past what 1,024 threads allow, so that --limits can show the refusal. */
-enum { LARGEST_COMPILED_TILE = 33 };
+/* Below this W, tiles of 128 x 128 are too few to keep a large card busy. */
+enum { LARGE_TILES_FROM = 1280 };
 
 mat_sum grid_sum;
 mat_product global_product, textbook_product, strips_product, registers_product, vectors_product,

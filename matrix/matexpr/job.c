@@ -11,19 +11,9 @@ enum { SOLUTION_BUFFERS = 3, ALIGNMENT = 64 /* floats, as cudaMalloc's 256 bytes
 
 static const mat_kernels *kernels_of(const lab_rung *rung) { return rung->code; }
 
-static bool has_solution(const lab_session *lab) {
-    for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
-        if (ladder_includes(lab, rung) && kernels_of(rung)->is_starter) return true;
-    return false;
-}
-
-static int count_buffers(const lab_session *lab, const mat_problem *problem) {
+static int count_buffers(const mat_problem *problem) {
     int buffers = problem->plan.buffers;
-    return has_solution(lab) && buffers < SOLUTION_BUFFERS ? SOLUTION_BUFFERS : buffers;
-}
-
-void mat_prepare_for_rungs(const lab_session *lab, mat_problem *problem) {
-    problem->wants_both |= has_solution(lab);
+    return problem->runs_starter && buffers < SOLUTION_BUFFERS ? SOLUTION_BUFFERS : buffers;
 }
 
 bool mat_fits(const lab_session *lab, const mat_problem *problem, lab_error *error) {
@@ -32,7 +22,7 @@ bool mat_fits(const lab_session *lab, const mat_problem *problem, lab_error *err
     int host_matrices = mat_inputs_to_make(problem) + (lab->verifying ? 2 : 1);
     short_text what = format_short("W = %zu", problem->width);
     if (!lab_has_room(lab, host_matrices * matrix + mat_reference_bytes(problem),
-                      count_buffers(lab, problem) * matrix, what.text, error))
+                      count_buffers(problem) * matrix, what.text, error))
         return false;
     return problem->width <= MAT_MOST_WIDTH ||
            fail(error, EXIT_CANNOT, "%s is past the grid's limit of %d.", what.text,
@@ -46,11 +36,11 @@ double mat_work(const mat_problem *problem) {
 }
 
 mat_job mat_job_open(const lab_session *lab, const mat_problem *problem,
-                     const mat_reference *reference, int tile) {
+                     const mat_reference *reference) {
     size_t count = problem->width * problem->width;
-    mat_job job = {.lab = lab, .problem = problem, .reference = reference, .tile = tile};
+    mat_job job = {.lab = lab, .problem = problem, .reference = reference};
     job.stride = (count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    job.d_buffers = device_alloc((size_t)count_buffers(lab, problem) * job.stride * sizeof(float));
+    job.d_buffers = device_alloc((size_t)count_buffers(problem) * job.stride * sizeof(float));
     job.result = host_alloc(count, sizeof(float));
     return job;
 }
@@ -69,7 +59,7 @@ static size_t matrix_bytes(const mat_job *job) {
 }
 
 /* Where an input starts, or MAT_NONE. A student's function has A, B and D in that order. */
-static int home_of(const mat_job *job, const lab_rung *rung, int input) {
+static int buffer_of_input(const mat_job *job, const lab_rung *rung, int input) {
     if (kernels_of(rung)->is_starter) return input == MAT_I ? MAT_NONE : input;
     return job->problem->plan.input[input];
 }
@@ -106,11 +96,12 @@ static char *obstacle(void *context, const lab_rung *rung) {
     }
     const device_facts *device = &job->lab->device;
     size_t shared = (size_t)job->problem->plan.buffers * matrix_bytes(job);
-    if (kernels_of(rung)->whole && shared > device->shared_per_block)
+    if (kernels_of(rung)->fused && shared > device->shared_per_block)
         return text_format("its buffers need %zu bytes of shared memory, and a block has %zu",
                            shared, device->shared_per_block);
-    size_t blocks = (job->problem->width + (size_t)job->tile - 1) / (size_t)job->tile;
-    if (kernels_of(rung)->uses_tile && blocks > (size_t)device->grid_limit[1])
+    if (!kernels_of(rung)->uses_tile) return NULL;
+    size_t blocks = (job->problem->width - 1) / (size_t)job->problem->tile + 1;
+    if (blocks > (size_t)device->grid_limit[1])
         return text_format("its grid would be %zu blocks high, and the limit is %d; raise --tile",
                            blocks, device->grid_limit[1]);
     return NULL;
@@ -119,9 +110,9 @@ static char *obstacle(void *context, const lab_rung *rung) {
 static void upload(void *context, const lab_rung *rung) {
     const mat_job *job = context;
     for (int input = 0; input < MAT_INPUTS; input++)
-        if (home_of(job, rung, input) != MAT_NONE)
-            device_upload(buffer(job, home_of(job, rung, input)), job->problem->inputs[input],
-                          matrix_bytes(job));
+        if (buffer_of_input(job, rung, input) != MAT_NONE)
+            device_upload(buffer(job, buffer_of_input(job, rung, input)),
+                          job->problem->inputs[input], matrix_bytes(job));
 }
 
 /* The inputs fill the first buffers, so all that follows them is output. */
@@ -129,8 +120,8 @@ static void poison(void *context, const lab_rung *rung) {
     mat_job *job = context;
     int inputs = 0;
     for (int input = 0; input < MAT_INPUTS; input++)
-        inputs += home_of(job, rung, input) != MAT_NONE;
-    for (int b = inputs; b < count_buffers(job->lab, job->problem); b++)
+        inputs += buffer_of_input(job, rung, input) != MAT_NONE;
+    for (int b = inputs; b < count_buffers(job->problem); b++)
         device_poison(buffer(job, b), matrix_bytes(job));
     job->is_first_run = job->last_rung != rung;
     job->last_rung = rung;
@@ -146,7 +137,7 @@ static int launch(void *context, const lab_rung *rung) {
         return solution_run(&(solution_call){.shape = {bytes, {bytes, bytes}, .whole = {width}},
                                              .d_out = buffer(job, 2),
                                              .d_in = {buffer(job, 0), buffer(job, 1)}});
-    if (kernels->whole) return kernels->whole(plan, job->d_buffers, job->stride, width);
+    if (kernels->fused) return kernels->fused(plan, job->d_buffers, job->stride, width);
     for (const mat_step *step = plan->steps; step < plan->steps + plan->count && !status; step++) {
         float *d_x = buffer(job, step->x), *d_y = buffer(job, step->y),
               *d_to = buffer(job, step->to);
@@ -156,7 +147,7 @@ static int launch(void *context, const lab_rung *rung) {
             status = kernels->sum((float)step->alpha, d_x, (float)step->beta, d_y, d_to, width);
         else if (job->d_workspace)
             status = kernels->tensor->product(d_x, d_y, d_to, width, job->d_workspace);
-        else status = kernels->product(d_x, d_y, d_to, width, job->tile);
+        else status = kernels->product(d_x, d_y, d_to, width, job->problem->tile);
     }
     return status;
 }

@@ -9,7 +9,6 @@ typedef struct {
     const lab_session *lab;
     const mat_problem *problem;
     const mat_reference *reference; /* NULL for runs that are only timed */
-    int tile;
     float *d_buffers;
     void *d_workspace; /* of the rung that is running, if it uses its tensor product */
     size_t stride;     /* floats from one buffer to the next */
@@ -17,9 +16,6 @@ typedef struct {
     bool is_first_run;
     const lab_rung *last_rung;
 } mat_job;
-
-/* Asks for both inputs if a student's `solve` is among the rungs. */
-void mat_prepare_for_rungs(const lab_session *lab, mat_problem *problem);
 
 /* Whether the inputs not yet made, the reference, the result and the device's buffers all fit. */
 bool mat_fits(const lab_session *lab, const mat_problem *problem, lab_error *error);
@@ -31,7 +27,7 @@ size_t mat_workspace_bytes(const lab_rung *rung, const mat_problem *problem);
 double mat_work(const mat_problem *problem);
 
 mat_job mat_job_open(const lab_session *lab, const mat_problem *problem,
-                     const mat_reference *reference, int tile);
+                     const mat_reference *reference);
 lab_job mat_job_for_ladder(mat_job *job);
 void mat_job_close(mat_job *job);
 

@@ -18,7 +18,7 @@ typedef int mat_sum(float alpha, const float *d_x, float beta, const float *d_y,
                     int width);
 
 /* Every step of a plan at once. Its buffers lie one after another, `stride` floats apart. */
-typedef int mat_whole(const mat_plan *plan, float *d_buffers, size_t stride, int width);
+typedef int mat_fused(const mat_plan *plan, float *d_buffers, size_t stride, int width);
 
 /* A student's whole function of A and B. */
 typedef int mat_solution(const float *d_a, const float *d_b, float *d_d, int width);
@@ -30,12 +30,12 @@ typedef struct {
     int (*product)(const float *d_a, const float *d_b, float *d_c, int width, void *d_workspace);
 } mat_tensor_product;
 
-/* A rung has `sum` and a product, or `whole`, or is the student's. If it has both products,
+/* A rung has `sum` and a product, or `fused`, or is the student's. If it has both products,
  * `tensor` runs where it can. */
 typedef struct {
     mat_product *product;
     mat_sum *sum;
-    mat_whole *whole;
+    mat_fused *fused;
     bool is_starter;
     bool uses_tile; /* it launches blocks of tile x tile threads */
     const mat_tensor_product *tensor;

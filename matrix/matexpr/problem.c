@@ -1,10 +1,12 @@
 #include "problem.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host.h"
+#include "ladder.h"
 #include "progress.h"
 #include "variants.h"
 
@@ -20,36 +22,45 @@ const flag_spec mat_flags[] = {
 
 static const char *const file_flags[] = {"input-a", "input-b"};
 
-/* Without the "D =" that may open it. */
-static const char *right_side(const char *text) {
-    const char *equals = strchr(text, '=');
-    if (equals) text = equals + 1;
-    while (isspace((unsigned char)*text)) text++;
-    return text;
+static void plan_expression(mat_problem *problem, const char *text) {
+    lab_error error;
+    if (!mat_parse(text, &problem->expr, &error)) die_of(&error);
+    problem->plan = mat_make_plan(&problem->expr);
+    const char *equals = strchr(text, '='); /* it may open with "D =" */
+    problem->expression = equals ? equals + 1 : text;
+    while (isspace((unsigned char)*problem->expression)) problem->expression++;
 }
 
-mat_problem mat_read_flags(const lab_session *lab, int variant, size_t usual_width) {
+mat_problem mat_read_flags(const lab_session *lab, size_t usual_width) {
     static const char *const methods[] = {"auto", "plain", "blas", "probes", NULL};
     const lab_flags *flags = &lab->flags;
     flags_exclude(flags, "limits", "size verify output save-input input-a input-b brief");
+    mat_problem problem = {
+        .range = flag_range(flags, "range", (lab_range){NAN, NAN}),
+        .width = flag_whole(flags, "size", usual_width, 1, UINT64_MAX),
+        .method = flag_choice(flags, "reference", methods, MAT_AUTO),
+        .files = {flag_text(flags, file_flags[MAT_A]), flag_text(flags, file_flags[MAT_B])},
+        .has_size = flag_text(flags, "size"),
+        .finds_limits = flag_text(flags, "limits"),
+        .saves_inputs = flag_text(flags, "save-input"),
+        .runs_starter = ladder_includes(lab, ladder_find(lab->info->ladder, "starter"))};
+    const char *expression = flag_text(flags, "expr");
+    if (expression) plan_expression(&problem, expression);
+    return problem;
+}
+
+mat_problem mat_for_variant(mat_problem problem, int variant) {
     mat_variant row = mat_variant_number(variant);
-    const char *text = flag_text(flags, "expr") ? flag_text(flags, "expr") : row.expression;
-    mat_problem problem = {.variant = variant,
-                           .expression = right_side(text),
-                           .range = flag_range(flags, "range", row.range),
-                           .width = flag_whole(flags, "size", usual_width, 1, UINT64_MAX),
-                           .method = flag_choice(flags, "reference", methods, MAT_AUTO),
-                           .wants_both = flag_text(flags, "save-input") != NULL};
-    lab_error error;
-    if (!mat_parse(text, &problem.expr, &error)) die_of(&error);
-    problem.plan = mat_make_plan(&problem.expr);
+    problem.variant = variant;
+    if (isnan(problem.range.low)) problem.range = row.range;
+    if (!problem.expression) plan_expression(&problem, row.expression);
     return problem;
 }
 
 void mat_read_files(const lab_session *lab, mat_problem *problem) {
-    const char *decided_by = flag_text(&lab->flags, "size") ? "--size" : NULL;
+    const char *decided_by = problem->has_size ? "--size" : NULL;
     for (int i = MAT_A; i <= MAT_B; i++) {
-        const char *path = flag_text(&lab->flags, file_flags[i]);
+        const char *path = problem->files[i];
         if (!path) continue;
         lab_array matrix =
             lab_read_input(lab, file_flags[i], problem->variant, ARRAY_F32, WANT_SQUARE);
@@ -62,16 +73,16 @@ void mat_read_files(const lab_session *lab, mat_problem *problem) {
         decided_by = path;
         problem->width = matrix.rows;
         problem->inputs[i] = matrix.data;
-        problem->from_file[i] = true;
     }
     for (int i = MAT_A; i <= MAT_B; i++)
-        if (problem->from_file[1 - i] && !problem->from_file[i] &&
-            problem->plan.input[i] != MAT_NONE && problem->variant == lab->first_variant)
+        if (problem->files[1 - i] && !problem->files[i] && problem->plan.input[i] != MAT_NONE &&
+            problem->variant == lab->first_variant)
             notice("there is no --%s, so %c is random.", file_flags[i], 'A' + i);
 }
 
 static bool is_missing(const mat_problem *problem, int input) {
-    bool needed = problem->plan.input[input] != MAT_NONE || (problem->wants_both && input != MAT_I);
+    bool wants_both = problem->saves_inputs || problem->runs_starter;
+    bool needed = problem->plan.input[input] != MAT_NONE || (wants_both && input != MAT_I);
     return needed && !problem->inputs[input];
 }
 
@@ -119,9 +130,9 @@ lab_record *mat_new_record(const lab_session *lab, const mat_problem *problem) {
     fact_pair(facts, "range", problem->range.low, problem->range.high);
     bool any_random = false;
     for (int i = MAT_A; i <= MAT_B; i++) {
-        if (problem->from_file[i])
+        if (problem->files[i])
             fact_text(facts, i == MAT_A ? "input_a" : "input_b", i == MAT_A ? "A" : "B", "%s",
-                      flag_text(&lab->flags, file_flags[i]));
+                      problem->files[i]);
         else any_random |= problem->plan.input[i] != MAT_NONE;
     }
     if (any_random && width)

@@ -9,23 +9,28 @@
 
 typedef enum { MAT_AUTO, MAT_PLAIN, MAT_BLAS, MAT_PROBES } mat_method;
 
+/* All that the flags say, which nothing reads again, and then the matrices. */
 typedef struct {
     int variant;
-    const char *expression;
+    const char *expression; /* NULL until mat_for_variant, unless --expr gave it */
     mat_expr expr;
     mat_plan plan;
-    lab_range range;
+    lab_range range; /* likewise NaN, unless --range gave it */
     size_t width;
-    mat_method method; /* of the reference */
-    bool from_file[2];
+    int tile;             /* the edge of lab 4's blocks; 0 in lab 3, which has only one */
+    mat_method method;    /* of the reference */
+    const char *files[2]; /* of A and B; NULL for a random one */
+    bool has_size, finds_limits, saves_inputs, runs_starter;
     float *inputs[MAT_INPUTS]; /* NULL until made, and for those that nothing reads */
-    bool wants_both;           /* A and B are needed even if the expression lacks one */
 } mat_problem;
 
 extern const flag_spec mat_flags[];
 
-/* From the flags alone. Dies if they are bad. */
-mat_problem mat_read_flags(const lab_session *lab, int variant, size_t usual_width);
+/* Dies if they are bad. */
+mat_problem mat_read_flags(const lab_session *lab, size_t usual_width);
+
+/* Takes from the variant's row what the flags left open, and plans the steps. */
+mat_problem mat_for_variant(mat_problem problem, int variant);
 
 /* Reads --input-a and --input-b, which then decide the width. */
 void mat_read_files(const lab_session *lab, mat_problem *problem);

@@ -1,8 +1,9 @@
+#include "reference.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "methods.h"
 #include "progress.h"
 #include "text.h"
 
@@ -10,7 +11,7 @@
  * with the error model's products, which are about eight times as many. */
 static const double plain_limit = 2.5e9, blas_limit = 1e11, blas_most_bytes = 0x1p32;
 
-static double whole_bytes(const mat_problem *problem) {
+static double full_bytes(const mat_problem *problem) {
     mat_expr expanded;
     int buffers = problem->plan.buffers;
     if (mat_multiply_out(&problem->expr, &expanded))
@@ -22,55 +23,25 @@ static double whole_bytes(const mat_problem *problem) {
 static mat_method choose_method(const mat_problem *problem) {
     if (problem->method != MAT_AUTO) return problem->method;
     double work = problem->plan.products * pow((double)problem->width, 3);
-    if (work > blas_limit || whole_bytes(problem) > blas_most_bytes) return MAT_PROBES;
+    if (work > blas_limit || full_bytes(problem) > blas_most_bytes) return MAT_PROBES;
     return work > plain_limit ? MAT_BLAS : MAT_PLAIN;
 }
 
 double mat_reference_bytes(const mat_problem *problem) {
-    if (choose_method(problem) != MAT_PROBES) return whole_bytes(problem);
+    if (choose_method(problem) != MAT_PROBES) return full_bytes(problem);
     return (3.0 * problem->expr.root + 16) * MAT_BANDS * sizeof(double) * (double)problem->width;
-}
-
-/* The statistical model needs rounding errors that cancel. Those of a user's data may not, nor
- * those of elements so alike that each sum rounds the same way as the last. */
-static bool needs_worst_case(const mat_problem *problem) {
-    if (problem->from_file[MAT_A] || problem->from_file[MAT_B]) return true;
-    if (problem->plan.input[MAT_I] != MAT_NONE) return true;
-    /* In a high power every element inherits the same error, and sooner in a small matrix. */
-    size_t degree = (size_t)problem->expr.degree;
-    if (degree > 16 || (degree > 5 && problem->width < 2 * degree)) return true;
-    lab_range range = problem->range;
-    double width = (double)problem->width, size = fmax(fabs(range.low), fabs(range.high));
-    /* Terms of a second product vary less than the elements do, by the square root of W. */
-    return (range.high - range.low) * sqrt(2 / width) <= 2 * width * MAT_ROUNDOFF * size;
-}
-
-double mat_worst_case_factor(const mat_problem *problem) {
-    const mat_expr *expr = &problem->expr;
-    double roundings[MAT_MOST_NODES] = {1, 1, 0}; /* a file's values are rounded when read */
-    for (int i = MAT_INPUTS; i <= expr->root; i++) {
-        const mat_node *node = &expr->nodes[i];
-        roundings[i] = roundings[node->x] + (node->y == MAT_NONE ? 0 : roundings[node->y]) +
-                       (node->is_product ? (double)problem->width : 3);
-    }
-    return expm1(roundings[expr->root] * MAT_ROUNDOFF);
-}
-
-double mat_scaling_variance(double scale) {
-    int roundings = (fabs(scale) != 1) + ((float)scale != scale);
-    return roundings * scale * scale * MAT_ROUNDING_VARIANCE;
 }
 
 bool mat_reference_compute(const mat_problem *problem, uint64_t seed, mat_reference *reference,
                            lab_error *error) {
     *reference = (mat_reference){.method = choose_method(problem),
-                                 .worst_case = needs_worst_case(problem),
+                                 .worst_case = mat_needs_worst_case(problem),
                                  .width = problem->width,
                                  .cpu_ms = NAN,
                                  .seed = seed};
     progress_begin("CPU reference");
     double largest = reference->method == MAT_PROBES ? mat_compute_probed(problem, reference)
-                                                     : mat_compute_whole(problem, reference);
+                                                     : mat_compute_full(problem, reference);
     progress_end();
     if (largest <= FLT_MAX) return true;
     mat_reference_free(reference);

@@ -1,23 +1,7 @@
-/* The CPU's answer, in double, and how far a float32 result may lie from it.
- * docs/checking.md derives the two error models. */
+/* The CPU's answer, in double, with a tolerance for each value. */
 #pragma once
 
-#include "problem.h"
-
-#define MAT_ROUNDOFF 0x1p-24
-#define MAT_SIGMAS 8
-
-enum { MAT_BANDS = 64 };
-
-/* With MAT_PROBES the arrays are W x MAT_BANDS and describe D times the probes, not D. */
-typedef struct {
-    mat_method method;
-    bool worst_case; /* rather than the statistical model */
-    size_t width;
-    double *expected, *tolerance;
-    double cpu_ms;
-    uint64_t seed;
-} mat_reference;
+#include "reference_methods.h"
 
 /* What mat_reference_compute allocates at its peak. */
 double mat_reference_bytes(const mat_problem *problem);

@@ -1,13 +1,13 @@
 #include "solve.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
-lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int blocks) {
+lab_record *mat_solve(lab_session *lab, mat_problem *problem) {
     lab_error error;
-    mat_prepare_for_rungs(lab, problem);
     if (!mat_fits(lab, problem, &error)) die_of(&error);
     ladder_warn_if_slow(lab, mat_work(problem) * (lab->last_variant - problem->variant + 1),
-                        blocks);
+                        problem->tile ? INT_MAX : 1);
     lab_record *record = mat_new_record(lab, problem);
     array_shape square = {.rows = problem->width, .cols = problem->width};
     lab_array answer =
@@ -28,7 +28,8 @@ lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int bloc
         }
         free(answer.data);
     } else {
-        mat_job job = mat_job_open(lab, problem, &reference, tile);
+        if (problem->tile) fact_whole(&record->problem, "tile", "tile", problem->tile);
+        mat_job job = mat_job_open(lab, problem, &reference);
         lab_job steps = mat_job_for_ladder(&job);
         ladder_run(lab, &steps, record);
         lab_array result = mat_as_array(job.result, problem->width);

@@ -4,5 +4,5 @@
 #include "job.h"
 
 /* Makes the inputs, computes the reference, and then runs the ladder or checks the file of
- * --verify. Frees the inputs. `blocks` is about how many blocks a launch has. */
-lab_record *mat_solve(lab_session *lab, mat_problem *problem, int tile, int blocks);
+ * --verify. Frees the inputs. */
+lab_record *mat_solve(lab_session *lab, mat_problem *problem);

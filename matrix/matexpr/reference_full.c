@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "host.h"
-#include "methods.h"
+#include "reference_methods.h"
 
 typedef enum { VALUES, VALUES_AND_VARIANCES, ABSOLUTE_VALUES } pass_kind;
 
@@ -146,7 +146,7 @@ static void widen_for_expansion(const mat_problem *problem, double *variance) {
     free(other.variance[0]);
 }
 
-double mat_compute_whole(const mat_problem *problem, mat_reference *reference) {
+double mat_compute_full(const mat_problem *problem, mat_reference *reference) {
     size_t count = problem->width * problem->width;
     pass answer =
         run_plan(problem, &problem->plan, reference->worst_case ? VALUES : VALUES_AND_VARIANCES,

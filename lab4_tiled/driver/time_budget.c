@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "experiments.h"
 #include "host.h"
 #include "progress.h"
-#include "questions.h"
 #include "text.h"
 
 enum { FIRST_WIDTH = 32, LONG_ENOUGH_MS = 100, CONFIRM_TRIES = 3 };
@@ -32,10 +32,10 @@ static size_t width_within(const time_model *model, double ms) {
 
 /* Only timed: --confirm is the run that is checked. */
 static time_model time_short_run(const lab_session *lab, mat_problem problem, const lab_rung *rung,
-                                 int tile, bool on_tensor_cores) {
+                                 bool on_tensor_cores) {
     time_model model = {problem.width, 0, 0, problem.plan.products ? 3 : 2, 0};
     mat_make_inputs(lab, &problem);
-    mat_job job = mat_job_open(lab, &problem, NULL, tile);
+    mat_job job = mat_job_open(lab, &problem, NULL);
     size_t workspace = on_tensor_cores ? mat_workspace_bytes(rung, &problem) : 0;
     job.d_workspace = workspace ? device_alloc(workspace) : NULL;
     lab_job steps = mat_job_for_ladder(&job);
@@ -57,7 +57,7 @@ static time_model time_short_run(const lab_session *lab, mat_problem problem, co
 /* Doubles W until the fixed costs of a run no longer matter. The width is 0 if the rung cannot run
  * in that way. */
 static time_model fit_one_way(const lab_session *lab, mat_problem problem, const lab_rung *rung,
-                              int tile, double budget_ms, bool on_tensor_cores) {
+                              double budget_ms, bool on_tensor_cores) {
     const mat_kernels *kernels = rung->code;
     time_model model = {0};
     if (on_tensor_cores ? !kernels->tensor : kernels->tensor && !kernels->product) return model;
@@ -66,7 +66,7 @@ static time_model fit_one_way(const lab_session *lab, mat_problem problem, const
     for (problem.width = most < FIRST_WIDTH ? most : FIRST_WIDTH;
          problem.width > 0 && problem.width <= most; problem.width *= 2) {
         if (on_tensor_cores && kernels->tensor->obstacle((int)problem.width)) continue;
-        model = time_short_run(lab, problem, rung, tile, on_tensor_cores);
+        model = time_short_run(lab, problem, rung, on_tensor_cores);
         model.most = most;
         if (predict_ms(&model, model.width) >= fmin(LONG_ENOUGH_MS, budget_ms / 4)) break;
     }
@@ -74,11 +74,11 @@ static time_model fit_one_way(const lab_session *lab, mat_problem problem, const
 }
 
 /* Tensor cores are faster, but their workspace leaves less room. */
-static time_model fit(const lab_session *lab, mat_problem problem, const lab_rung *rung, int tile,
+static time_model fit(const lab_session *lab, mat_problem problem, const lab_rung *rung,
                       double budget_ms) {
     progress_begin(rung->name);
-    time_model plain = fit_one_way(lab, problem, rung, tile, budget_ms, false);
-    time_model tensor = fit_one_way(lab, problem, rung, tile, budget_ms, true);
+    time_model plain = fit_one_way(lab, problem, rung, budget_ms, false);
+    time_model tensor = fit_one_way(lab, problem, rung, budget_ms, true);
     progress_end();
     bool tensor_wins = width_within(&tensor, budget_ms) > width_within(&plain, budget_ms);
     return tensor_wins || plain.width == 0 ? tensor : plain;
@@ -86,14 +86,14 @@ static time_model fit(const lab_session *lab, mat_problem problem, const lab_run
 
 /* A real, checked run. If it overshoots, it becomes the model and a smaller W is tried. */
 static lab_record *confirm_width(lab_session *lab, mat_problem problem, const lab_rung *rung,
-                                 int tile, double budget_ms, time_model model, size_t *width) {
+                                 double budget_ms, time_model model, size_t *width) {
     uint64_t all_rungs = lab->rungs;
     lab->rungs = UINT64_C(1) << (rung - lab->info->ladder);
     lab_record *record;
     for (int attempt = 1;; attempt++) {
         mat_problem sized = problem;
         sized.width = *width;
-        record = tiled_solve(lab, &sized, tile);
+        record = mat_solve(lab, &sized);
         const lab_run *run = record->runs;
         if (!run->verdict.passed || run->total_ms <= budget_ms || attempt == CONFIRM_TRIES) break;
         model = (time_model){*width, run->kernel_ms, run->total_ms - run->kernel_ms, model.power,
@@ -119,9 +119,7 @@ static void add_estimate(fact *list, const lab_rung *rung, const time_model *mod
     fact_whole(entry, "fitted_at_size", NULL, (int64_t)model->width);
 }
 
-lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, double seconds,
-                            bool confirm) {
-    mat_prepare_for_rungs(lab, &problem);
+lab_record *find_time_limit(lab_session *lab, mat_problem problem, double seconds, bool confirm) {
     if (largest_fitting_width(lab, problem, NULL) == 0)
         die(EXIT_CANNOT, "the device has no memory free.");
 
@@ -129,7 +127,7 @@ lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, dou
     const lab_rung *ladder = lab->info->ladder, *last = NULL;
     for (const lab_rung *rung = ladder; rung->name; rung++) {
         if (!ladder_includes(lab, rung)) continue;
-        models[rung - ladder] = fit(lab, problem, rung, tile, 1000 * seconds);
+        models[rung - ladder] = fit(lab, problem, rung, 1000 * seconds);
         if (models[rung - ladder].width > 0) last = rung;
     }
     if (!last) die(EXIT_CANNOT, "none of these kernels can run here. A plain run says why.");
@@ -137,7 +135,7 @@ lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, dou
     size_t width = width_within(&model, 1000 * seconds);
     lab_record *record;
     if (confirm && width > 0) {
-        record = confirm_width(lab, problem, last, tile, 1000 * seconds, model, &width);
+        record = confirm_width(lab, problem, last, 1000 * seconds, model, &width);
     } else {
         problem.width = 0;
         record = mat_new_record(lab, &problem);

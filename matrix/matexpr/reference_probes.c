@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #include "host.h"
-#include "methods.h"
 #include "progress.h"
+#include "reference_methods.h"
 
 enum { SIGN_STREAM = 64, STRIP_ROWS = 256 };
 
@@ -70,7 +70,7 @@ static double mean(const double *values, size_t count) {
     return sum / (double)count;
 }
 
-/* The formulas of the whole reference, with each element replaced by the mean of its row. */
+/* The formulas of the full reference, with each element replaced by the mean of its row. */
 static void estimate_variance(const mat_node *node, const row_means *of, row_means d, size_t rows) {
     row_means x = of[node->x], y = of[node->y == MAT_NONE ? node->x : node->y];
     double width = (double)rows, weight = MAT_ROUNDING_VARIANCE * (width / 2 + 1);

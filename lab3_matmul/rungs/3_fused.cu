@@ -1,18 +1,20 @@
 /* Rung 3: one launch.
  * At this size a launch costs more than the arithmetic in it. One block can wait for all of its
  * threads, so a barrier can stand where a launch did, and the intermediates stay in shared memory.
- */
+ * The plan lists the products and sums of the function, each with the buffers that it uses. */
 #include "cuda_try.h"
 #include "matmul.h"
 
 static_assert(sizeof(mat_plan) < 4000, "a kernel's arguments may take 4,096 bytes");
 
 static __global__ void fused_kernel(const mat_plan plan, float *buffers, size_t stride, int width) {
-    extern __shared__ float matrices[];
+    extern __shared__ float matrices[]; /* its size is the launch's third argument */
     int row = (int)threadIdx.y, col = (int)threadIdx.x, i = row * width + col;
     int count = width * width;
-    for (int home : plan.input)
-        if (home != MAT_NONE) matrices[home * count + i] = buffers[home * stride + i];
+    for (int input = 0; input < MAT_INPUTS; input++) {
+        int buffer = plan.input[input];
+        if (buffer != MAT_NONE) matrices[buffer * count + i] = buffers[buffer * stride + i];
+    }
 
     for (int s = 0; s < plan.count; s++) {
         __syncthreads(); /* the last step is written, and no one still reads what this overwrites */

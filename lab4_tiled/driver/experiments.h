@@ -3,9 +3,6 @@
 
 #include "matexpr/solve.h"
 
-/* Solves `problem` and notes the tile. */
-lab_record *tiled_solve(lab_session *lab, mat_problem *problem, int tile);
-
 /* The largest tile for which a block has the threads and the shared memory. */
 int largest_tile(const device_facts *device);
 
@@ -13,11 +10,10 @@ int largest_tile(const device_facts *device);
 lab_record *find_limits(lab_session *lab, mat_problem problem);
 
 /* Adds each rung's gain over lab 3's kernel, at lab 3's size and at the record's. */
-void add_gain(lab_session *lab, mat_problem problem, int tile, lab_record *record);
+void add_gain(lab_session *lab, mat_problem problem, lab_record *record);
 
 /* The largest W that each rung does in `seconds`. */
-lab_record *find_time_limit(lab_session *lab, mat_problem problem, int tile, double seconds,
-                            bool confirm);
+lab_record *find_time_limit(lab_session *lab, mat_problem problem, double seconds, bool confirm);
 
 /* The largest W for which mat_fits holds, or 0. The workspace of `rung` counts, unless it is NULL.
  */

@@ -4,18 +4,18 @@
 #include "cuda_try.h"
 #include "tiled.h"
 
-constexpr int TILE = 64, DEPTH = 8, STRIP = 8, THREADS = TILE * TILE / STRIP;
-static_assert(THREADS == TILE * DEPTH, "each thread loads one element of each tile");
+/* A block has TILE x TILE of C, and takes DEPTH values of k at a time. As DEPTH is TILE / STRIP,
+ * each thread loads one element of each tile. */
+enum { TILE = 64, STRIP = 8, DEPTH = TILE / STRIP, THREADS = TILE * DEPTH };
 
-static __global__ void __launch_bounds__(THREADS)
-    strips_kernel(const float *a, const float *b, float *c, size_t width) {
+static __global__ void strips_kernel(const float *a, const float *b, float *c, size_t width) {
     __shared__ float a_tile[TILE][DEPTH], b_tile[DEPTH][TILE];
     size_t top = (size_t)blockIdx.y * TILE, left = (size_t)blockIdx.x * TILE;
     unsigned col = threadIdx.x % TILE, first_row = threadIdx.x / TILE * STRIP;
     /* What a thread loads has nothing to do with what it computes. */
     unsigned a_row = threadIdx.x / DEPTH, a_k = threadIdx.x % DEPTH, b_k = threadIdx.x / TILE;
 
-    float sums[STRIP] = {};
+    float sums[STRIP] = {0};
     for (size_t start = 0; start < width; start += DEPTH) {
         bool in_a = top + a_row < width && start + a_k < width;
         bool in_b = start + b_k < width && left + col < width;
