@@ -21,8 +21,12 @@ static void bench_size(bool scan, int log2_count, double target) {
     }
     std::vector<float> values(count), results(scan ? count : 1);
     size_t result_bytes = results.size() * sizeof(float);
-    reduce_problem problem = {count, {-1, 1},       scan ? PARTIAL_SUMS : CASCADE,
-                              SUM,   values.data(), false};
+    reduce_problem problem = {};
+    problem.count = count;
+    problem.range = {-1, 1};
+    problem.algorithm = scan ? PARTIAL_SUMS : CASCADE;
+    problem.function = SUM;
+    problem.values = values.data();
     random_fill(values.data(), count, 1, 0, problem.range);
     reduce_reference reference = reference_compute(&problem);
     auto *d_in = (float *)device_alloc(bytes), *d_out = (float *)device_alloc(bytes);

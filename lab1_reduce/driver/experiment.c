@@ -97,8 +97,7 @@ static void add_trace(const reduce_problem *problem, void *results, fact *parent
     free(text);
 }
 
-void run_experiment(const reduce_reference *reference, void *results, bool traced,
-                    lab_record *record) {
+void run_experiment(const reduce_reference *reference, void *results, lab_record *record) {
     const reduce_problem *problem = reference->problem;
     progress_begin("CPU experiment");
     work_count serial = run_serial(problem, results);
@@ -118,6 +117,6 @@ void run_experiment(const reduce_reference *reference, void *results, bool trace
                   "the scheme is not run on the CPU, as it takes over 2^30 operations");
     }
     add_table(problem, columns, &record->result);
-    if (traced) add_trace(problem, results, &record->result);
+    if (problem->traced) add_trace(problem, results, &record->result);
     progress_end();
 }

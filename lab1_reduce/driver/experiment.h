@@ -8,5 +8,4 @@
 double experiment_bytes(const reduce_problem *problem);
 
 /* `results` has room for the problem's results, and is overwritten. */
-void run_experiment(const reduce_reference *reference, void *results, bool traced,
-                    lab_record *record);
+void run_experiment(const reduce_reference *reference, void *results, lab_record *record);

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include <limits.h>
 #include <math.h>
 
 #include "ladder.h"
@@ -11,7 +12,6 @@ typedef struct {
     const reduce_reference *reference;
     reduce_call call;
     float *d_in;
-    size_t student_depth;
     void *results;
     size_t result_bytes;
 } reduce_job;
@@ -25,15 +25,27 @@ static bool applies(const lab_rung *rung, const reduce_problem *problem) {
     return rung->on_request || kernel_for(rung, problem);
 }
 
-uint64_t rungs_for(const lab_session *lab, uint64_t asked, const reduce_problem *problem) {
-    for (int i = 0; reduce_ladder[i].name; i++)
-        if (!applies(&reduce_ladder[i], problem)) asked &= ~(UINT64_C(1) << i);
-    return asked | lab->named_rungs;
+void warn_if_slow(lab_session *lab, const reduce_problem *problem) {
+    double asked_ns = 0, run_ns = 0;
+    for (const lab_rung *rung = reduce_ladder; rung->name; rung++) {
+        if (!ladder_includes(lab, rung)) continue;
+        asked_ns += rung->emulator_ns;
+        if (applies(rung, problem)) run_ns += rung->emulator_ns;
+    }
+    double units = (double)problem->count * (problem->algorithm == PARTIAL_SUMS ? 2 : 1);
+    ladder_warn_if_slow(lab, units * run_ns / asked_ns, INT_MAX);
+}
+
+/* A rung for the other kind of problem is shown, as skipped, only if --kernel named it. */
+static bool is_shown(const lab_session *lab, const lab_rung *rung, const reduce_problem *problem) {
+    bool is_named = lab->named_rungs >> (rung - reduce_ladder) & 1;
+    return is_named || (ladder_includes(lab, rung) && applies(rung, problem));
 }
 
 static reduce_needs needs_of(const reduce_job *job, const lab_rung *rung) {
     const reduce_kernel *kernel = kernel_for(rung, job->reference->problem);
-    return kernel ? kernel->needs(&job->call) : (reduce_needs){0, job->student_depth};
+    return kernel ? kernel->needs(&job->call)
+                  : (reduce_needs){0, job->reference->problem->student_depth};
 }
 
 static void upload(void *context, const lab_rung *rung) {
@@ -101,14 +113,13 @@ static void describe_tuned(const reduce_job *job, lab_record *record) {
                  "%.0f GB/s, of which tuned reaches %.0f%%", copy, 100 * tuned->rate / copy);
 }
 
-bool run_rungs(const lab_session *lab, const reduce_reference *reference, size_t student_depth,
-               void *results, lab_record *record) {
+bool run_rungs(const lab_session *lab, const reduce_reference *reference, void *results,
+               lab_record *record) {
     const reduce_problem *problem = reference->problem;
     reduce_scratch scratch;
     reduce_job job = {.lab = lab,
                       .reference = reference,
                       .d_in = device_alloc(problem->count * sizeof(float)),
-                      .student_depth = student_depth,
                       .results = results,
                       .result_bytes = count_results(problem) * value_bytes(problem->function)};
     job.call = (reduce_call){problem->algorithm,
@@ -131,7 +142,10 @@ bool run_rungs(const lab_session *lab, const reduce_reference *reference, size_t
                      .work = 1e-6 * bytes,
                      .scratch_bytes = scratch_bytes,
                      .take_scratch = take_scratch};
-    bool any_ran = ladder_run(lab, &steps, record);
+    bool any_ran = false;
+    for (const lab_rung *rung = reduce_ladder; rung->name; rung++)
+        if (is_shown(lab, rung, problem))
+            any_ran |= !ladder_run_rung(lab, &steps, rung, record)->skipped;
     device_free(job.d_in);
     device_free(job.call.d_out);
     describe_tuned(&job, record);

@@ -10,10 +10,9 @@ typedef struct {
 
 extern const lab_rung reduce_ladder[];
 
-/* Leaves the last kernel's results in `results`, and returns whether any kernel ran.
- * `student_depth` sets the tolerance of the starter. */
-bool run_rungs(const lab_session *lab, const reduce_reference *reference, size_t student_depth,
-               void *results, lab_record *record);
+/* Leaves the last kernel's results in `results`, and returns whether any kernel ran. */
+bool run_rungs(const lab_session *lab, const reduce_reference *reference, void *results,
+               lab_record *record);
 
-/* Drops the rungs that are for the other kind of problem, unless they were asked for by name. */
-uint64_t rungs_for(const lab_session *lab, uint64_t asked, const reduce_problem *problem);
+/* Says so if the emulator will take long over that. */
+void warn_if_slow(lab_session *lab, const reduce_problem *problem);

@@ -10,7 +10,7 @@ static const reduce_rung starter = {NULL, NULL};
 
 const lab_rung reduce_ladder[] = {
     {"textbook", "the variant's own scheme, a launch a step", &textbook, 10, false},
-    {"sequential", "reductions: a tree in shared memory", &sequential, 200, false},
+    {"sequential", "reductions: a tree in shared memory", &sequential, 110, false},
     {"coarse", "reductions: 16 values a thread", &coarse, 15, false},
     {"shuffles", "reductions: shuffles for the tree", &shuffles, 15, false},
     {"blocks", "prefixes: a work-efficient scan in each block", &blocks, 250, false},

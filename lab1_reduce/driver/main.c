@@ -33,9 +33,11 @@ static const lab_info info = {
 static reduce_problem read_flags(const lab_session *lab, int variant) {
     const lab_flags *given = &lab->flags;
     reduce_problem row = reduce_variant(variant);
+    bool traced = flag_text(given, "trace");
     return (reduce_problem){
-        .count = flag_whole(given, "size", flag_text(given, "trace") ? USUAL_TRACED : row.count, 1,
-                            UINT64_MAX),
+        .count = flag_whole(given, "size", traced ? USUAL_TRACED : row.count, 1, UINT64_MAX),
+        .traced = traced,
+        .student_depth = flag_whole(given, "depth", USUAL_DEPTH, 1, UINT64_MAX),
         .range = flag_range(given, "range", row.range),
         .algorithm = flag_choice(given, "algorithm", algorithm_names, (int)row.algorithm),
         .function = flag_choice(given, "function", function_names, (int)row.function)};
@@ -45,10 +47,11 @@ int main(int argc, char **argv) {
     lab_session *lab = lab_open(&info, argc, argv);
     flags_exclude(&lab->flags, "trace", "verify brief");
     flags_exclude(&lab->flags, "input", "range");
-    size_t depth = flag_whole(&lab->flags, "depth", USUAL_DEPTH, 1, UINT64_MAX);
-    read_flags(lab, lab->first_variant); /* bad flags are refused first */
+    reduce_problem problems[REDUCE_VARIANTS + 1];
+    for (int variant = lab->first_variant; variant <= lab->last_variant; variant++)
+        problems[variant] = read_flags(lab, variant);
     lab_start(lab);
     for (int variant = lab->first_variant; variant <= lab->last_variant; variant++)
-        lab_report(lab, solve_reduction(lab, variant, read_flags(lab, variant), depth));
+        lab_report(lab, solve_reduction(lab, variant, problems[variant]));
     return lab_finish(lab);
 }

@@ -13,6 +13,8 @@ typedef struct {
     reduce_function function;
     float *values;
     bool from_file;
+    bool traced;          /* --trace */
+    size_t student_depth; /* --depth, which sets the tolerance of --verify and of the starter */
 } reduce_problem;
 
 /* Both end with NULL. */

@@ -10,16 +10,16 @@
 #define FOR_ANY_FUNCTION static inline __attribute__((always_inline))
 
 /* Outside products, a value is just its `mantissa` and is stored as a float. */
-FOR_ANY_FUNCTION scaled get(reduce_function f, const void *array, size_t i) {
+FOR_ANY_FUNCTION scaled load(reduce_function f, const void *array, size_t i) {
     return f == MUL ? ((const scaled *)array)[i] : (scaled){((const float *)array)[i], 0};
 }
 
-FOR_ANY_FUNCTION void put(reduce_function f, void *array, size_t i, scaled value) {
+FOR_ANY_FUNCTION void store(reduce_function f, void *array, size_t i, scaled value) {
     if (f == MUL) ((scaled *)array)[i] = value;
     else ((float *)array)[i] = value.mantissa;
 }
 
-FOR_ANY_FUNCTION scaled lift(reduce_function f, float x) {
+FOR_ANY_FUNCTION scaled from_float(reduce_function f, float x) {
     int exponent = 0;
     if (f == MUL) x = frexpf(x, &exponent);
     return (scaled){x, exponent};
@@ -56,13 +56,13 @@ FOR_ANY_FUNCTION void count_steps(work_count *work, uint64_t steps, uint64_t pro
 
 FOR_ANY_FUNCTION void serial(reduce_function f, const reduce_problem *p, void *out,
                              work_count *work) {
-    scaled value = lift(f, p->values[0]);
+    scaled value = from_float(f, p->values[0]);
     for (size_t i = 1; i < p->count; i++) {
-        if (p->algorithm == PARTIAL_SUMS) put(f, out, i - 1, finish(f, value, i));
-        value = combine(f, value, lift(f, p->values[i]), work);
+        if (p->algorithm == PARTIAL_SUMS) store(f, out, i - 1, finish(f, value, i));
+        value = combine(f, value, from_float(f, p->values[i]), work);
         count_steps(work, 1, 1);
     }
-    put(f, out, count_results(p) - 1, finish(f, value, p->count));
+    store(f, out, count_results(p) - 1, finish(f, value, p->count));
 }
 
 /* Each group has a processor, which folds it from left to right. The input is `floats` if there
@@ -73,10 +73,10 @@ FOR_ANY_FUNCTION size_t fold_groups(reduce_function f, const float *floats, void
     size_t groups = 0;
     for (size_t first = 0; first < count; first += group) {
         uint64_t before = work->operations;
-        scaled value = floats ? lift(f, floats[first]) : get(f, values, first);
+        scaled value = floats ? from_float(f, floats[first]) : load(f, values, first);
         for (size_t i = first + 1; i < first + group && i < count; i++)
-            value = combine(f, value, floats ? lift(f, floats[i]) : get(f, values, i), work);
-        put(f, values, groups++, value);
+            value = combine(f, value, floats ? from_float(f, floats[i]) : load(f, values, i), work);
+        store(f, values, groups++, value);
         if (work->operations - before > longest) longest = work->operations - before;
         busy += work->operations > before;
     }
@@ -96,26 +96,26 @@ FOR_ANY_FUNCTION void cascade(reduce_function f, const reduce_problem *p, void *
         span *= 2;
         if (drawing) trace_groups(drawing, values, span, work->steps);
     }
-    put(f, out, 0, finish(f, get(f, values, 0), p->count));
+    store(f, out, 0, finish(f, load(f, values, 0), p->count));
     free(values);
 }
 
 FOR_ANY_FUNCTION void partial_sums(reduce_function f, const reduce_problem *p, void *out,
                                    work_count *work, trace *drawing) {
-    for (size_t i = 0; i < p->count; i++) put(f, out, i, lift(f, p->values[i]));
+    for (size_t i = 0; i < p->count; i++) store(f, out, i, from_float(f, p->values[i]));
     for (size_t shift = 1; shift < p->count; shift *= 2) {
         if (drawing) trace_shift(drawing, out, shift);
         uint64_t before = work->operations;
         /* From the right, so that every element is read before it changes. */
         for (size_t i = p->count; i-- > 0;)
-            put(f, out, i,
-                combine(f, i >= shift ? get(f, out, i - shift) : identity(f), get(f, out, i),
-                        work));
+            store(f, out, i,
+                  combine(f, i >= shift ? load(f, out, i - shift) : identity(f), load(f, out, i),
+                          work));
         count_steps(work, 1, work->operations - before);
         if (drawing) trace_step(drawing, out, work->steps);
     }
     for (size_t i = 0; i < p->count && f == MEAN; i++)
-        put(f, out, i, finish(f, get(f, out, i), i + 1));
+        store(f, out, i, finish(f, load(f, out, i), i + 1));
 }
 
 FOR_ANY_FUNCTION work_count run_as(reduce_function f, const reduce_problem *p, bool parallel,

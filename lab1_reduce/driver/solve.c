@@ -1,20 +1,18 @@
 #include "solve.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "experiment.h"
 #include "host.h"
 #include "job.h"
-#include "ladder.h"
 #include "progress.h"
 #include "solution.h"
 #include "trace.h"
 #include "verdict.h"
 
 static void require_room(const lab_session *lab, const reduce_problem *problem) {
-    if (flag_text(&lab->flags, "trace") && problem->count > MOST_TRACED)
+    if (problem->traced && problem->count > MOST_TRACED)
         die(EXIT_BAD_INPUT, "--trace draws up to %d values, not %zu.", MOST_TRACED, problem->count);
     double input = (double)problem->count * sizeof(float);
     double results = (double)count_results(problem) * (double)value_bytes(problem->function);
@@ -80,26 +78,23 @@ static lab_array as_array(const reduce_problem *problem, void *results) {
     return array_matrix(ARRAY_F64, results, rows, 2);
 }
 
-static void verify(const lab_session *lab, const reduce_reference *reference, size_t depth,
-                   lab_record *record) {
+static void verify(const lab_session *lab, const reduce_reference *reference, lab_record *record) {
     lab_array answer = lab_read_shaped_answer(
         lab, record,
         (array_shape){.rows = count_results(reference->problem),
                       .cols = 1,
                       .other_cols = reference->problem->function == MUL ? 2 : 0});
     lab_add_verify_run(lab, record)->verdict =
-        reference_check_file(reference, &answer, depth, &record->result);
+        reference_check_file(reference, &answer, &record->result);
     free(answer.data);
 }
 
-static void run(const lab_session *lab, const reduce_reference *reference, size_t depth,
-                lab_record *record) {
+static void run(const lab_session *lab, const reduce_reference *reference, lab_record *record) {
     const reduce_problem *problem = reference->problem;
     size_t count = count_results(problem);
     void *results = host_alloc(count, value_bytes(problem->function));
-    if (!solution_is_remote())
-        run_experiment(reference, results, flag_text(&lab->flags, "trace") != NULL, record);
-    if (run_rungs(lab, reference, depth, results, record)) {
+    if (!solution_is_remote()) run_experiment(reference, results, record);
+    if (run_rungs(lab, reference, results, record)) {
         add_value(&record->result, "kernel_value", "last kernel", problem,
                   result_at(problem->function, results, count - 1));
         lab_array array = as_array(problem, results);
@@ -108,28 +103,24 @@ static void run(const lab_session *lab, const reduce_reference *reference, size_
     free(results);
 }
 
-lab_record *solve_reduction(lab_session *lab, int variant, reduce_problem problem, size_t depth) {
+lab_record *solve_reduction(lab_session *lab, int variant, reduce_problem problem) {
     lab_record *record = lab_new_record(lab, variant);
     problem.values = lab_read_vector(lab, variant, &problem.count, record);
     problem.from_file = problem.values != NULL;
     require_room(lab, &problem);
-    uint64_t asked = lab->rungs;
-    lab->rungs = rungs_for(lab, asked, &problem);
-    ladder_warn_if_slow(lab, (double)problem.count * (problem.algorithm == PARTIAL_SUMS ? 2 : 1),
-                        INT_MAX);
+    warn_if_slow(lab, &problem);
 
     describe(&problem, record);
     if (!problem.from_file) make_input(lab, &problem, record);
     reduce_reference reference = reference_compute(&problem);
     add_value(&record->result, "value", "in double", &problem, reference_value(&reference));
-    if (reference_is_blunt(&reference))
+    if (reference_is_weak(&reference))
         fact_text(&record->result, "weak_check", "warning",
                   "rounding alone could move this product by over 1%%, so the check is weak");
     lab_array input = array_vector(ARRAY_F32, problem.values, problem.count);
     lab_save_input(lab, variant, "x", &input);
-    if (lab->verifying) verify(lab, &reference, depth, record);
-    else run(lab, &reference, depth, record);
-    lab->rungs = asked; /* the next variant may be of the other kind */
+    if (lab->verifying) verify(lab, &reference, record);
+    else run(lab, &reference, record);
     free(problem.values);
     return record;
 }

@@ -46,7 +46,7 @@ static lab_check compare_from(const reduce_reference *reference, source *s, size
         if (results > 1) take_value(&r, function, problem->values[i]);
         else r = reference->whole;
         wide actual = read_result(s, function, i), expected = value_of(&r, function);
-        double tolerance = tolerance_of(reference, &r, depth);
+        double tolerance = tolerance_of(&r, function, depth, reference->worst_case);
         if (s->plain_products)
             check_plain_product(&check, s, i, actual.mantissa, expected, tolerance);
         else
@@ -101,8 +101,8 @@ static void excuse_serial_order(const reduce_reference *reference, source *s, si
 }
 
 lab_verdict reference_check_file(const reduce_reference *reference, const lab_array *answer,
-                                 size_t depth, fact *notes) {
-    size_t results = count_results(reference->problem);
+                                 fact *notes) {
+    size_t results = count_results(reference->problem), depth = reference->problem->student_depth;
     bool is_product = reference->problem->function == MUL,
          is_list = answer->rows == 1 || answer->cols == 1;
     bool one_column = is_list && array_count(answer) == results;

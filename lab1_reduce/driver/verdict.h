@@ -8,4 +8,4 @@ lab_verdict reference_check(const reduce_reference *reference, const void *resul
 
 /* The same for the file of --verify. */
 lab_verdict reference_check_file(const reduce_reference *reference, const lab_array *answer,
-                                 size_t depth, fact *notes);
+                                 fact *notes);

@@ -1,19 +1,6 @@
 #include "wide.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-wide result_at(reduce_function function, const void *results, size_t i) {
-    if (function != MUL) return (wide){((const float *)results)[i], 0};
-    scaled product = ((const scaled *)results)[i];
-    return (wide){product.mantissa, product.exponent};
-}
-
-double with_exponent(wide value, int64_t exponent) {
-    if (value.exponent == exponent) return value.mantissa;
-    return ldexp(value.mantissa,
-                 (int)fmax(-900, fmin(2000, (double)value.exponent - (double)exponent)));
-}
 
 short_text format_wide(wide value, int digits) {
     if (llabs(value.exponent) < 900 || !isfinite(value.mantissa) || value.mantissa == 0)

@@ -1,8 +1,5 @@
-/* The five functions, in one shape so that every kernel is written once:
- *
- *   Value          what is combined          identity()     changes nothing when combined
- *   lift(x)        a Value from an input     combine(a, b)  the operation itself
- *   finish(v, n)   the answer, given the Value of n inputs */
+/* The variants' five functions. Every rung calls these, and so serves all five.
+ * A value is a `scaled`, which is mantissa * 2^exponent. Only `mul` uses the exponent. */
 #pragma once
 
 #include <math.h>
@@ -10,71 +7,74 @@
 #include "cuda_try.h"
 #include "reduce.h"
 
-struct OnFloats {
-    using Value = float;
-    static __device__ float lift(float x) { return x; }
-    static __device__ float finish(float value, size_t /*count*/) { return value; }
-};
-
-struct Sum : OnFloats {
-    static __device__ float identity() { return 0.0f; }
-    static __device__ float combine(float a, float b) { return a + b; }
-};
-
-struct Mean : Sum {
-    static __device__ float finish(float sum, size_t count) { return sum / (float)count; }
-};
-
-/* Starting from 0 would make the maximum of negative numbers 0. */
-struct Max : OnFloats {
-    static __device__ float identity() { return -INFINITY; }
-    static __device__ float combine(float a, float b) { return fmaxf(a, b); }
-};
-
-struct Min : OnFloats {
-    static __device__ float identity() { return INFINITY; }
-    static __device__ float combine(float a, float b) { return fminf(a, b); }
-};
-
-struct Mul {
-    using Value = scaled;
-    static __device__ scaled identity() { return {0.5f, 1}; }
-    static __device__ scaled lift(scaled partial) { return partial; }
-    static __device__ scaled lift(float x) {
-        int exponent;
-        float mantissa = frexpf(x, &exponent);
-        return {mantissa, exponent};
+/* The value that changes nothing. Starting from 0 would make the maximum of negative numbers 0. */
+inline __device__ scaled identity(reduce_function function) {
+    switch (function) {
+    case MUL: return {0.5f, 1};
+    case MAX: return {-INFINITY, 0};
+    case MIN: return {INFINITY, 0};
+    default: return {0, 0};
     }
-    /* Two mantissas multiply to at least 0.25, so one doubling restores the form. */
-    static __device__ scaled combine(scaled a, scaled b) {
-        float mantissa = a.mantissa * b.mantissa;
-        bool is_small = fabsf(mantissa) < 0.5f;
-        return {is_small ? 2 * mantissa : mantissa, a.exponent + b.exponent - is_small};
-    }
-    static __device__ scaled finish(scaled value, size_t /*count*/) {
-        return value.mantissa == 0 ? scaled{0, 0} : value;
-    }
-};
+}
+
+inline __device__ scaled from_float(reduce_function function, float x) {
+    int exponent = 0;
+    if (function == MUL) x = frexpf(x, &exponent);
+    return {x, exponent};
+}
+
+inline __device__ scaled combine(reduce_function function, scaled a, scaled b) {
+    if (function == SUM || function == MEAN) return {a.mantissa + b.mantissa, 0};
+    if (function == MAX) return {fmaxf(a.mantissa, b.mantissa), 0};
+    if (function == MIN) return {fminf(a.mantissa, b.mantissa), 0};
+    /* Two mantissas multiply to at least 0.25, so one doubling brings that back to 0.5. */
+    float product = a.mantissa * b.mantissa;
+    bool is_small = fabsf(product) < 0.5f;
+    return {is_small ? 2 * product : product, a.exponent + b.exponent - is_small};
+}
+
+/* The result, given the combination of `terms` inputs. */
+inline __device__ scaled finish(reduce_function function, scaled value, size_t terms) {
+    if (function == MEAN) return {value.mantissa / (float)terms, 0};
+    if (function == MUL && value.mantissa == 0) return {0, 0};
+    return value;
+}
+
+/* An array on the device. It holds floats, unless it holds products that a kernel has made. */
+typedef struct {
+    void *data;
+    size_t count;
+    bool is_input;
+} value_array;
+
+inline value_array input_of(const reduce_call *call) {
+    return {(void *)call->d_in, call->count, true};
+}
+
+/* Room for `count` values in the scratch, straight after `before` unless that is the input. */
+inline value_array scratch_after(const reduce_call *call, value_array before, size_t count) {
+    if (before.is_input) return {call->scratch->d_memory, count, false};
+    return {(char *)before.data + before.count * value_bytes(call->function), count, false};
+}
 
 /* Element i, or the identity past the end. */
-template <class F, class In>
-__device__ typename F::Value load_or_identity(const In *in, size_t i, size_t count) {
-    return i < count ? F::lift(in[i]) : F::identity();
+inline __device__ scaled load(reduce_function function, value_array array, size_t i) {
+    if (i >= array.count) return identity(function);
+    if (function == MUL && !array.is_input) return ((const scaled *)array.data)[i];
+    return from_float(function, ((const float *)array.data)[i]);
 }
 
-/* Calls Launcher::run<F> for the call's function. */
-template <class Launcher> int dispatch(const reduce_call *call) {
-    switch (call->function) {
-    case SUM: return Launcher::template run<Sum>(*call);
-    case MUL: return Launcher::template run<Mul>(*call);
-    case MAX: return Launcher::template run<Max>(*call);
-    case MIN: return Launcher::template run<Min>(*call);
-    default: return Launcher::template run<Mean>(*call);
-    }
+/* Does nothing past the end. */
+inline __device__ void store(reduce_function function, value_array array, size_t i, scaled value) {
+    if (i >= array.count) return;
+    if (function == MUL) ((scaled *)array.data)[i] = value;
+    else ((float *)array.data)[i] = value.mantissa;
 }
 
-template <class T> void swap_buffers(T *&a, T *&b) {
-    T *was_a = a;
-    a = b;
-    b = was_a;
-}
+/* From rung 3 on, a kernel is a template with a version for each function. This picks one. */
+#define VERSION_OF(name, function)                                                                 \
+    ((function) == SUM   ? &name<SUM>                                                              \
+     : (function) == MUL ? &name<MUL>                                                              \
+     : (function) == MAX ? &name<MAX>                                                              \
+     : (function) == MIN ? &name<MIN>                                                              \
+                         : &name<MEAN>)

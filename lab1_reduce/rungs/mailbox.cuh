@@ -1,67 +1,65 @@
-/* Passing a value from one block to another during a launch.
- * Each 64-bit word holds 32 bits of the value beside the number of the call that wrote it. A word
- * arrives whole or not at all, so no fence is needed, and last call's mail needs no clearing. */
+/* Passing a value from one block to another during a launch, through a mailbox in global memory.
+ * Each 64-bit word of it holds 32 bits of the value beside a stamp, the number of the call that
+ * wrote it. A word arrives whole or not at all, so no fence is needed, and last call's mail needs
+ * no clearing. */
 #pragma once
-
-#include <string.h>
 
 #include "functions.cuh"
 
-template <class Value> struct Mailbox {
-    static constexpr int WORDS = sizeof(Value) / sizeof(unsigned);
-    unsigned long long words[WORDS];
+typedef unsigned long long mail_word;
 
-    __device__ void post(Value value, unsigned stamp) {
-        unsigned parts[WORDS];
-        memcpy(parts, &value, sizeof value);
-        for (int i = 0; i < WORDS; i++)
-            store(&words[i], (unsigned long long)stamp << 32 | parts[i]);
-    }
+/* One for the mantissa, and two for a product's exponent. */
+constexpr __host__ __device__ size_t mailbox_words(reduce_function function) {
+    return function == MUL ? 3 : 1;
+}
 
-    __device__ Value wait(unsigned stamp) {
-        unsigned parts[WORDS];
-        for (int i = 0; i < WORDS; i++) {
-            unsigned long long word;
-            do word = load(&words[i]);
-            while (word >> 32 != stamp);
-            parts[i] = (unsigned)word;
-        }
-        Value value;
-        memcpy(&value, parts, sizeof value);
-        return value;
-    }
-
-private:
-    /* Atomic, and past the SM's own cache, which would never show another SM's write. */
-    static __device__ unsigned long long load(unsigned long long *word) {
+inline __device__ void post_word(mail_word *word, unsigned bits, unsigned stamp) {
+    mail_word mail = (mail_word)stamp << 32 | bits;
 #if __CUDA_ARCH__ >= 700
-        unsigned long long value;
-        asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
-        return value;
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(mail) : "memory");
 #else
-        return atomicAdd(word, 0ULL);
+    atomicExch(word, mail);
 #endif
+}
+
+/* The load is atomic, and goes past the SM's own cache, which never shows another SM's write. */
+inline __device__ unsigned wait_for_word(mail_word *word, unsigned stamp) {
+    mail_word mail;
+    do {
+#if __CUDA_ARCH__ >= 700
+        asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(mail) : "l"(word) : "memory");
+#else
+        mail = atomicAdd(word, 0ULL);
+#endif
+    } while (mail >> 32 != stamp);
+    return (unsigned)mail;
+}
+
+/* The mailboxes of one call. */
+template <reduce_function F> struct Mailboxes {
+    mail_word *words;
+    unsigned stamp;
+
+    __device__ void post(unsigned box, scaled value) const {
+        mail_word *word = words + box * mailbox_words(F);
+        post_word(word, __float_as_uint(value.mantissa), stamp);
+        if (F != MUL) return;
+        post_word(word + 1, (unsigned)value.exponent, stamp);
+        post_word(word + 2, (unsigned)(value.exponent >> 32), stamp);
     }
 
-    static __device__ void store(unsigned long long *word, unsigned long long value) {
-#if __CUDA_ARCH__ >= 700
-        asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
-#else
-        atomicExch(word, value);
-#endif
+    __device__ scaled wait(unsigned box) const {
+        mail_word *word = words + box * mailbox_words(F);
+        float mantissa = __uint_as_float(wait_for_word(word, stamp));
+        if (F != MUL) return {mantissa, 0};
+        uint64_t low = wait_for_word(word + 1, stamp), high = wait_for_word(word + 2, stamp);
+        return {mantissa, (int64_t)(high << 32 | low)};
     }
 };
 
-/* A stamp that no word of the scratch holds yet. */
-inline int next_stamp(reduce_scratch *scratch, unsigned *stamp) {
-    if (++scratch->calls == 0) {
-        CUDA_TRY(cudaMemset(scratch->d_memory, 0, scratch->bytes));
-        scratch->calls = 1;
-    }
-    *stamp = scratch->calls;
-    return cudaSuccess;
-}
-
-inline size_t mailbox_bytes(reduce_function function) {
-    return function == MUL ? sizeof(Mailbox<scaled>) : sizeof(Mailbox<float>);
+/* Counts a call. scratch->calls is then a stamp that no word of the scratch holds yet. */
+inline int next_stamp(reduce_scratch *scratch) {
+    if (++scratch->calls > 0) return cudaSuccess;
+    scratch->calls = 1;
+    return CUDA_STATUS(cudaMemset(scratch->d_memory, 0, scratch->bytes));
 }

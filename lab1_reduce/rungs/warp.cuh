@@ -1,45 +1,42 @@
-/* Combining across the 32 threads of a warp, and then across a block. A shuffle hands a register
- * to another thread of the warp, with no shared memory and no barrier. */
+/* Combining across the 32 threads of a warp, its lanes, and then across a block. A shuffle hands a
+ * register to another lane, with no shared memory and no barrier. */
 #pragma once
 
 #include "functions.cuh"
 
 constexpr unsigned WARP = 32, WHOLE_WARP = 0xFFFFFFFF;
 
-inline __device__ float from_lane(float value, unsigned lane) {
-    return __shfl_sync(WHOLE_WARP, value, (int)lane);
-}
-
-inline __device__ scaled from_lane(scaled value, unsigned lane) {
-    return {from_lane(value.mantissa, lane), __shfl_sync(WHOLE_WARP, value.exponent, (int)lane)};
+/* Every lane calls this, and gets the value of the lane that it names. */
+template <reduce_function F> __device__ scaled from_lane(scaled value, unsigned lane) {
+    return {__shfl_sync(WHOLE_WARP, value.mantissa, (int)lane),
+            F == MUL ? __shfl_sync(WHOLE_WARP, value.exponent, (int)lane) : 0};
 }
 
 /* Every lane gets the result. */
-template <class F> __device__ typename F::Value warp_reduce(typename F::Value value) {
+template <reduce_function F> __device__ scaled warp_reduce(scaled value) {
     unsigned lane = threadIdx.x % WARP;
     for (unsigned gap = WARP / 2; gap > 0; gap /= 2)
-        value = F::combine(value, from_lane(value, lane ^ gap));
+        value = combine(F, value, from_lane<F>(value, lane ^ gap));
     return value;
 }
 
 /* Lane i gets the result of lanes 0 to i: the course's `part` scheme, in five steps. */
-template <class F> __device__ typename F::Value warp_scan(typename F::Value value) {
+template <reduce_function F> __device__ scaled warp_scan(scaled value) {
     unsigned lane = threadIdx.x % WARP;
     for (unsigned gap = 1; gap < WARP; gap *= 2) {
-        typename F::Value earlier = from_lane(value, lane - gap);
-        if (lane >= gap) value = F::combine(earlier, value);
+        scaled earlier = from_lane<F>(value, lane - gap);
+        if (lane >= gap) value = combine(F, earlier, value);
     }
     return value;
 }
 
 /* The first warp gets the result. A second call needs a barrier before it. */
-template <class F, unsigned THREADS>
-__device__ typename F::Value block_reduce(typename F::Value value) {
-    static_assert(THREADS % WARP == 0 && THREADS <= WARP * WARP);
-    __shared__ typename F::Value of_warp[THREADS / WARP];
+template <reduce_function F, unsigned BLOCK> __device__ scaled block_reduce(scaled value) {
+    static_assert(BLOCK % WARP == 0 && BLOCK <= WARP * WARP);
+    __shared__ scaled of_warp[BLOCK / WARP];
     value = warp_reduce<F>(value);
     if (threadIdx.x % WARP == 0) of_warp[threadIdx.x / WARP] = value;
     __syncthreads(); /* every warp has reported */
     if (threadIdx.x >= WARP) return value;
-    return warp_reduce<F>(threadIdx.x < THREADS / WARP ? of_warp[threadIdx.x] : F::identity());
+    return warp_reduce<F>(threadIdx.x < BLOCK / WARP ? of_warp[threadIdx.x] : identity(F));
 }
