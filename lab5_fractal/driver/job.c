@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "canvas.h"
+#include "hash.h"
 #include "host.h"
 #include "ladder.h"
 #include "text.h"
@@ -46,16 +47,10 @@ static void download(void *context, const lab_rung *rung) {
                     array_count(&job->counts) * sizeof(uint32_t));
 }
 
-static uint64_t hash_of(const lab_array *counts) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < array_count(counts); i++)
-        hash = (hash ^ ((const uint32_t *)counts->data)[i]) * 0x100000001B3U + (hash >> 47);
-    return hash;
-}
-
 static lab_verdict check(void *context, const lab_rung *rung) {
     fractal_job *job = context;
-    uint64_t hash = hash_of(&job->counts);
+    uint64_t hash =
+        hash_bytes(HASH_START, job->counts.data, array_count(&job->counts) * sizeof(uint32_t));
     job->excused = job->model_excused;
     if (job->model && hash == job->model_hash) return (lab_verdict){.passed = true};
     lab_verdict verdict = check_counts(job->reference, &job->counts, &job->excused);

@@ -4,13 +4,12 @@
 
 int main(int argc, char **argv) {
     lab_session *lab = lab_open(&fractal_info, argc, argv);
+    fractal_view views[FRACTAL_VARIANTS + 1];
     for (int variant = lab->first_variant; variant <= lab->last_variant; variant++)
-        read_view(lab, variant); /* bad flags are refused first */
+        views[variant] = read_view(lab, variant);
     if (flag_text(&lab->flags, "window")) lab_become_window(lab, "freeglut3-dev");
     lab_start(lab);
-    for (int variant = lab->first_variant; variant <= lab->last_variant; variant++) {
-        fractal_view view = read_view(lab, variant);
-        lab_report(lab, solve_view(lab, variant, &view));
-    }
+    for (int variant = lab->first_variant; variant <= lab->last_variant; variant++)
+        lab_report(lab, solve_view(lab, variant, &views[variant]));
     return lab_finish(lab);
 }

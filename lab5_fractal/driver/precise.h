@@ -1,10 +1,13 @@
-/* Arithmetic past double, through GMP. Without GMP, only has_gmp and shift_decimal may be called.
- */
+/* Arithmetic past double, through GMP. The last two functions need can_go_deep to be true. */
 #pragma once
 
 #include "view.h"
 
 bool has_gmp(void);
+
+static inline bool can_go_deep(const fractal_view *view) {
+    return has_gmp() && view->kind == MANDELBROT && view->power == 2;
+}
 
 /* Adds `by`, and keeps the digits that a pixel of this size can show, and a few more. */
 void shift_decimal(decimal *number, double by, double pixel);

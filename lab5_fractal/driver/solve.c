@@ -8,6 +8,7 @@
 #include "host.h"
 #include "job.h"
 #include "ladder.h"
+#include "precise.h"
 #include "text.h"
 
 static void verify(const lab_session *lab, const fractal_reference *reference, lab_record *record) {

@@ -3,16 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "precise.h"
 #include "text.h"
 
 const char *const precision_names[] = {"f32", "f64", "deep", NULL};
 
 const char *const palette_names[] = {"ocean", "ember", "moss", "paper", NULL};
-
-bool can_go_deep(const fractal_view *view) {
-    return has_gmp() && view->kind == MANDELBROT && view->power == 2;
-}
 
 /* Wherever the view lies, z itself is of the order of 1. */
 bool is_too_fine(const fractal_view *view, fractal_precision precision) {

@@ -42,8 +42,6 @@ extern const lab_rung fractal_ladder[];
 void apply_variant(fractal_view *view, int variant);
 void list_fractals(FILE *out);
 
-bool can_go_deep(const fractal_view *view);
-
 /* Whether rounding in `precision` is large enough to distort the picture. */
 bool is_too_fine(const fractal_view *view, fractal_precision precision);
 

@@ -39,6 +39,9 @@ typedef struct {
 typedef int fractal_kernel(const fractal_call *call);
 fractal_kernel textbook_fractal, tiles_fractal, deferred_fractal, interiors_fractal, tuned_fractal;
 
+/* Rung 1's kernel, in blocks of any shape. */
+int launch_pixel_kernel(const fractal_call *call, int block_width, int block_height);
+
 typedef struct {
     fractal_kernel *run;
 } fractal_rung;

@@ -1,6 +1,6 @@
 /* From counts to colours. A count is a whole number and would show as bands. How far past the limit
  * the last z landed gives the fraction that joins them up. */
-#include "maps.cuh"
+#include "steps.cuh"
 
 constexpr int STOPS = 6;
 constexpr float TURN = 6.2831853f;
@@ -24,8 +24,8 @@ static __device__ float3 from_palette(int palette, float position) {
 
 /* Far out, a step raises |z| to the power n, so log log |z| rises by log n. A few more steps get z
  * there, where c no longer matters. */
-static __device__ float smooth_escape(const fractal_call &call, uint32_t count, Complex<float> z,
-                                      Complex<float> c) {
+static __device__ float smooth_escape(const fractal_call &call, uint32_t count, complex_f32 z,
+                                      complex_f32 c) {
     float steps = (float)count, limit = exp2f(fminf(24, 60.0f / (float)call.power));
     for (int i = 0; i < 12 && norm(z) < limit * limit; i++, steps++)
         z = multiply_add(to_power(z, call.power - 1), z, c);
@@ -35,15 +35,14 @@ static __device__ float smooth_escape(const fractal_call &call, uint32_t count, 
 
 static __device__ float3 escape_colour(const fractal_call &call, int palette, int x, int y,
                                        uint32_t count, const float2 *end) {
-    Complex<float> c = call.kind == JULIA ? Complex<float>{(float)call.c_re, (float)call.c_im}
-                                          : point_of<float>(call, x, y);
+    complex_f32 c = to_f32(constant_c(call, point_of(call, x, y)));
     float steps = end ? smooth_escape(call, count, {end->x, end->y}, c) : (float)count;
     /* Higher powers escape in fewer steps. The root keeps the bands apart where counts crowd. */
     float above = fabsf(steps - (float)call.count_floor) * log2f((float)call.power);
     return from_palette(palette, 0.09f * fmaxf(0, sqrtf(above) - 1.1f));
 }
 
-/* A hue for each root, darker the longer it took. Near a root each step squares the miss. */
+/* A hue for each root, darker the longer it took. Near a root each step squares the residual. */
 static __device__ float3 newton_colour(const fractal_call &call, int palette, uint32_t count,
                                        const float2 *end) {
     float steps = (float)count, hue = 0.02f + 0.13f * (float)palette;

@@ -1,0 +1,29 @@
+/* Rung 4: less work for the pixels that last longest.
+ * Those inside the set never escape, and cost the most. Many can be recognised early: by where they
+ * lie, or by an orbit that has closed. A view of the boundary has hardly any of them, so the slow
+ * pixels that remain get a cheaper step, and find their end by halving. interiors.cuh has each. */
+#include "interiors.cuh"
+
+template <class Real, Step STEP> static __global__ void interiors_kernel(fractal_call call) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= call.columns || y >= call.rows) return;
+    Orbit<Real> orbit = start_orbit<Real>(call, x, y);
+    if (!take_first_steps<STEP>(call, orbit)) return;
+
+    /* A return from inside the loop would part the warp's lanes for good, and each would then take
+     * its last steps alone. */
+    CycleWatch<Real> watch = {};
+    bool is_cycle = false;
+    while (!is_cycle && try_burst<BURST, STEP>(call, orbit)) is_cycle = watch.has_returned(orbit);
+    if (is_cycle) store_escape(call, orbit.index, 0, orbit.z);
+    else take_last_steps<STEP>(call, orbit);
+}
+
+int interiors_fractal(const fractal_call *call) {
+    if (call->precision == DEEP || call->kind == NEWTON) return deferred_fractal(call);
+    void (*kernel)(fractal_call) = VERSION_OF(interiors_kernel, call);
+    if (allows_quick_squares(call)) kernel = interiors_kernel<double, QUICK_SQUARE>;
+    kernel<<<dim3(blocks_for(call->columns, 8), blocks_for(call->rows, 16)), dim3(8, 16)>>>(*call);
+    return LAUNCH_STATUS();
+}
