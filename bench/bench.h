@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 extern "C" {
 #include "check.h"
@@ -30,7 +32,16 @@ struct Contest {
  * the program. */
 double compare(const Contest &contest);
 
-double median_ms(const std::function<void()> &run);
+/* `prepare`, if given, comes before each run and is not timed. */
+double median_ms(const std::function<void()> &run, const std::function<void()> &prepare = {});
+
+struct RungTime {
+    std::string name;
+    double ms;
+};
+
+/* Runs a lab's command on the GPU. A failure, or a run with no time, ends the program. */
+std::vector<RungTime> time_rungs(const char *command);
 
 /* In 10^9 a second: f64 instructions, three-input logic instructions, and a third of the operations
  * that cuBLAS does on halves, as the product does everything three times. */
@@ -44,6 +55,7 @@ void bench_product();
 void bench_rungs();
 void bench_accuracy();
 void bench_ladders();
+void bench_textbooks();
 void bench_inverse();
 void bench_fractal();
 void bench_life();

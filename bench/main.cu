@@ -19,11 +19,13 @@ static double time_once(const Contest &contest, const Side &side) {
     return device_timer_stop_ms();
 }
 
-double median_ms(const std::function<void()> &run) {
-    double times[11];
-    run();
-    for (double &ms : times) ms = time_once({}, {run, {}});
-    return median(times, std::size(times));
+double median_ms(const std::function<void()> &run, const std::function<void()> &prepare) {
+    double times[1 + 11]; /* the first is a warm-up */
+    for (double &ms : times) {
+        if (prepare) prepare();
+        ms = time_once({}, {run, {}});
+    }
+    return median(times + 1, std::size(times) - 1);
 }
 
 static void require_right(const Contest &contest, const Side &side, const char *name) {
@@ -69,17 +71,12 @@ static const struct {
     const char *name;
     void (*run)();
     bool is_in_table; /* of contests, and not in a layout of its own */
-} benchmarks[] = {{"sum", bench_sum, true},
-                  {"scan", bench_scan, true},
-                  {"product", bench_product, true},
-                  {"rungs", bench_rungs, true},
-                  {"inverse", bench_inverse, true},
-                  {"accuracy", bench_accuracy, false},
-                  {"ladders", bench_ladders, false},
-                  {"packing", bench_packing, false},
-                  {"fractal", bench_fractal, true},
-                  {"life", bench_life, true},
-                  {"life-variants", bench_life_variants, true}};
+} benchmarks[] = {{"sum", bench_sum, true},          {"scan", bench_scan, true},
+                  {"product", bench_product, true},  {"rungs", bench_rungs, true},
+                  {"inverse", bench_inverse, true},  {"accuracy", bench_accuracy, false},
+                  {"ladders", bench_ladders, false}, {"textbooks", bench_textbooks, false},
+                  {"packing", bench_packing, false}, {"fractal", bench_fractal, true},
+                  {"life", bench_life, true},        {"life-variants", bench_life_variants, true}};
 
 int main(int argc, char **argv) {
     set_program_name("bench");
