@@ -1,86 +1,12 @@
 /* labgrade assign: from a roster to a course folder. */
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 #include "../command.h"
 #include "names.h"
 #include "outfile.h"
 #include "random.h"
 #include "rubric.h"
-
-static const field identities[] = {FIELD_ID, FIELD_EMAIL, FIELD_ID_NUMBER, FIELD_SIS_LOGIN};
-enum { IDENTITIES = sizeof identities / sizeof *identities };
-
-/* By the first identity that both have: 1 if it is the same, -1 if not, and 0 if there is none. An
- * address can change, so an equal ID number counts as well. */
-static int compare_identities(const student *a, const student *b) {
-    int verdict = 0;
-    for (int i = 0; i < IDENTITIES; i++) {
-        const char *x = a->field[identities[i]], *y = b->field[identities[i]];
-        if (!*x || !*y) continue;
-        if (strcasecmp(x, y) == 0) return 1;
-        if (identities[i] == FIELD_ID) return -1;
-        verdict = -1;
-    }
-    return verdict;
-}
-
-typedef enum { BY_IDENTITY, BY_NAME, BY_PLAIN_NAME, WAYS } way;
-
-static const char *name_by(way how, const student *who) {
-    return how == BY_NAME ? who->field[FIELD_NAME] : who->plain_key;
-}
-
-/* The first of these that has no row yet and for which compare_identities gives `verdict`, if that
- * one comes before `best`. */
-static student *first_free(course *known, student_match candidates, const student *listed,
-                           int verdict, student *best) {
-    for (size_t i = 0; i < candidates.count; i++) {
-        student *who = &known->students[candidates.at[i]];
-        if (who->has_left && compare_identities(who, listed) == verdict)
-            return best && best < who ? best : who;
-    }
-    return best;
-}
-
-static student *find_by_identity(course *known, const student *listed) {
-    student *best = NULL;
-    for (int i = 0; i < IDENTITIES; i++)
-        best = first_free(known, match_field(known, identities[i], listed->field[identities[i]]),
-                          listed, 1, best);
-    return best;
-}
-
-/* Marks everyone as gone, then takes back those on the roster and gives their rows handles. */
-static void recognise(course *known, course *roster) {
-    for (size_t i = 0; i < known->count; i++) known->students[i].has_left = true;
-    for (way how = 0; how < WAYS && known->count; how++) {
-        lookup names = {0};
-        for (size_t i = 0; how != BY_IDENTITY && i < known->count; i++)
-            if (known->students[i].has_left)
-                lookup_add(&names, name_by(how, &known->students[i]), i);
-        for (student *listed = roster->students; listed < roster->students + roster->count;
-             listed++) {
-            if (listed->handle) continue;
-            student *who =
-                how == BY_IDENTITY
-                    ? find_by_identity(known, listed)
-                    : first_free(known,
-                                 match_places(known, lookup_find(&names, name_by(how, listed))),
-                                 listed, 0, NULL);
-            if (!who) continue;
-            if (how != BY_IDENTITY && match_name(roster, listed->field[FIELD_NAME]).count > 1)
-                notice("line %ld is taken for %s by the name alone, which several share. Check "
-                       "that in course.json.",
-                       listed->line, who->handle);
-            who->has_left = false;
-            listed->handle = who->handle;
-            for (int i = 0; i < STUDENT_FIELDS; i++)
-                if (*listed->field[i]) set_field(who, i, listed->field[i]);
-        }
-    }
-}
 
 static const char *stem_of_handle(const student *who) {
     const char *stem = arena_keep(slug(who->field[FIELD_NAME])), *email = who->field[FIELD_EMAIL];
@@ -91,11 +17,10 @@ static const char *stem_of_handle(const student *who) {
 }
 
 /* A handle is STEM, or else the first of STEM-2, STEM-3 and so on that is free. */
-static void admit_newcomers(course *known, const course *roster) {
+static void admit_newcomers(course *known, course *roster) {
     lookup handles = {0}, numbers = {0};
     for (size_t i = 0; i < known->count; i++) lookup_add(&handles, known->students[i].handle, i);
-    for (const student *listed = roster->students; listed < roster->students + roster->count;
-         listed++) {
+    for (student *listed = roster->students; listed < roster->students + roster->count; listed++) {
         if (listed->handle) continue;
         const char *stem = stem_of_handle(listed), *handle = stem;
         place_list given = lookup_find(&numbers, stem);
@@ -103,7 +28,7 @@ static void admit_newcomers(course *known, const course *roster) {
         while (lookup_find(&handles, handle).count) handle = textf("%s-%zu", stem, ++number);
         lookup_add(&numbers, stem, number);
         lookup_add(&handles, handle, known->count);
-        add_student(known, listed->field)->handle = handle;
+        add_student(known, listed->field)->handle = listed->handle = handle;
     }
 }
 
@@ -150,8 +75,11 @@ static int run_assign(const command_line *line) {
     course roster = read_roster(line->operands[0], &line->flags);
     course known = is_course(folder) ? load_course(folder) : (course){.folder = folder};
     size_t before = known.count, left = 0;
-    if (roster.from != PLATFORM_PLAIN) known.from = roster.from;
     recognise(&known, &roster);
+    /* Grades still go to Canvas or Moodle when the work comes through GitHub. */
+    if (roster.from == PLATFORM_GITHUB ? known.from == PLATFORM_PLAIN
+                                       : roster.from != PLATFORM_PLAIN)
+        known.from = roster.from;
     admit_newcomers(&known, &roster);
     for (size_t i = before; before && i < known.count; i++)
         printf("new: %s\n", known.students[i].field[FIELD_NAME]);
@@ -170,11 +98,14 @@ static int run_assign(const command_line *line) {
     }
     outfile_commit();
     printf("%zu student%s from a %s roster: %zu new, %zu unchanged%s.\n"
+           "The first is %s, and the last is %s.\n"
            "Their variants and seeds are in %s/assignments.csv, and the points in %s.\n",
            roster.count, roster.count == 1 ? "" : "s",
-           WORDS("plain", "Canvas", "Moodle")[roster.from], known.count - before, before - left,
-           left ? textf("; %zu more keep their tasks in case they return", left) : "", folder,
-           rubric_path);
+           WORDS("plain", "Canvas", "Moodle", "GitHub Classroom")[roster.from],
+           known.count - before, before - left,
+           left ? textf("; %zu more keep their tasks in case they return", left) : "",
+           roster.students->field[FIELD_NAME], roster.students[roster.count - 1].field[FIELD_NAME],
+           folder, rubric_path);
     return EXIT_AGREES;
 }
 

@@ -1,30 +1,28 @@
 #include "course.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "json.h"
-#include "names.h"
+
 #include "outfile.h"
 
-const char *const platform_names[] = {"plain", "canvas", "moodle", NULL};
+const char *const platform_names[] = {"plain", "canvas", "moodle", "github", NULL};
 const flag_spec course_flags[] = {{"course", "DIR", "The course folder (default course)"}, {0}};
 
 const char *course_folder(const lab_flags *flags) {
     return flag_text(flags, "course") ? flag_text(flags, "course") : "course";
 }
 
-void set_field(student *who, field which, const char *value) {
-    who->field[which] = value ? value : "";
-    if (which != FIELD_NAME) return;
-    who->key = arena_keep(name_key(who->field[which]));
-    who->plain_key = arena_keep(plain_name_key(who->field[which]));
+bool is_rounded(const char *number) {
+    return (strstr(number, "E+") || strstr(number, "e+")) && !isnan(number_in(number));
 }
 
 student *add_student(course *to, const char *const *fields) {
     to->students = array_grow(to->students, to->count, sizeof(student));
     student *who = &to->students[to->count++];
-    for (int i = 0; i < STUDENT_FIELDS; i++) set_field(who, i, fields[i]);
+    for (int i = 0; i < STUDENT_FIELDS; i++) who->field[i] = fields[i] ? fields[i] : "";
     return who;
 }
 
@@ -51,7 +49,7 @@ static void read_assignments(const char *path, const json_t *labs, student *who)
     }
 }
 
-static void read_student(const char *path, const json_t *entry, course *into, lookup *handles) {
+static void read_student(const char *path, json_t *entry, course *into, lookup *handles) {
     const char *fields[STUDENT_FIELDS], *handle = text_of(entry, "handle");
     for (int i = 0; i < STUDENT_FIELDS; i++) fields[i] = text_of(entry, field_key(i));
     if (!fields[FIELD_NAME] || !handle || !*handle || *handle == '-' || strlen(handle) > 100 ||
@@ -63,6 +61,9 @@ static void read_student(const char *path, const json_t *entry, course *into, lo
     lookup_add(handles, handle, into->count);
     student *who = add_student(into, fields);
     who->handle = handle;
+    who->stored = entry;
+    for (int i = FIELD_ID; i < STUDENT_FIELDS; i++)
+        if (is_rounded(who->field[i])) who->field[i] = "";
     who->has_left = json_is_true(json_object_get(entry, "left"));
     read_assignments(path, json_object_get(entry, "labs"), who);
 }
@@ -74,7 +75,8 @@ course load_course(const char *folder) {
             "%s is not a course folder. Make one with labgrade assign, or name it with --course.",
             printable(folder));
     json_error_t error;
-    json_t *root = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
+    static json_t *root; /* the students point into it */
+    root = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
     if (!root) die(EXIT_BAD_INPUT, "%s:%d: %s.", path, error.line, printable(error.text));
     json_int_t format = json_integer_value(json_object_get(root, "format"));
     const json_t *students = json_object_get(root, "students");
@@ -90,13 +92,14 @@ course load_course(const char *folder) {
     lookup handles = {0};
     for (size_t i = 0; i < json_array_size(students); i++)
         read_student(path, json_array_get(students, i), &loaded, &handles);
-    json_decref(root);
+
     index_course(&loaded);
     return loaded;
 }
 
 static json_t *student_json(const student *who) {
     json_t *entry = pack_json("{ss}", "handle", who->handle), *labs = pack_json("{}");
+    json_object_update(labs, json_object_get(who->stored, "labs"));
     for (int i = 0; i < STUDENT_FIELDS; i++)
         if (*who->field[i]) set_json(entry, field_key(i), json_string(who->field[i]));
     if (who->has_left) set_json(entry, "left", json_true());

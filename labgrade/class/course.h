@@ -7,7 +7,7 @@
 
 enum { COURSE_FORMAT = 1 };
 
-typedef enum { PLATFORM_PLAIN, PLATFORM_CANVAS, PLATFORM_MOODLE } platform;
+typedef enum { PLATFORM_PLAIN, PLATFORM_CANVAS, PLATFORM_MOODLE, PLATFORM_GITHUB } platform;
 extern const char *const platform_names[];
 
 typedef struct {
@@ -18,7 +18,9 @@ typedef struct {
     uint64_t seed[MOST_LABS]; /* 0 until it is assigned */
 
     const char *key, *plain_key; /* of the name, with and without accents */
-    long line;                   /* in a roster */
+    const char *short_key;       /* plain, and without a patronymic or middle name; or "" */
+    const table_row *row;        /* in a roster */
+    struct json_t *stored;       /* in course.json, which may name labs that this build lacks */
 } student;
 
 typedef struct {
@@ -26,6 +28,8 @@ typedef struct {
     platform from;
     student *students;
     size_t count;
+    table source; /* of a roster */
+    table_columns columns;
     const struct student_index *index; /* for the match_ functions */
 } course;
 
@@ -35,15 +39,24 @@ const char *course_folder(const lab_flags *flags);
 
 /* Adds a student with these fields, of which NULL ones are empty. Earlier pointers go stale. */
 student *add_student(course *to, const char *const *fields);
-void set_field(student *who, field which, const char *value);
 
 bool is_course(const char *folder);
 course load_course(const char *folder);
 void put_course(FILE *out, const course *which);
 void save_course(const course *which);
 
+/* As "1.2E+11" is, by a spreadsheet. It then stands for many students. */
+bool is_rounded(const char *number);
+
 /* roster.c */
 course read_roster(const char *path, const lab_flags *flags);
+
+/* Empties a column of a plain roster's IDs that holds 1 to N. Returns whether there was one. */
+bool drop_row_numbers(course *from);
+
+/* recognise.c: gives each row of the roster that is a known student that student's handle, and
+ * renews the student's fields. The others have left. */
+void recognise(course *known, course *roster);
 
 /* find_student.c: finding students. It knows them as they were at index_course, with which
  * load_course and read_roster end. */

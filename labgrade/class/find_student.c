@@ -1,6 +1,6 @@
 /* Finding a course's students by what a file's name or a table calls them. */
-#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "course.h"
 #include "names.h"
@@ -8,30 +8,46 @@
 enum { MOST_LISTED = 8 };
 
 /* The fields that tell students apart, in the order in which match_anything tries them. */
-static const field identifiers[] = {FIELD_EMAIL,    FIELD_SIS_LOGIN, FIELD_ID,
-                                    FIELD_SIS_USER, FIELD_ID_NUMBER, FIELDS};
+static const field identifiers[] = {FIELD_EMAIL,     FIELD_SIS_LOGIN, FIELD_ID,     FIELD_SIS_USER,
+                                    FIELD_ID_NUMBER, FIELD_CLASSROOM, FIELD_GITHUB, FIELDS};
 
 struct student_index {
     lookup handles, fields[STUDENT_FIELDS];
     lookup names[2], plain_names[2]; /* by has_left */
 };
 
-static char *case_folded(const char *text) {
-    char *folded = text_format("%s", text);
-    for (char *c = folded; *c; c++) *c = (char)tolower((unsigned char)*c);
-    return folded;
+/* Of three words, the patronymic is the last or the middle one. */
+static const char *short_name(const student *who) {
+    if (*who->field[FIELD_FIRST] && *who->field[FIELD_LAST])
+        return textf("%s %s", who->field[FIELD_FIRST], who->field[FIELD_LAST]);
+    const char *const *words = parts_of(without_list_number(who->field[FIELD_NAME]), " ,");
+    if (!words[0] || !words[1] || !words[2] || words[3]) return "";
+    if (is_patronymic(words[2])) return textf("%s %s", words[0], words[1]);
+    return is_patronymic(words[1]) ? textf("%s %s", words[0], words[2]) : "";
+}
+
+static void make_keys(student *who) {
+    const char *name = without_list_number(who->field[FIELD_NAME]);
+    if (!*name) name = who->field[FIELD_NAME];
+    who->key = arena_keep(name_key(name));
+    who->plain_key = arena_keep(plain_name_key(name));
+    who->short_key = arena_keep(plain_name_key(short_name(who)));
+    if (strcmp(who->short_key, who->plain_key) == 0) who->short_key = "";
 }
 
 void index_course(course *which) {
     struct student_index *made = arena_keep(host_alloc(1, sizeof *made));
     for (size_t i = 0; i < which->count; i++) {
-        const student *who = &which->students[i];
+        student *who = &which->students[i];
+        make_keys(who);
         if (who->handle) lookup_add(&made->handles, who->handle, i);
         for (const field *f = identifiers; *f != FIELDS; f++)
             if (*who->field[*f])
-                lookup_add(&made->fields[*f], arena_keep(case_folded(who->field[*f])), i);
+                lookup_add(&made->fields[*f], arena_keep(identity_key(who->field[*f])), i);
         lookup_add(&made->names[who->has_left], who->key, i);
         lookup_add(&made->plain_names[who->has_left], who->plain_key, i);
+        lookup_add(&made->names[who->has_left], who->short_key, i);
+        lookup_add(&made->plain_names[who->has_left], who->short_key, i);
     }
     which->index = made;
 }
@@ -42,7 +58,7 @@ student_match match_places(const course *in, place_list places) {
 }
 
 student_match match_field(const course *in, field which, const char *value) {
-    char *key = case_folded(value);
+    char *key = identity_key(value);
     place_list found = lookup_find(&in->index->fields[which], key);
     free(key);
     return match_places(in, found);

@@ -199,7 +199,7 @@ static int run_grade(const command_line *line) {
 static const flag_spec grade_flags[] = {
     {"course", "DIR", "The course folder (default course)"},
     {"output", "DIR", "Where the grades go (default COURSE/grades/LAB)"},
-    {"format", "canvas|moodle|plain", "Of the gradebook (default: that of the roster)"},
+    {"format", "canvas|moodle|github|plain", "Of the gradebook (default: that of the roster)"},
     {"worksheet", "FILE",
      "Moodle's offline grading worksheet, to fill in. It also tells namesakes apart, and who was "
      "late"},

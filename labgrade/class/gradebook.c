@@ -23,7 +23,9 @@ static const identity_column layouts[][7] = {
                          {"ID number", FIELD_ID_NUMBER},
                          {"Institution", FIELD_INSTITUTION},
                          {"Department", FIELD_DEPARTMENT},
-                         {"Email address", FIELD_EMAIL}}};
+                         {"Email address", FIELD_EMAIL}},
+    [PLATFORM_GITHUB] = {
+        {"identifier", FIELD_CLASSROOM}, {"github_username", FIELD_GITHUB}, {"name", FIELD_NAME}}};
 
 static const char *identity_of(const student *who, field which) {
     bool has_parts = *who->field[FIELD_FIRST] || *who->field[FIELD_LAST];

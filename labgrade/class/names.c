@@ -1,5 +1,6 @@
 #include "names.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 
 #include "../base.h"
 
-enum { LONGEST_SLUG = 48, MOST_SLUGGED_BYTES = 4 * LONGEST_SLUG };
+enum { LONGEST_SLUG = 48, MOST_SLUGGED_BYTES = 4 * LONGEST_SLUG, MOST_LIST_DIGITS = 4 };
 
 /* Its letters and digits in lower case, and a space for anything else. An apostrophe does not end a
  * word, as archives drop it from O'Neil. */
@@ -23,7 +24,9 @@ static char *in_lower_case(const char *text) {
         length = mbrtowc(&c, text, (size_t)(end - text), &reading);
         if (length > MB_LEN_MAX) length = 1, c = L' ', reading = (mbstate_t){0};
         if (c == L'\'' || c == 0x2019 || (c >= 0x300 && c < 0x370)) continue;
-        if (iswalnum((wint_t)c)) to += wcrtomb(to, (wchar_t)towlower((wint_t)c), &writing);
+        c = (wchar_t)towlower((wint_t)c);
+        c = c == L'ё' ? L'е' : c == L'й' ? L'и' : c; /* their marks are dropped or stored apart */
+        if (iswalnum((wint_t)c)) to += wcrtomb(to, c, &writing);
         else *to++ = ' ';
     }
     return lower;
@@ -107,4 +110,31 @@ char *slug(const char *name) {
     free(plain);
     free(latin);
     return joined;
+}
+
+char *identity_key(const char *text) {
+    while (text[0] == '0' && text[1]) text++;
+    char *key = text_format("%s", text);
+    for (char *c = key; *c; c++) *c = (char)tolower((unsigned char)*c);
+    return key;
+}
+
+const char *without_list_number(const char *line) {
+    const char *number = line + (*line == '#' || *line == '(') + 3 * (strncmp(line, "№", 3) == 0);
+    number += *number == ' ';
+    size_t digits = strspn(number, "0123456789");
+    const char *rest = digits > 0 && digits <= MOST_LIST_DIGITS ? number + digits : line;
+    if (rest > line && *rest && !strchr(" .):,", *rest)) return line; /* as in "3rd" */
+    if (rest > line) rest += strspn(rest, " .):,");
+    for (const char *const *bullet = WORDS("- ", "* ", "• ", "– ", "— "); *bullet; bullet++)
+        if (strncmp(rest, *bullet, strlen(*bullet)) == 0) return rest + strlen(*bullet);
+    return rest;
+}
+
+bool is_patronymic(const char *word) {
+    const char *lower = textf("%s ", (char *)arena_keep(squashed(word)));
+    for (const char *const *ending = WORDS("ич ", "вна ", "чна ", "vich ", "vych ", "vna ");
+         *ending; ending++)
+        if (strstr(lower, *ending)) return true;
+    return false;
 }

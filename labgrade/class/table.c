@@ -1,21 +1,26 @@
 #include "table.h"
 
 #include <csv.h>
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "text_file.h"
 
-/* Whichever the first line has most of, outside quotes. */
+/* Whichever the most lines hold, outside quotes. A comma loses a tie, as names have commas too. */
 static char find_separator(const char *text) {
-    static const char separators[] = ",;\t";
-    int counts[3] = {0}, best = 0;
-    bool is_quoted = false;
-    for (text += strspn(text, " \n"); *text && (is_quoted || *text != '\n'); text++) {
+    static const char separators[] = "\t;,";
+    size_t lines[3] = {0}, best = 2;
+    unsigned seen = 0;
+    for (bool is_quoted = false; *text; text++) {
         is_quoted ^= *text == '"';
-        const char *found = strchr(separators, *text);
-        if (found && !is_quoted && ++counts[found - separators] > counts[best])
-            best = (int)(found - separators);
+        if (*text == '\n' && !is_quoted) seen = 0;
+        size_t i = strcspn(separators, (char[]){*text, '\0'});
+        if (i < 3 && !is_quoted && !(seen >> i & 1)) lines[i]++, seen |= 1U << i;
     }
+    for (size_t i = 2; i-- > 0;)
+        if (lines[i] && lines[i] >= lines[best]) best = i;
     return separators[best];
 }
 
@@ -42,6 +47,11 @@ static void take_row(int ending, void *context) {
     reading->row = (table_row){0};
 }
 
+/* In "#,Name" and "#1 Ann Lee", the sign stands for "number". */
+static bool is_comment(const char *line, char separator) {
+    return *line == '#' && line[1] != separator && !isdigit((unsigned char)line[1]);
+}
+
 static int is_space(unsigned char c) { return c == ' '; }
 
 table read_table(const char *path, const lab_flags *flags) {
@@ -63,7 +73,8 @@ table read_table(const char *path, const lab_flags *flags) {
         length += text[length] == '\n';
         reading.line++;
         bool starts_row = reading.row.line == 0; /* else a quoted cell goes on */
-        if (starts_row && (*text == '#' || text[strspn(text, " ")] == '\n')) continue;
+        if (starts_row && (is_comment(text, read.separator) || text[strspn(text, " ")] == '\n'))
+            continue;
         if (starts_row) reading.row.line = reading.line;
         if (csv_parse(&parser, text, length, take_cell, take_row, &reading) != length)
             die(EXIT_CANNOT, "out of memory.");
@@ -77,6 +88,15 @@ table read_table(const char *path, const lab_flags *flags) {
     return read;
 }
 
+void skip_heading(table *from, size_t count) {
+    for (; count > 0; count--, from->rows++, from->count--) {
+        int first = 0;
+        while (!*cell_at(from->rows, first)) first++;
+        notice("%s:%ld: '%s' is skipped as a heading.", from->path, from->rows->line,
+               format_excerpt(cell_at(from->rows, first)).text);
+    }
+}
+
 const char *cell_at(const table_row *row, int column) {
     if (column == NO_COLUMN || (size_t)column >= row->cells.count) return "";
     char *cell = textf("%s", row->cells.words[column]), *to = cell;
@@ -88,6 +108,13 @@ const char *cell_at(const table_row *row, int column) {
     }
     to[to > cell && to[-1] == ' ' ? -1 : 0] = '\0';
     return cell;
+}
+
+double number_in(const char *text) {
+    char *copy = textf("%s", text), *comma = strchr(copy, ','), *end;
+    if (comma) *comma = '.';
+    double number = strtod(copy, &end);
+    return end > copy && !*end && isfinite(number) && !strpbrk(copy, "xX") ? number : NAN;
 }
 
 void put_byte_order_mark(FILE *out) { fputs("\uFEFF", out); }

@@ -29,11 +29,17 @@ typedef enum {
     FIELD_INSTITUTION,
     FIELD_DEPARTMENT,
     FIELD_EMAIL,
+    FIELD_CLASSROOM, /* GitHub Classroom's identifier */
+    FIELD_GITHUB,
     STUDENT_FIELDS,
-    FIELD_PARTICIPANT = STUDENT_FIELDS,
+    FIELD_MIDDLE = STUDENT_FIELDS,
+    FIELD_HANDLE,
+    FIELD_PARTICIPANT,
     FIELD_STATUS,
+    FIELD_SUBMITTED,
     FIELD_GRADE,
     FIELD_MAXIMUM,
+    FIELD_COMMENT,
     FIELDS
 } field;
 
@@ -52,11 +58,22 @@ const char *field_key(field which);
 /* Finds the encoding and the separator. Dies on a broken file. */
 table read_table(const char *path, const lab_flags *flags);
 
-/* By the first row's titles, in several languages, and by --column. */
-table_columns find_columns(const table *from, const lab_flags *flags);
+/* Takes out the first `count` rows, with a notice of each. */
+void skip_heading(table *from, size_t count);
+
+/* By their titles, in several languages, and by --column. Rows above the titles are a heading, and
+ * are taken out of the table. */
+table_columns find_columns(table *from, const lab_flags *flags);
+
+static inline bool has_column(const table_columns *columns, field which) {
+    return columns->of[which] != NO_COLUMN;
+}
 
 /* Without spaces at its ends. Empty if the row has no such column. */
 const char *cell_at(const table_row *row, int column);
+
+/* A number with a decimal point or comma, or NaN if `text` is anything else. */
+double number_in(const char *text);
 
 /* One row of CSV. A cell that a spreadsheet would take for a formula gets a ' before it. */
 void put_csv_row(FILE *out, const char *const *cells);
