@@ -93,7 +93,7 @@ static int run_assign(const command_line *line) {
     const char *rubric_path = textf("%s/rubric.txt", folder);
     if (!exists(rubric_path)) {
         FILE *out = outfile_open(rubric_path);
-        fputs(usual_rubric, out);
+        fputs(rubric_text(NULL), out);
         outfile_close(out);
     }
     outfile_commit();

@@ -7,6 +7,7 @@
 #include <uchardet/uchardet.h>
 
 #include "../base.h"
+#include "encoding.h"
 
 enum { MOST_TEXT_BYTES = 16 << 20 };
 
@@ -23,13 +24,14 @@ char *to_utf8(const char *bytes, size_t size, const char *encoding) {
     return is_whole && strlen(text) == (size_t)(to - text) ? text : NULL;
 }
 
-const char *guess_encoding(const char *bytes, size_t size) {
+const char *guess_encoding(const char *bytes, size_t size, const char *usual) {
     uchardet_t detector = uchardet_new();
     if (uchardet_handle_data(detector, bytes, size) != 0) die(EXIT_CANNOT, "out of memory.");
     uchardet_data_end(detector);
     const char *name = textf("%s", uchardet_get_charset(detector));
     uchardet_delete(detector);
-    return *name ? name : NULL;
+    /* These are what it makes of a few Western names, and no spreadsheet writes them. */
+    return *name && !strstr(" MAC-CENTRALEUROPE IBM852 IBM865 ISO-8859-3 ", name) ? name : usual;
 }
 
 void tell_of_guess(const char *what, const char *encoding, const char *text) {
@@ -37,7 +39,7 @@ void tell_of_guess(const char *what, const char *encoding, const char *text) {
     for (; *text && (unsigned char)*text < 0x80; text++)
         if (*text == '\n') line = text + 1;
     notice("%s: the encoding is guessed to be %s, which gives '%s'.\nIf that is garbled, name "
-           "the right one, as in --encoding WINDOWS-1252.",
+           "the right one, as in --encoding WINDOWS-1250.",
            what, encoding,
            printable(textf("%.*s", (int)strcspn(textf("%.200s", line), "\r\n"), line)));
 }
@@ -49,10 +51,12 @@ static char *read_bounded(const char *path, const char *shown, size_t *size) {
     if (S_ISDIR(about.st_mode))
         die(EXIT_BAD_INPUT, "%s is a folder, and not a file of text.", shown);
     char *bytes = host_alloc(MOST_TEXT_BYTES + 1, 1);
-    FILE *in = fopen(path, "rb");
+    FILE *file = fopen(path, "rb"), *in = file ? utf8_stream(file) : NULL;
     *size = in ? fread(bytes, 1, MOST_TEXT_BYTES + 1, in) : 0;
-    if (!in || ferror(in)) die(EXIT_CANNOT, "cannot read %s: %s.", shown, strerror(errno));
-    fclose(in);
+    if (!in || ferror(in))
+        die(errno == EILSEQ ? EXIT_BAD_INPUT : EXIT_CANNOT, "cannot read %s: %s.", shown,
+            strerror(errno));
+    fclose(in), fclose(file);
     if (*size > MOST_TEXT_BYTES)
         die(EXIT_BAD_INPUT, "%s is over %d MiB, the limit for a table or a rubric.", shown,
             MOST_TEXT_BYTES >> 20);
@@ -65,12 +69,13 @@ char *read_text_file(const char *path, const char *encoding) {
     char *bytes = read_bounded(path, shown, &size), *text = to_utf8(bytes, size, "UTF-8");
     if (strncmp(bytes, "PK\3\4", 4) == 0 || strncmp(bytes, "\xD0\xCF\x11\xE0", 4) == 0)
         die(EXIT_BAD_INPUT, "%s is a workbook or an archive. Export it as CSV.", shown);
-    const char *guess = text || encoding ? NULL : (encoding = guess_encoding(bytes, size));
-    if (!text && encoding) text = to_utf8(bytes, size, encoding);
+    const char *guess =
+        text || encoding ? NULL : (encoding = guess_encoding(bytes, size, "WINDOWS-1252"));
+    if (!text) text = to_utf8(bytes, size, encoding);
     if (!text)
         die(EXIT_BAD_INPUT, "%s is not text in %s. Save it as UTF-8, or give --encoding.", shown,
-            encoding ? printable(encoding) : "a known encoding");
-    if (guess && strncmp(guess, "UTF", 3) != 0) tell_of_guess(shown, guess, text);
+            printable(encoding));
+    if (guess) tell_of_guess(shown, guess, text);
     while (strncmp(text, "\uFEFF", 3) == 0) text += 3; /* a byte-order mark */
     char *to = text;
     for (const char *from = text; *from; from++) {

@@ -6,8 +6,8 @@
 /* NULL if the bytes are not text in that encoding. */
 char *to_utf8(const char *bytes, size_t size, const char *encoding);
 
-/* uchardet's guess at bytes that are not UTF-8, or NULL if it has none. */
-const char *guess_encoding(const char *bytes, size_t size);
+/* uchardet's guess at bytes that are not UTF-8, or `usual` if it has none that is likely. */
+const char *guess_encoding(const char *bytes, size_t size, const char *usual);
 
 /* Says how `what` was read, with the first line of `text` that a wrong guess would spoil. */
 void tell_of_guess(const char *what, const char *encoding, const char *text);

@@ -94,6 +94,22 @@ def test_every_encoding_and_separator_reads_alike(rows, encoding, delimiter, who
         ("Имя;Фамилия;Адрес электронной почты\nИван;Петров;p@example.edu\n", [], ["Иван Петров"]),
         ("sep=;\nVorname;Name\nJörg;Weiß\n", [], ["Jörg Weiß"]),
         ("No,Pupil,Year\n1,Jane Doe,2\n", ["--column=name=Pupil"], ["Jane Doe"]),
+        ("1) Ann Lee\n2) Bo Ek\n", [], ["Ann Lee", "Bo Ek"]),
+        ("1\tAnn Lee\n2\tBo Ek\n", [], ["Ann Lee", "Bo Ek"]),
+        ("- Ann Lee\n- Bo Ek\n", [], ["Ann Lee", "Bo Ek"]),
+        ("Группа ПИ-21\nОрлов Олег\nЮдина Яна\n", [], ["Орлов Олег", "Юдина Яна"]),
+        ("Autumn term\n1. Ann Lee\n2. Bo Ek\n", [], ["Ann Lee", "Bo Ek"]),
+        ("GPU course;;\n;;\nNo;Name;Email\n1;Ann Lee;a@example.edu\n", [], ["Ann Lee"]),
+        (
+            "Фамилия;Имя;Отчество\nОрлов;Олег;Ильич\nОрлов;Олег;Львович\n",
+            [],
+            ["Олег Ильич Орлов", "Олег Львович Орлов"],
+        ),
+        (
+            'identifier,github_username,github_id,name\nAnn Lee,al,1,""\nb@example.edu,,,\n',
+            [],
+            ["Ann Lee", "b@example.edu"],
+        ),
     ],
 )
 def test_rosters_as_people_make_them(text, flags, names):
@@ -140,6 +156,13 @@ def test_a_bad_roster_changes_nothing(text, cause):
         ("rubric.txt", "checker = 20", "checker = many", "rubric.txt:6: checker must be a number"),
         ("rubric.txt", "checker = 20", "cheker = 20", "no setting 'cheker'"),
         ("rubric.txt", "[lab3_matmul]", "[lab3]", "[lab3]"),
+        ("rubric.txt", "[lab4_tiled]", "due = 2027-03-15 23:59", "names no zone"),
+        ("rubric.txt", "[lab4_tiled]", "due = 2027-03-15 9:00 EST", "a zone must be like"),
+        ("rubric.txt", "[lab4_tiled]", "due = 2027-03-15 Europe/Bonn", "no such zone"),
+        ("rubric.txt", "[lab4_tiled]", "due = 2027-02-29 UTC", "no such day"),
+        ("rubric.txt", "[lab4_tiled]", "due = 03/04/2027 UTC", "either way round"),
+        ("rubric.txt", "[lab4_tiled]", "drop = 1", "under [all]"),
+        ("rubric.txt", "B 80", "B 95", "percents that fall"),
         ("rubric.txt", "format = 1", "format = 2", "only format 1"),
     ],
 )
@@ -166,3 +189,55 @@ def test_a_handle_is_never_given_twice():
     names_from("Student 3\n王明\n李明\n张明\nStudent 4\n")
     handles = ["student-3", "student", "student-2", "student-4", "student-4-2"]
     assert [student["handle"] for student in students()] == handles
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        ("1. Ann Lee\n2. Bo Ek\n", "1. Abe Fox\n2. Ann Lee\n3. Bo Ek\n"),
+        ("ID,Name\n1,Ann Lee\n2,Bo Ek\n", "ID,Name\n1,Abe Fox\n2,Ann Lee\n3,Bo Ek\n"),
+        ("ID,Name\n11,Ann Lee\n12,Bo Ek\n", "ID,Name\n11,Abe Fox\n12,Ann Lee\n13,Bo Ek\n"),
+        ("ID,Name\n1,Ann Lee\n2,Bo Ek\n", "ID,Name\n1,Abe Fox\n2,Bo Ek\n"),
+        (
+            "Name,ID\nAnn Lee,1.2E+11\nBo Ek,1.3E+11\n",
+            "Name,ID\nAbe Fox,1.2E+11\nBo Ek,1.3E+11\n",
+        ),
+        (
+            "Name;ID\nAnn Lee;120000000017\nBo Ek;120000000023\n",
+            "Name;ID\nAbe Fox;1,2E+11\nAnn Lee;1,2E+11\nBo Ek;1,2E+11\n",
+        ),
+    ],
+)
+def test_nobody_takes_over_another_s_task(before, after):
+    names_from(before)
+    known = [(s["name"], s["handle"], s["labs"]) for s in students()]
+    assert names_from(after) == ["Ann Lee", "Bo Ek", "Abe Fox"]
+    assert [(s["name"], s["handle"], s["labs"]) for s in students()[:2]] == known
+
+
+def test_an_id_under_a_wholly_other_name_stops_the_run():
+    names_from("Name,ID\nAnn Lee,4711\nBo Ek,4712\n")
+    Path("roster").write_text("Name,ID\nAbe Fox,4711\nBo Ek,4712\n")
+    assert "was that of Ann Lee" in labgrade("assign", "roster", expect=2).stderr
+
+
+def test_a_patronymic_may_come_later():
+    names_from("Орлов Олег\nЮдина Яна\n")
+    before = students()
+    names_from("Орлов Олег Ильич\nЮдина Яна Львовна\n")
+    assert [s["labs"] for s in students()] == [s["labs"] for s in before]
+
+
+@pytest.mark.parametrize(
+    "encoding, names",
+    [
+        ("cp1250", ["Paweł Wróbel", "Zdeněk Čížek"]),
+        ("koi8-r", ["Орлов Олег", "Юдина Яна", "Соколова Мария"]),
+        ("cp866", ["Орлов Олег", "Юдина Яна", "Соколова Мария"]),
+    ],
+)
+def test_a_guessed_encoding_is_told_and_can_be_named(encoding, names):
+    content = "\n".join(names).encode(encoding)
+    assert names_from(content, "--encoding", encoding) == names
+    done = labgrade("assign", "roster", "--course=guessed")
+    assert "--encoding" in done.stderr and students("guessed")[0]["name"] in done.stderr
