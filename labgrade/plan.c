@@ -10,17 +10,25 @@
 static const struct {
     const char *name, *words;
 } measures[MEASURES] = {
-    [MEASURE_WORK] = {"work", "accesses by kernels for each value"},
+    [MEASURE_WORK] = {"work", "accesses for each value"},
     [MEASURE_DOWNLOADED] = {"downloaded", "words copied to the host for each value"},
     [MEASURE_UPLOADED] = {"uploaded", "words copied from the host for each value"},
     [MEASURE_THREADS] = {"threads", "threads at work at once"},
     [MEASURE_LONGEST] = {"longest", "accesses one after another for each value"},
     [MEASURE_BLOCKS] = {"blocks", "blocks at work at once"},
-    [MEASURE_ATOMICS] = {"atomics", "atomic operations on one address for each value"},
-    [MEASURE_UNSHARED] = {"unshared", "loads for each value in kernels that reuse nothing"},
-    [MEASURE_SERIAL] = {"serial", "loads for each value in long serial runs"}};
+    [MEASURE_ATOMICS] = {"atomics", "atomic operations for each value"},
+    [MEASURE_CONTENDED] = {"contended", "operations on one atomic address for each value"},
+    [MEASURE_LOADS] = {"loads", "loads from global memory for each value in one kernel"},
+    [MEASURE_UNSHARED] = {"unshared", "loads for each value in one kernel that reuses nothing"},
+    [MEASURE_FOLD] = {"fold", "values in a typical group that one thread folds"}};
 
+const char *measure_name(int measure) { return measures[measure].name; }
 const char *measure_words(int measure) { return measures[measure].words; }
+
+const char *describe_limit(const method_term *term) {
+    return textf("at %s %g %s", term->is_most ? "most" : "least", term->limit,
+                 measure_words(term->measure));
+}
 
 static double read_number(const setting_line *line, const char *text) {
     char *end;

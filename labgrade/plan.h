@@ -36,8 +36,12 @@ typedef struct {
 /* Kernels that make fewer accesses for each value have solved no task. */
 #define LEAST_WORK 0.25
 
-/* What a measure counts, such as "threads at work at once". */
+/* Such as "threads", and what it counts: "threads at work at once". */
+const char *measure_name(int measure);
 const char *measure_words(int measure);
+
+/* "at least 4 threads at work at once" */
+const char *describe_limit(const method_term *term);
 
 trial_plan plan_for(const graded_lab *lab, int variant);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <new>
 
@@ -32,6 +33,11 @@ int cuda_note(cudaError_t status, const char *call, const char *file, int line) 
 
 const char *device_error_name(int status) { return cudaGetErrorName((cudaError_t)status); }
 
+static bool is_the_machine_s(int status) {
+    return status == cudaErrorMemoryAllocation || status == cudaErrorNoDevice ||
+           status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnknown;
+}
+
 void device_must(int status) {
     if (status == 0) return;
     char place[512] = "a CUDA call", during[128] = "";
@@ -39,10 +45,15 @@ void device_must(int status) {
         snprintf(place, sizeof place, "%s:%d: %s", last_failure.file, last_failure.line,
                  last_failure.call);
     if (current_range) snprintf(during, sizeof during, " while running '%s'", current_range);
+    const char *words = cudaGetErrorString((cudaError_t)status), *name = device_error_name(status);
+    if (current_range && strcmp(current_range, "starter") == 0 && !is_the_machine_s(status))
+        die(EXIT_WRONG,
+            "your starter.cu failed: %s (%s).\nThe fault is in that code, and not in this machine. "
+            "Add --sanitize to find the line.",
+            words, name);
     bool is_bad_access = status == cudaErrorIllegalAddress || status == cudaErrorMisalignedAddress;
-    die(EXIT_CANNOT, "%s failed%s: %s (%s).%s", place, during,
-        cudaGetErrorString((cudaError_t)status), device_error_name(status),
-        is_bad_access ? "\nAdd --sanitize to find the line." : "");
+    die(is_bad_access ? EXIT_WRONG : EXIT_CANNOT, "%s failed%s: %s (%s).%s", place, during, words,
+        name, is_bad_access ? "\nAdd --sanitize to find the line." : "");
 }
 
 bool device_is_emulator(void) {

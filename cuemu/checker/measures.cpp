@@ -17,6 +17,7 @@ namespace {
 /* A thread that loads this many words before it next stores is folding them into a register. */
 constexpr double LONG_RUN = 12;
 constexpr double LEAST_REUSE = 1.5;
+constexpr int LONGEST_FOLD = 64;
 
 /* Where data lies: a region, or null for whatever the host can reach. */
 using Place = const Region *;
@@ -34,13 +35,13 @@ struct Traffic {
 /* A launch or a copy. */
 struct Step {
     std::set<Place> reads, writes;
-    bool is_launch = false, replaces_all = false;
-    double uploaded = 0;
+    bool is_launch = false, replaces_all = false, meets_host_memory = false;
+    double uploaded = 0, downloaded = 0;
 
     Traffic loads, stores, shared_loads, shared_stores;
     double shuffles = 0, atomics = 0, global_atomics = 0;
     double threads = 0, busiest_thread = 0, busiest_block = 0, busiest_address = 0, total = 0;
-    double serial = 0;                     /* words loaded in long runs */
+    double folded[LONGEST_FOLD + 1] = {};  /* [n]: how often a fold reached n loads */
     double long_runs = 0, their_words = 0; /* those that end in a store, and what is stored then */
 
     /* What a thread must do one after another. Here the first thread empties a queue of work that
@@ -57,6 +58,9 @@ struct Step {
         double passed_on = std::max(0.0, shared_loads.words - shared_stores.words) + shuffles;
         return (1 + passed_on / loads.words) * (long_runs ? their_words / long_runs : 1);
     }
+
+    double loaded() const { return loads.words; }
+    double unshared() const { return loads.words && reuse() < LEAST_REUSE ? loads.words : 0; }
 };
 
 struct Thread {
@@ -64,13 +68,13 @@ struct Thread {
     uintptr_t last_address = 0, last_store = 0;
     Kind last_kind = Kind::read;
     double words = 0, run = 0;
+    int fold = 0; /* loads since it last waited, or stored anything but a running total */
     bool has_ended_a_run = false;
 };
 
 struct Record {
     std::deque<Step> steps;
     Step *launch = nullptr;
-    double downloaded = 0;
 
     /* Of the running launch. */
     Thread threads[MAX_THREADS];
@@ -78,7 +82,7 @@ struct Record {
     std::unordered_map<uintptr_t, double> atomics_by_address;
     double *block_words = nullptr;
     size_t block = SIZE_MAX;
-    Place last_read = HOST, last_written = HOST;
+    Place last_read = HOST, last_written = HOST, last_atomic = HOST;
 } * record;
 
 Thread &running_thread() {
@@ -97,32 +101,61 @@ void count_work(Step &launch, Thread &thread, double words) {
     launch.busiest_block = std::max(launch.busiest_block, *record->block_words += words);
 }
 
-void count_load(Step &launch, Thread &thread, bool is_shared, double words) {
-    (is_shared ? launch.shared_loads : launch.loads).add(words);
-    bool was_long = thread.run >= LONG_RUN;
+void count_load(Step &launch, Thread &thread, uintptr_t address, double words) {
     thread.run += words;
-    if (thread.run >= LONG_RUN) launch.serial += was_long ? words : thread.run;
+    for (double left = words; left > 0 && address != thread.last_store; left--)
+        launch.folded[thread.fold = std::min(thread.fold + 1, LONGEST_FOLD)]++;
 }
 
-void count_store(Step &launch, Thread &thread, uintptr_t address, double words) {
-    launch.stores.add(words);
+/* A result leaves a thread by a store to global memory, or by an atomic operation there. */
+void count_result(Step &launch, Thread &thread, uintptr_t address, double words) {
     if (thread.run >= LONG_RUN) launch.long_runs++, thread.has_ended_a_run = true;
     if (thread.has_ended_a_run && (thread.run >= LONG_RUN || address != thread.last_store))
         launch.their_words += std::max(words, 1.0);
-    thread.last_store = address;
 }
 
-void count_atomic(Step &launch, bool is_shared, uintptr_t address) {
+void count_atomic(Step &launch, const Region &region, uintptr_t address) {
     /* Each block has a shared variable of its own, though all lie at one address here. */
-    uintptr_t key = is_shared ? address ^ (record->block + 1) << 40 : address;
+    uintptr_t key = region.is_shared() ? address ^ (record->block + 1) << 40 : address;
     launch.atomics++;
-    launch.global_atomics += !is_shared;
+    launch.global_atomics += !region.is_shared();
     launch.busiest_address = std::max(launch.busiest_address, ++record->atomics_by_address[key]);
+    record->last_atomic = &region;
 }
 
-/* Goes back from the result, and keeps each step that wrote what a kept step reads. */
-std::vector<const Step *> steps_leading_to(Place result) {
-    std::set<Place> needed = {result};
+/* A loop around atomicCAS may look first, and seldom swap. Each look goes through the address. */
+void count_look(Step &launch, uintptr_t address) {
+    auto known = record->atomics_by_address.find(address);
+    if (known != record->atomics_by_address.end())
+        launch.busiest_address = std::max(launch.busiest_address, ++known->second);
+}
+
+/* The longest fold such that those at least as long take in half the problem. */
+double typical_fold(const std::vector<const Step *> &steps, double values) {
+    double words = 0;
+    for (int length = LONGEST_FOLD; length > 0; length--) {
+        double reached = 0;
+        for (const Step *step : steps) reached += step->folded[length];
+        words += reached;
+        if (length < LONGEST_FOLD && words + reached * (length - 1) >= values / 2) return length;
+    }
+    return 0;
+}
+
+/* Launches in a row on the same arrays are parts of one job. */
+double most_in_one_job(const std::vector<const Step *> &steps, double (Step::*count)() const) {
+    double most = 0, job = 0;
+    const Step *before = nullptr;
+    for (const Step *step : steps) {
+        if (!before || step->reads != before->reads || step->writes != before->writes) job = 0;
+        most = std::max(most, job += (step->*count)());
+        before = step;
+    }
+    return most;
+}
+
+/* Goes back from the results, and keeps each step that wrote what a kept step reads. */
+std::vector<const Step *> steps_leading_to(std::set<Place> needed) {
     std::vector<const Step *> kept;
     for (auto step = record->steps.rbegin(); step != record->steps.rend(); ++step) {
         if (std::none_of(step->writes.begin(), step->writes.end(),
@@ -145,7 +178,7 @@ void measure_launch() {
     record->words_by_block.clear();
     record->atomics_by_address.clear();
     record->block = SIZE_MAX;
-    record->last_read = record->last_written = HOST;
+    record->last_read = record->last_written = record->last_atomic = HOST;
 }
 
 void measure_access(const Region &region, uintptr_t address, size_t bytes, Kind kind) {
@@ -158,20 +191,27 @@ void measure_access(const Region &region, uintptr_t address, size_t bytes, Kind 
     double words = (double)bytes / 4;
     bool is_shared = region.is_shared();
     count_work(launch, thread, words);
-    if (!changes(kind)) count_load(launch, thread, is_shared, words);
-    else if (!is_store(kind)) count_atomic(launch, is_shared, address);
-    else if (is_shared) launch.shared_stores.add(words);
-    else count_store(launch, thread, address, words);
-    if (changes(kind)) thread.run = 0;
+    if (changes(kind)) {
+        if (is_store(kind)) (is_shared ? launch.shared_stores : launch.stores).add(words);
+        else count_atomic(launch, region, address);
+        if (!is_shared) count_result(launch, thread, address, words);
+        if (address != thread.last_store) thread.fold = 0;
+        thread.run = 0, thread.last_store = address;
+    } else {
+        (is_shared ? launch.shared_loads : launch.loads).add(words);
+        count_load(launch, thread, address, words);
+        if (&region == record->last_atomic) count_look(launch, address);
+    }
 
     if (is_shared) return;
+    launch.meets_host_memory |= region.is_for_host_too();
     if (!is_store(kind) && std::exchange(record->last_read, &region) != &region)
         launch.reads.insert(place_of(&region));
     if (changes(kind) && std::exchange(record->last_written, &region) != &region)
         launch.writes.insert(place_of(&region));
 }
 
-void measure_wait() { running_thread().run = 0; }
+void measure_wait() { running_thread().fold = 0; }
 
 void measure_shuffle(unsigned lanes) { record->launch->shuffles += __builtin_popcount(lanes); }
 
@@ -184,7 +224,7 @@ void measure_copy(const void *to, const void *from, size_t bytes) {
     if (!from) return;
     copy.reads = {source};
     if (source == HOST && target != HOST) copy.uploaded = (double)bytes / 4;
-    if (source != HOST && target == HOST) record->downloaded += (double)bytes / 4;
+    if (source != HOST && target == HOST) copy.downloaded = (double)bytes / 4;
 }
 
 } // namespace cuemu
@@ -196,29 +236,32 @@ void cuemu_begin_measuring(void) {
     is_measuring = true;
 }
 
-void cuemu_end_measuring(const void *d_result, size_t result_bytes, size_t input_bytes,
-                         double *measures) {
+void cuemu_end_measuring(const void *const *d_results, int results, size_t result_bytes,
+                         size_t input_bytes, double *measures) {
     is_measuring = false;
-    std::vector<const Step *> steps = steps_leading_to(locate((uintptr_t)d_result).region);
+    std::set<Place> places;
+    for (int i = 0; i < results; i++) places.insert(locate((uintptr_t)d_results[i]).region);
+    std::vector<const Step *> steps = steps_leading_to(places);
     double sums[MEASURES] = {}, total = 0, busiest_blocks = 0;
-    sums[MEASURE_DOWNLOADED] = record->downloaded;
-    for (const Step *step : steps) sums[MEASURE_UPLOADED] += step->uploaded;
+    for (const Step *step : steps)
+        sums[MEASURE_UPLOADED] += step->uploaded, sums[MEASURE_DOWNLOADED] += step->downloaded;
     for (const Step *step : steps) {
         if (!step->is_launch) continue;
         /* A kernel that copies what the host sent has computed nothing. */
-        if (!sums[MEASURE_UPLOADED] || !step->only_moves())
+        if (!(sums[MEASURE_UPLOADED] || step->meets_host_memory) || !step->only_moves())
             sums[MEASURE_WORK] +=
                 input_bytes ? step->loads.words + step->shared_loads.words : step->stores.words;
         sums[MEASURE_LONGEST] += step->longest();
-        sums[MEASURE_ATOMICS] += step->busiest_address;
-        sums[MEASURE_SERIAL] += step->serial;
-        if (step->loads.words && step->reuse() < LEAST_REUSE)
-            sums[MEASURE_UNSHARED] += step->loads.words;
+        sums[MEASURE_ATOMICS] += step->atomics;
+        sums[MEASURE_CONTENDED] += step->busiest_address;
         total += step->total;
         busiest_blocks += step->busiest_block;
     }
-    for (int i = 0; i < MEASURES; i++)
-        measures[i] = sums[i] / ((double)std::max(result_bytes, input_bytes) / 4);
+    sums[MEASURE_LOADS] = most_in_one_job(steps, &Step::loaded);
+    sums[MEASURE_UNSHARED] = most_in_one_job(steps, &Step::unshared);
+    double values = (double)std::max(result_bytes, input_bytes) / 4;
+    for (int i = 0; i < MEASURES; i++) measures[i] = sums[i] / values;
+    measures[MEASURE_FOLD] = typical_fold(steps, values);
     measures[MEASURE_THREADS] = total ? total / sums[MEASURE_LONGEST] : 0;
     measures[MEASURE_BLOCKS] = total ? total / busiest_blocks : 0;
     delete std::exchange(record, nullptr);

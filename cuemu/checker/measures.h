@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* All but the threads and the blocks are counts of 4-byte words, for each word of the problem: its
+/* All but the threads, the blocks and the fold are counts for each 4-byte word of the problem: its
  * inputs or its result, whichever is larger. */
 enum {
     MEASURE_WORK,
@@ -18,15 +18,18 @@ enum {
     MEASURE_LONGEST,
     MEASURE_BLOCKS,
     MEASURE_ATOMICS,
+    MEASURE_CONTENDED,
+    MEASURE_LOADS,
     MEASURE_UNSHARED,
-    MEASURE_SERIAL,
+    MEASURE_FOLD,
     MEASURES
 };
 
 /* These are weak, as only a program that is built for the checker has them. */
 __attribute__((weak)) void cuemu_begin_measuring(void);
-__attribute__((weak)) void cuemu_end_measuring(const void *d_result, size_t result_bytes,
-                                               size_t input_bytes, double *measures);
+__attribute__((weak)) void cuemu_end_measuring(const void *const *d_results, int results,
+                                               size_t result_bytes, size_t input_bytes,
+                                               double *measures);
 
 #ifdef __cplusplus
 }

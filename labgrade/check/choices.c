@@ -84,7 +84,7 @@ const char *settle_choices(const lab_task *task, const check_setup *setup, hande
                            choice_test is_right, void *context, outcome *result) {
     const char *own_flags = result->is_source ? task->source_flags : task->result_flags;
     const open_choice *choices = plan_for(task->lab, task->variant).choices;
-    if (!choices->flag) return "";
+    if (!choices->flag) return own_flags;
     word_list words = read_words(handed), declared = {0}, bare = {0}, candidates = {0};
     /* What the instructor has set is not open. */
     for (const open_choice *choice = choices; choice->flag; choice++)

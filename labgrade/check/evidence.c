@@ -30,14 +30,30 @@ void note_trial(evidence *seen, const trial_result *trial, const trial_result *b
                             trial->input_hash != before->input_hash;
 }
 
+static const char *name_symptom(const evidence *seen) {
+    const trial_result *failed = &seen->first_failure;
+    if (failed->met_a_limit) return "over a limit of time, memory or output";
+    if (failed->verdict == TRIAL_BROKE) return "a crash or an error";
+    if (failed->report.lost_arrays || failed->report.changed_inputs)
+        return "inputs that it changes";
+    if (seen->method == METHOD_IDLE) return "kernels that do next to nothing";
+    return seen->measured.verdict == TRIAL_RIGHT ? "wrong at some sizes only" : "wrong values";
+}
+
 static const char *find_cause(const solution *source, const evidence *seen, outcome *result) {
     const trial_result *failed = &seen->first_failure;
     const trial_result *lines = has_refusal(&seen->checked) ? &seen->checked : &seen->measured;
     const char *cause = describe_refusal(result, source, failed, lines);
-    bool is_right_when_even = seen->measured.verdict == TRIAL_RIGHT;
-    if (!cause && is_right_when_even && !has_fault_of_its_own(&seen->checked))
+    result->mistake = "a launch that is refused";
+    if (!cause && seen->measured.verdict == TRIAL_RIGHT && !has_fault_of_its_own(&seen->checked)) {
         cause = describe_short_grid(result, source, failed, lines);
-    return cause ? cause : describe_fault(source, &seen->checked);
+        if (!cause && failed->has_unwritten)
+            cause = describe_fixed_grid(result, source, failed, &seen->measured);
+        result->mistake = "a grid that is too small";
+    }
+    if (cause) return cause;
+    result->mistake = seen->checked.faults ? name_fault(&seen->checked) : name_symptom(seen);
+    return describe_fault(source, &seen->checked);
 }
 
 static stage describe_failure(const solution *source, const evidence *seen, outcome *result) {
@@ -45,7 +61,7 @@ static stage describe_failure(const solution *source, const evidence *seen, outc
     const char *cause = find_cause(source, seen, result);
     /* Its kernels are not empty, so the advice to fill them in would mislead. */
     if (failed.is_unwritten && (cause || seen->method >= METHOD_WRONG) &&
-        !failed.report.changed_inputs)
+        !failed.report.changed_inputs && !failed.report.lost_arrays)
         failed.what = "the result is unset",
         failed.detail = "Nothing was stored there, or what was stored came from unset memory.";
     stage results = failure_of(&failed);
@@ -62,7 +78,11 @@ static const char *why_no_attempt(const evidence *seen) {
 }
 
 static void weigh_near_miss(const evidence *seen, outcome *result) {
-    if ((result->progress_reason = why_no_attempt(seen))) return;
+    if ((result->progress_reason = why_no_attempt(seen))) {
+        if (seen->method == METHOD_SOUND)
+            add_flag(result, DOUBT_OF_NO_RIGHT_TRIAL, "It earns nothing, though its kernels work.");
+        return;
+    }
     double right = (double)seen->right / seen->planned;
     bool has_one_fault = seen->checked.faults == 1 && right < TRIALS_OF_ONE_FAULT;
     result->progress =
@@ -81,12 +101,18 @@ void conclude_results(const solution *source, const evidence *seen, outcome *res
     if (seen->method == METHOD_ON_HOST) {
         *results = (stage){FAILED, result->stages[STAGE_METHOD].summary, NULL};
         result->progress_reason = "a result that is computed on the host earns nothing";
+        result->mistake = "a result that is computed on the host";
     } else if (!seen->has_failed) {
         *results = (stage){PASSED, textf("%d trials on random data", seen->right), NULL};
     } else {
         *results = describe_failure(source, seen, result);
         weigh_near_miss(seen, result);
-        if (seen->first_failure.met_a_limit)
-            add_flag(result, DOUBT_OF_A_LIMIT, "It failed by meeting a limit of time or memory.");
+        if (seen->first_failure.over)
+            add_flag(result, DOUBT_OF_A_LIMIT, "It failed by meeting a limit of the rubric's.");
+        else if (seen->first_failure.met_a_limit)
+            leave_for_a_person(result, "It asks for more than the emulator can give.");
     }
+    if (!result->mistake && result->stages[STAGE_CHECKER].state == FAILED)
+        result->mistake =
+            seen->checked.faults ? name_fault(&seen->checked) : "it fails the checker";
 }

@@ -70,7 +70,7 @@ void add_checker_findings(outcome *result, const solution *source, const trial_r
 }
 
 static bool is_own_fault(const char *found) {
-    return has(found, "severity", "fault") && !has(found, NULL, "uninitialised");
+    return has(found, "severity", "fault") && !has(found, "cause", "uninitialised");
 }
 
 bool has_fault_of_its_own(const trial_result *checked) {
@@ -79,14 +79,29 @@ bool has_fault_of_its_own(const trial_result *checked) {
     return false;
 }
 
+/* An index that is too large also meets other threads' elements. Threads that leave early do not
+ * fill their part of a tile, which the others then read. */
+static const char *root_fault(const trial_result *checked) {
+    const char *const *all = each_finding(checked);
+    if (!checked->faults || !*all) return NULL;
+    for (const char *const *found = all; *found; found++)
+        if (has(*found, "cause", "out_of_bounds")) return *found;
+    for (const char *const *found = all; *found && !is_own_fault(*all); found++)
+        if (has(*found, "cause", "early_return")) return *found;
+    return *all;
+}
+
 const char *describe_fault(const solution *source, const trial_result *checked) {
-    const char *const *found = each_finding(checked);
-    if (!checked->faults || !*found) return NULL;
-    /* Threads that leave early do not fill their part of a tile, which the others then read. */
-    const char *cause = *found;
-    for (; *found; found++)
-        if (has(*found, "cause", "early_return") && !is_own_fault(cause)) cause = *found;
-    line_finding at = place_of(source, find_field(cause, "action"));
-    return at.file ? textf("%s, at %s:%d", headline_of(cause), at.file, at.line)
-                   : headline_of(cause);
+    const char *root = root_fault(checked);
+    if (!root) return NULL;
+    line_finding at = place_of(source, find_field(root, "action"));
+    return at.file ? textf("%s, at %s:%d", headline_of(root), at.file, at.line) : headline_of(root);
+}
+
+const char *name_fault(const trial_result *checked) {
+    const char *root = root_fault(checked);
+    if (!root) return NULL;
+    char *name = textf("the checker's fault: %s", text_at(root, "cause"));
+    for (char *c = name; (c = strchr(c, '_'));) *c = ' ';
+    return name;
 }

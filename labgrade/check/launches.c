@@ -88,3 +88,28 @@ const char *describe_short_grid(outcome *result, const solution *source, const t
     }
     return NULL;
 }
+
+static bool has_namesake(const trial_result *trial, const cuemu_launch *launch) {
+    EACH_LAUNCH(other, trial) {
+        if (strncmp(other->kernel, launch->kernel, sizeof other->kernel) == 0 &&
+            memcmp(other->grid, launch->grid, sizeof other->grid) == 0 &&
+            memcmp(other->block, launch->block, sizeof other->block) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *describe_fixed_grid(outcome *result, const solution *source, const trial_result *failed,
+                                const trial_result *smaller) {
+    uint64_t side = (uint64_t)failed->shape.whole[0],
+             small_side = (uint64_t)smaller->shape.whole[0];
+    EACH_LAUNCH(launch, failed) {
+        uint64_t reach = (uint64_t)launch->grid[0] * launch->block[0];
+        if (reach >= small_side && reach < side && has_namesake(smaller, launch))
+            return blame(result, source, launch, smaller,
+                         textf("has a grid that does not grow: along x its %u x %u threads stop "
+                               "short of %" PRIu64,
+                               launch->grid[0], launch->block[0], side));
+    }
+    return NULL;
+}

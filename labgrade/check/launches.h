@@ -9,5 +9,8 @@ const char *describe_refusal(outcome *result, const solution *source, const tria
                              const trial_result *checked);
 const char *describe_short_grid(outcome *result, const solution *source, const trial_result *failed,
                                 const trial_result *checked);
+/* `smaller` is a trial of another size that was right. */
+const char *describe_fixed_grid(outcome *result, const solution *source, const trial_result *failed,
+                                const trial_result *smaller);
 
 bool has_refusal(const trial_result *trial);

@@ -1,5 +1,7 @@
 #include "method.h"
 
+#include <string.h>
+
 #include "launches.h"
 
 static const double DOUBT_OF_A_TERM = 0.5, DOUBT_OF_NO_MEASURE = 0.6;
@@ -28,9 +30,8 @@ static const method_term *first_missed(const method_term *term, const trial_resu
 }
 
 static const char *describe_miss(const method_term *term, const trial_result *trial) {
-    return textf("%s It has %s %s, where %s %g is expected.", term->words,
-                 format_figure(trial->report.measures[term->measure]).text,
-                 measure_words(term->measure), term->is_most ? "at most" : "at least", term->limit);
+    return textf("%s The check expects %s, and found %.3g.", term->words, describe_limit(term),
+                 trial->report.measures[term->measure]);
 }
 
 /* A grid that is sized for the real task can look wrong on a small one. */
@@ -82,6 +83,8 @@ method_verdict judge_method(const solution *source, trial_result measured,
     }
     bool is_right = measured.verdict == TRIAL_RIGHT;
     measured = measure_again(source, measured);
+    result->was_measured = true;
+    memcpy(result->measures, measured.report.measures, sizeof result->measures);
     if (is_idle(plan, &measured)) return judge_idle(&measured, is_right, method);
 
     const method_term *missed = first_missed(plan->method, &measured);
@@ -91,6 +94,7 @@ method_verdict judge_method(const solution *source, trial_result measured,
             detail = textf("%s\n%s", detail, describe_miss(term, &measured));
         *method =
             (stage){FAILED, textf("a term of the task is not met: %s", missed->words), detail};
+        result->mistake = textf("wrong method: %s", missed->words);
         return METHOD_WRONG;
     }
     int flags = result->flag_count;

@@ -32,7 +32,9 @@ bool outcome_passed(const outcome *result) {
 }
 
 const stage *deciding_stage(const outcome *result) {
-    for (int i = 0; i < STAGE_SPEED && !result->needs_person; i++)
+    if (result->needs_person && result->stages[STAGE_RESULTS].summary)
+        return &result->stages[STAGE_RESULTS];
+    for (int i = 0; i < STAGE_SPEED; i++)
         if (result->stages[i].state == FAILED) return &result->stages[i];
     return &result->stages[STAGE_RESULTS];
 }

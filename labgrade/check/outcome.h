@@ -1,6 +1,7 @@
 /* What became of one submission. score.h weighs it later, so a new rubric needs no new run. */
 #pragma once
 
+#include "../../cuemu/checker/measures.h"
 #include "judge.h"
 
 typedef enum {
@@ -45,9 +46,15 @@ typedef struct {
     double progress;
     const char *progress_reason;
 
+    /* Of one that fails: a few words that are the same for everyone who made its mistake. */
+    const char *mistake;
+
     int flag_count, finding_count;
     outcome_flag flags[MOST_FLAGS];
     line_finding findings[MOST_FINDINGS];
+
+    bool was_measured;
+    double measures[MEASURES];
 
     bool has_shape; /* of a result file: it can be read, and has as many values as the result */
     sketch sketch;  /* of a result file, if it holds numbers */

@@ -1,16 +1,14 @@
 #include "program.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "../worker/protocol.h"
+#include "machine.h"
 #include "whole_file.h"
 
 enum { COMPILER_SECONDS = 60, SHOWN_OUTPUT_BYTES = 3000, MOST_SOURCES = 12 };
 enum { COMPILER_MIB = 1024, DRIVER_MIB = 2048 }; /* beyond a solution's own limit */
-enum { EXIT_UNSUPPORTED = 4, SPARE_DISK_BYTES = 16 << 20 };
+enum { EXIT_UNSUPPORTED = 4 };
 
 static const char *const programs[] = {"./.emulated", "./.checked", "./.on_gpu"};
 
@@ -52,16 +50,17 @@ static build_result run_tool(const solution *source, build_kind kind, word_list 
     const char *said = process_output(tool);
     if (tool->status == 0) return (build_result){.stage = {PASSED, NULL, said}};
     if (tool->over)
-        return (build_result){
-            .stage = {FAILED, textf("the compiler %s", process_fate(tool)), said}};
-    /* The compiler was killed from outside, or the disk is full; the student did neither. */
-    if (tool->status == KILLED || (kind != BUILD_GPU && tool->status == EXIT_CANNOT) ||
-        strstr(said, strerror(ENOSPC)) || strstr(said, strerror(EDQUOT)))
-        die(EXIT_CANNOT, "the compiler failed: %s", said);
-    if (strstr(said, strerror(EFBIG)) || strstr(said, strsignal(SIGXFSZ)))
+        return (build_result){.stage = {FAILED, textf("the compiler %s", process_fate(tool)), said},
+                              .met_a_limit = true};
+    if (was_ended_from_outside(tool) || (kind != BUILD_GPU && tool->status == EXIT_CANNOT) ||
+        tells_of_a_shortage(said))
+        die(EXIT_CANNOT, "the compiler %s: %s", process_fate(tool), said);
+    if (strstr(said, strerror(EFBIG)) || strstr(said, strsignal(SIGXFSZ))) {
+        require_no_file_limit(MOST_COMPILED_BYTES);
         failure = textf("it compiles to a file of over %d MiB", MOST_COMPILED_BYTES >> 20);
+    }
     return (build_result){{FAILED, failure, said},
-                          kind != BUILD_GPU && tool->status == EXIT_UNSUPPORTED};
+                          .is_unsupported = kind != BUILD_GPU && tool->status == EXIT_UNSUPPORTED};
 }
 
 static const char *object_of(size_t file, build_kind kind) {
@@ -93,7 +92,8 @@ static build_result link_files(const solution *source, build_kind kind, uint64_t
     return run_tool(source, kind, command, "it does not link");
 }
 
-process *solution_start(const solution *source, build_kind kind, const char *variable) {
+static process *start_once(const solution *source, build_kind kind, const char *variable,
+                           worker_greeting *greeting) {
     const check_setup *setup = source->setup;
     double mib = setup->memory_mib + (kind == BUILD_GPU ? DRIVER_MIB : 0);
     process_plan plan = {.folder = source->placed.folder,
@@ -108,15 +108,25 @@ process *solution_start(const solution *source, build_kind kind, const char *var
         words_add(&plan.environment, textf("LABGRADE_DEVICE=%d", setup->device));
         pass_on(&plan.environment, "CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER");
     }
-    return sandbox_start(&setup->box, kind == BUILD_GPU ? FOR_GPU : FOR_EMULATOR, &setup->card,
-                         plan);
+    process *worker =
+        sandbox_start(&setup->box, kind == BUILD_GPU ? FOR_GPU : FOR_EMULATOR, &setup->card, plan);
+    process_receive(worker, greeting, sizeof *greeting);
+    return worker;
+}
+
+process *solution_start(const solution *source, build_kind kind, const char *variable,
+                        worker_greeting *greeting) {
+    process *worker = start_once(source, kind, variable, greeting);
+    if (!worker->has_ended || worker->over) return worker;
+    require_sound_machine(source, kind);
+    return start_once(source, kind, variable, greeting);
 }
 
 /* A program that ends before its greeting is taken for a solution, whose trials then say why. */
 static void settle(solution *source, build_kind kind, uint64_t files) {
-    process *worker = solution_start(source, kind, NULL);
     worker_greeting greeting;
-    if (!process_receive(worker, &greeting, sizeof greeting)) greeting = (worker_greeting){1, 0};
+    process *worker = solution_start(source, kind, NULL, &greeting);
+    if (worker->has_ended) greeting = (worker_greeting){1, 0};
     process_stop(worker);
     source->linked = files;
     source->has_solve = greeting.has_solve, source->has_main = greeting.has_main;
@@ -175,18 +185,10 @@ static build_result build(solution *source, build_kind kind) {
 build_result solution_build(solution *source, build_kind kind) {
     build_result built = build(source, kind);
     if (built.stage.state != PASSED) require_sound_machine(source, kind);
+    /* The machine may have been at fault a moment ago. */
+    if (built.stage.state != PASSED && !built.met_a_limit) built = build(source, kind);
     if (!*built.stage.detail) built.stage.detail = NULL;
     return built;
-}
-
-/* A failed compiler removes its files, so a disk that stopped it may have a little room again. */
-static void require_spare_disk(const char *scratch) {
-    const char *path = textf("%s/room", scratch);
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    int error = file < 0 ? errno : posix_fallocate(file, 0, SPARE_DISK_BYTES);
-    if (error) die(EXIT_CANNOT, "there is no room to compile in %s: %s.", scratch, strerror(error));
-    close(file);
-    unlink(path);
 }
 
 void require_sound_machine(const solution *failed, build_kind kind) {
@@ -202,9 +204,9 @@ void require_sound_machine(const solution *failed, build_kind kind) {
     if (built.state != PASSED)
         die(EXIT_CANNOT, "this machine cannot build even an empty solution: %s.\n%s", built.summary,
             built.detail);
-    process *worker = solution_start(&sound, kind, NULL);
     worker_greeting greeting;
-    if (!process_receive(worker, &greeting, sizeof greeting))
+    process *worker = start_once(&sound, kind, NULL, &greeting);
+    if (worker->has_ended)
         die(EXIT_CANNOT, "this machine cannot run even an empty solution: it %s.\n%s",
             process_fate(worker), process_output(worker));
     process_stop(worker);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../plan.h"
+#include "../worker/protocol.h"
 #include "files.h"
 
 typedef enum { BUILD_EMULATOR, BUILD_CHECKER, BUILD_GPU } build_kind;
@@ -20,13 +21,16 @@ typedef struct {
 typedef struct {
     stage stage;         /* PASSED with the compiler's warnings, or FAILED with its words */
     bool is_unsupported; /* it uses a part of CUDA that the emulator lacks */
+    bool met_a_limit;    /* of labgrade's */
 } build_result;
 
 /* Of several sources, it links those that the first one needs. */
 build_result solution_build(solution *source, build_kind kind);
 
-/* `variable` is one more for its environment, or NULL. */
-process *solution_start(const solution *source, build_kind kind, const char *variable);
+/* Starts it and awaits its greeting. If it has ended instead, that is its own doing. `variable` is
+ * one more for its environment, or NULL. */
+process *solution_start(const solution *source, build_kind kind, const char *variable,
+                        worker_greeting *greeting);
 
 /* Builds and starts a solution that is known to be sound, and dies if that fails too. It comes
  * before any zero that a full disk, a missing compiler or a lost GPU could explain. */

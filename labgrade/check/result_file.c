@@ -34,6 +34,13 @@ static lab_answer verify(const lab_task *task, const char *path, const char *met
     return judge_run(plan);
 }
 
+/* As result_fits, but a grade rests on it. */
+static bool surely_fits(const lab_task *task, const char *path) {
+    lab_answer answer = verify(task, path, task->lab->quick_verify);
+    if (answer.status != EXIT_BAD_INPUT) require_verdict(answer);
+    return answer.status == EXIT_AGREES;
+}
+
 bool result_fits(const lab_task *task, const char *path) {
     return verify(task, path, task->lab->quick_verify).status == EXIT_AGREES;
 }
@@ -50,7 +57,7 @@ typedef struct {
 static bool is_right_with(const char *flags, void *context) {
     claim other = *(const claim *)context;
     other.task.result_flags = flags;
-    return result_fits(&other.task, other.path);
+    return surely_fits(&other.task, other.path);
 }
 
 /* A value that is right whatever the inputs were, such as the end of their range, shows no work. */
@@ -61,7 +68,7 @@ static bool fits_any_inputs(lab_task task, const char *path) {
         return false;
     for (int i = 0; i < OTHER_SEEDS; i++) {
         task.seed++;
-        if (!result_fits(&task, path)) return false;
+        if (!surely_fits(&task, path)) return false;
     }
     return true;
 }
@@ -77,6 +84,7 @@ static void refuse_a_guess(const lab_task *task, const char *path, lab_answer an
         FAILED, "the result could be a guess: it is not exact, and fits other inputs just as well",
         textf("It is %s away from the right value. Print it with %%.9g, or write .npy.",
               format_figure(error).text)};
+    result->mistake = "a result that could be a guess";
     if (error <= SIX_DIGITS * size)
         leave_for_a_person(result,
                            "Its result is a guess, or is right and printed with six digits.");
@@ -101,6 +109,7 @@ outcome check_result_file(const lab_task *given, const check_setup *setup, hande
     if (answer.status == EXIT_BAD_INPUT && mention) {
         *results = (stage){FAILED, "the file cannot be read as a result",
                            textf("%s%s", handed.files->name, mention + strlen(printable(path)))};
+        result.mistake = "a result file that cannot be read";
         return result;
     }
     require_verdict(answer);
@@ -110,5 +119,8 @@ outcome check_result_file(const lab_task *given, const check_setup *setup, hande
         textf("the result file is %s for %s", is_right ? "right" : "wrong", describe_task(&task)),
         answer.message};
     if (is_right) refuse_a_guess(&task, path, answer, &result);
+    else
+        result.mistake =
+            result.has_shape ? "a wrong result file" : "a result file of another shape";
     return result;
 }

@@ -9,6 +9,7 @@
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -71,6 +72,8 @@ static void confine(void *context) {
     /* If memory runs out between two looks, the kernel should pick this process. */
     FILE *priority = fopen("/proc/self/oom_score_adj", "w");
     if (priority) fputs("1000", priority), fclose(priority);
+    /* A solution that reads unset memory then reads the same each time. Containers may refuse. */
+    if (how->purpose == FOR_EMULATOR) (void)personality(ADDR_NO_RANDOMIZE);
     if (lower_limit(RLIMIT_CORE, 0) && lower_limit(RLIMIT_NOFILE, MOST_OPEN_FILES) &&
         lower_limit(RLIMIT_FSIZE, compiles ? MOST_COMPILED_BYTES : 0) &&
         (!how->box->user || become_user(how->box)) && (compiles || apply_filter(how)))

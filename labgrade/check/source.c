@@ -197,7 +197,8 @@ static bool build_source(solution *source, outcome *result) {
     const gpu_card *card = &source->setup->card;
     stage *build = &result->stages[STAGE_BUILD];
     build_result emulated = solution_build(source, BUILD_EMULATOR);
-    *build = card->is_there ? solution_build(source, BUILD_GPU).stage : emulated.stage;
+    build_result built = card->is_there ? solution_build(source, BUILD_GPU) : emulated;
+    *build = built.stage;
     add_compiler_findings(result, source, build->detail);
     if (build->state == PASSED && !source->has_solve && !source->has_main) {
         *build = (stage){FAILED, "it has no function solve",
@@ -209,10 +210,13 @@ static bool build_source(solution *source, outcome *result) {
         result->stages[STAGE_RESULTS].summary =
             "a whole program, which does not build here: it is left for a person";
         leave_for_a_person(result, "It is a whole program that does not build here.");
+    } else if (built.met_a_limit) {
+        leave_for_a_person(result, "It is too much for the limits on the compiler.");
     } else if (!card->is_there && emulated.is_unsupported) {
         result->needs_gpu = true;
         build->summary = "it uses a part of CUDA that the emulator lacks";
     }
+    if (build->state == FAILED) result->mistake = "it does not build";
     return emulated.stage.state == PASSED;
 }
 
@@ -221,6 +225,7 @@ outcome check_source(const lab_task *task, const check_setup *setup, handed_file
     outcome result = {.is_source = true, .was_on_gpu = has_gpu};
     if (!read_source(handed.files->path)) {
         result.stages[STAGE_BUILD] = (stage){FAILED, "the source is over 1 MiB", NULL};
+        result.mistake = "it does not build";
         return result;
     }
     solution source = {*task, plan_for(task->lab, task->variant), setup,

@@ -7,6 +7,14 @@
 enum { TIMED_TRIALS = 3 }; /* after one to warm up */
 static const double DOUBT_OF_A_DIFFERENCE = 0.7;
 
+/* Other programs may have taken the card's memory, or the card itself. */
+static void require_sound_gpu(const solution *source, const trial_result *last) {
+    if (last->verdict != TRIAL_BROKE || last->over) return;
+    if (last->met_a_limit)
+        die(EXIT_CANNOT, "the GPU could not run it: %s.", failure_of(last).summary);
+    require_sound_machine(source, BUILD_GPU);
+}
+
 trial_result try_on_gpu(const solution *source) {
     int lock = lock_gpu(&source->setup->card);
     runner with = {source, .kind = BUILD_GPU};
@@ -14,13 +22,10 @@ trial_result try_on_gpu(const solution *source) {
     const char *const *lists[] = {source->plan.trials, source->plan.large};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         for (const char *const *trial = lists[i]; *trial && last.verdict == TRIAL_RIGHT; trial++)
-            last = run_trial(&with, *trial, WORKER_GO);
+            with.is_large = i > 0, last = run_trial(&with, *trial, WORKER_GO);
     stop_runner(&with);
     close(lock);
-    /* Other programs may have taken the card's memory, or the card itself. */
-    if (last.met_a_limit && !last.over)
-        die(EXIT_CANNOT, "the GPU could not run it: %s.", failure_of(&last).summary);
-    if (last.verdict == TRIAL_BROKE && !last.over) require_sound_machine(source, BUILD_GPU);
+    require_sound_gpu(source, &last);
     return last;
 }
 
@@ -53,40 +58,47 @@ static const char *describe_times(const outcome *result) {
     return table;
 }
 
+static void fail_on_gpu(const trial_result *failed, outcome *result) {
+    result->stages[STAGE_SPEED] = (stage){NOT_RUN, "it needs right results", NULL};
+    result->stages[STAGE_RESULTS] = failure_of(failed);
+    result->progress = 1;
+    result->progress_reason = "it is right on the emulator, and wrong on the GPU";
+    add_flag(result, DOUBT_OF_A_DIFFERENCE,
+             "Only the GPU shows it to be wrong. Without one it would have passed.");
+}
+
 /* Every timed call has new inputs and is checked, so a remembered answer is a wrong one. */
-static trial_result run_timed(const solution *source, outcome *result) {
-    int lock = lock_gpu(&source->setup->card);
+static void run_timed(const solution *source, outcome *result) {
+    int lock = lock_gpu(&source->setup->card), calls = 0;
     runner with = {source, .kind = BUILD_GPU};
     trial_result last = {0};
     double ms[TIMED_TRIALS + 1];
-    for (int i = 0; i <= TIMED_TRIALS && last.verdict == TRIAL_RIGHT; i++)
-        last = run_trial(&with, source->plan.timed, WORKER_GO), ms[i] = last.ms;
+    for (; calls <= TIMED_TRIALS && last.verdict == TRIAL_RIGHT; calls++)
+        last = run_trial(&with, source->plan.timed, WORKER_GO), ms[calls] = last.ms;
     stop_runner(&with);
     if (last.verdict == TRIAL_RIGHT) {
         result->ms = median(ms + 1, TIMED_TRIALS);
         result->rung_count = time_ladder(source, result->rungs);
+        result->stages[STAGE_SPEED] =
+            (stage){PASSED, textf("%s ms on %s", format_figure(result->ms).text, last.problem),
+                    describe_times(result)};
     }
     close(lock);
-    return last;
+    if (last.verdict == TRIAL_RIGHT) return;
+    require_sound_gpu(source, &last);
+    if (calls > 1 && last.verdict == TRIAL_WRONG) {
+        fail_on_gpu(&last, result);
+        return;
+    }
+    /* A student without a GPU could not have tried this size, so it costs only the speed. */
+    result->stages[STAGE_SPEED] = failure_of(&last);
+    if (!last.over)
+        add_flag(result, DOUBT_OF_A_DIFFERENCE, "It fails at the size that only a GPU times.");
 }
 
 void run_speed_stage(const solution *source, outcome *result) {
-    stage *speed = &result->stages[STAGE_SPEED];
     trial_result last = try_on_gpu(source);
-    if (last.verdict == TRIAL_RIGHT && source->plan.timed) last = run_timed(source, result);
-    if (last.verdict == TRIAL_RIGHT) {
-        if (source->plan.timed)
-            *speed =
-                (stage){PASSED, textf("%s ms on %s", format_figure(result->ms).text, last.problem),
-                        describe_times(result)};
-    } else if (last.met_a_limit) {
-        *speed = failure_of(&last);
-    } else {
-        *speed = (stage){NOT_RUN, "it needs right results", NULL};
-        result->stages[STAGE_RESULTS] = failure_of(&last);
-        result->progress = 1;
-        result->progress_reason = "it is right on the emulator, and wrong on the GPU";
-        add_flag(result, DOUBT_OF_A_DIFFERENCE,
-                 "Only the GPU shows it to be wrong. Without one it would have passed.");
-    }
+    if (last.over) result->stages[STAGE_SPEED] = failure_of(&last);
+    else if (last.verdict != TRIAL_RIGHT) fail_on_gpu(&last, result);
+    else if (source->plan.timed) run_timed(source, result);
 }

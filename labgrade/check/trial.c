@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine.h"
 #include "problem.h"
 
 enum { POISON = 0xFF, MOST_EXAMINED_BYTES = 1 << 20, CUDA_OUT_OF_MEMORY = 2 };
@@ -19,10 +20,11 @@ static const double CLOCK_SLACK_MS = 1;
 typedef struct {
     uint64_t hash, seen;
     unsigned char first_word[4];
-    bool is_varied, is_written;
+    bool is_varied, is_written, has_unwritten;
 } glimpse;
 
 static void examine(glimpse *array, const unsigned char *bytes, size_t count) {
+    array->has_unwritten = array->has_unwritten || memmem(bytes, count, "\xFF\xFF\xFF\xFF", 4);
     if (array->seen >= MOST_EXAMINED_BYTES && array->is_written) return;
     array->hash = hash_bytes(array->hash, bytes, count);
     for (size_t i = 0; i < count; i++, array->seen++) {
@@ -59,14 +61,15 @@ static bool broke(const runner *with, trial_result *result) {
     process *worker = with->worker;
     if (result->report.ending != WORKER_RETURNED) process_finish(worker);
     result->over = worker->over;
-    result->met_a_limit = worker->over || worker->status == KILLED ||
+    result->met_a_limit = worker->over || was_ended_from_outside(worker) ||
                           result->report.status == CUDA_OUT_OF_MEMORY ||
                           (worker->status == EXIT_CANNOT && !result->report.status);
     if (!worker->has_ended) {
         refuse(result, "it wrote to labgrade's own channel", NULL);
-    } else if (worker->status == KILLED && !worker->over && !with->is_large) {
+    } else if (was_ended_from_outside(worker) && !with->is_large) {
         die(EXIT_CANNOT,
-            "the solution was killed, and not by labgrade. Is the machine out of memory?");
+            "the solution was ended from outside (%s). Is the machine out of memory or time?",
+            strsignal(worker->status - SIGNALLED));
     } else if (!worker->over && result->report.ending == WORKER_CRASHED) {
         refuse(result, "it crashed", NULL);
     } else {
@@ -80,12 +83,10 @@ static bool broke(const runner *with, trial_result *result) {
 
 static bool start_worker(runner *with, trial_result *result) {
     if (with->worker) return true;
-    with->worker = solution_start(with->source, with->kind, with->variable);
-    if (with->is_large) with->worker->limits.seconds *= LARGE_TIME;
     worker_greeting greeting;
-    if (process_receive(with->worker, &greeting, sizeof greeting)) return true;
-    require_sound_machine(with->source, with->kind);
-    return broke(with, result);
+    with->worker = solution_start(with->source, with->kind, with->variable, &greeting);
+    if (with->is_large) with->worker->limits.seconds *= LARGE_TIME;
+    return !with->worker->has_ended || broke(with, result);
 }
 
 void stop_runner(runner *with) {
@@ -120,10 +121,13 @@ static bool judge_output(trial_result *result, const glimpse *inputs, glimpse ou
         result->input_hash = hash_bytes(inputs[0].hash ^ inputs[1].hash << 1, result->shape.real,
                                         sizeof result->shape.real);
         result->output_hash = output.hash;
-        result->is_unwritten = !output.is_written;
+        result->is_unwritten = !output.is_written, result->has_unwritten = output.has_unwritten;
         result->is_varied =
             output.is_varied && output.hash != inputs[0].hash && output.hash != inputs[1].hash;
     }
+    if (result->report.lost_arrays)
+        return refuse(result, "its arrays were gone when solve returned",
+                      "They are the caller's. Do not free them, and do not call cudaDeviceReset.");
     if (result->report.changed_inputs)
         return refuse(result, "solve changed its inputs",
                       "They are const. Copy them to memory of your own, from cudaMalloc.");
@@ -192,6 +196,7 @@ trial_result run_trial(runner *with, const char *trial, worker_order order) {
     if (start_worker(with, &result)) serve_calls(with, lab, order, &result);
     process_stop(lab);
     if (result.verdict == TRIAL_RIGHT) return result;
+    if (result.met_a_limit && !result.over && !with->is_large) require_no_memory_limit();
     if (result.verdict == TRIAL_BROKE) process_stop(with->worker);
     result.printed = process_output(with->worker);
     if (result.verdict == TRIAL_BROKE) with->worker = NULL;

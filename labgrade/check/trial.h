@@ -22,7 +22,7 @@ typedef struct {
     const char *what, *detail;   /* went wrong */
     const char *printed;
     overrun over;
-    bool met_a_limit; /* of labgrade's, the emulator's or the machine's */
+    bool met_a_limit; /* one of labgrade's, as `over` says, or else of the emulator's */
 
     /* Of the last call. */
     solution_shape shape;
@@ -35,8 +35,9 @@ typedef struct {
 
     /* Of the first call. */
     uint64_t input_hash, output_hash;
-    bool is_unwritten; /* all of the output */
-    bool is_varied;    /* the output is neither one word repeated nor a copy of an input */
+    bool is_unwritten;  /* all of the output */
+    bool has_unwritten; /* a word of it */
+    bool is_varied;     /* the output is neither one word repeated nor a copy of an input */
 } trial_result;
 
 /* The inputs follow from the source's text, so the same source always meets the same ones, and

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "../plan.h"
+
 static void print_stage(FILE *out, const char *name, const stage *part) {
     fprintf(out, "  %-8s %-8s %s\n", name,
             part->state == FAILED ? "FAILED" : state_names[part->state], part->summary);
@@ -48,7 +50,7 @@ static void put_text(FILE *out, const char *before, const char *key, const char 
 
 static const char *json_flag(bool value) { return value ? "true" : "false"; }
 static const char *json_number(double value) {
-    return isnan(value) ? "null" : textf("%.6g", value);
+    return isfinite(value) ? textf("%.6g", value) : "null";
 }
 
 static void put_stages(FILE *out, const outcome *result, const score *total) {
@@ -98,8 +100,13 @@ void put_outcome_json(FILE *out, const lab_task *task, const outcome *result,
             json_flag(result->needs_gpu), json_flag(result->needs_person),
             json_flag(result->has_shape), json_number(result->progress));
     put_text(out, ", ", "progress_reason", result->progress_reason);
+    put_text(out, ", ", "mistake", result->mistake);
     put_notes(out, result);
-    fputs(", \"stages\": {", out);
+    fputs(", \"measures\": {", out);
+    for (int i = 0; i < MEASURES && result->was_measured; i++)
+        fprintf(out, "%s\"%s\": %s", i ? ", " : "", measure_name(i),
+                json_number(result->measures[i]));
+    fputs("}, \"stages\": {", out);
     put_stages(out, result, &total);
     fprintf(out, "}, \"ms\": %s, \"rung_ms\": {", json_number(result->ms > 0 ? result->ms : NAN));
     for (int i = 0; i < result->rung_count; i++)

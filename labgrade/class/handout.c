@@ -36,18 +36,19 @@ static void put_makefile(FILE *out, const lab_task *task, const rubric *rules) {
     fprintf(
         out,
         "# make check                   build solution.cu and check it\n"
+        "# make check MORE=kernels.cu   the same, with more sources\n"
         "# make check FILE=result.txt   check a result file\n"
         "# make check BACKEND=emu       use the emulator even if there is a GPU\n"
         "# make inputs                  write the inputs of a result file\n"
         "# make clean                   remove what was built\n\n"
-        "LAB := %s\nTASK :=%s --seed %" PRIu64
-        "\nLIMITS := --seconds %g --memory %g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
-        "FILE := solution.cu\nBACKEND := auto\nKIT := .kit\n\n"
+        "LAB := %s\nTASK :=%s --seed %" PRIu64 "\nLIMITS := --seconds %g --memory %g\nWEIGHTS := "
+                                               "%g,%g,%g,%g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
+        "FILE := solution.cu\nMORE :=\nBACKEND := auto\nKIT := .kit\n\n"
         ".PHONY: check inputs kit clean\n\n"
         "check: kit\n"
-        "\t@'$(KIT)/bin/labgrade' check $(LAB) '$(FILE)' $(TASK) $(LIMITS) --backend $(BACKEND) "
-        "\\\n"
-        "\t    -- $(if $(filter %%.cu %%.cpp "
+        "\t@'$(KIT)/bin/labgrade' check $(LAB) '$(FILE)' $(MORE) $(TASK) $(LIMITS) \\\n"
+        "\t    --weights $(WEIGHTS) --backend $(BACKEND) \\\n"
+        "\t    -- $(if $(filter %%.cu %%.c %%.cpp "
         "%%.cu.txt,$(FILE)),$(SOURCE_FLAGS),$(RESULT_FLAGS))\n\n"
         "inputs: kit\n\t@'$(KIT)/bin/labgrade' inputs $(LAB) $(TASK) -- $(RESULT_FLAGS)\n\n"
         "kit:\n"
@@ -58,8 +59,8 @@ static void put_makefile(FILE *out, const lab_task *task, const rubric *rules) {
         "LAB=$(LAB) >/dev/null\n\n"
         "clean:\n\trm -rf .kit\n",
         task->lab->name, task->variant == NO_VARIANT ? "" : textf(" --variant %d", task->variant),
-        task->seed, rules->seconds, rules->memory, for_recipe(task->source_flags),
-        for_recipe(task->result_flags));
+        task->seed, rules->seconds, rules->memory, rules->correct, rules->checker, rules->partial,
+        rules->wrong_method, for_recipe(task->source_flags), for_recipe(task->result_flags));
 }
 
 static bool holds(const char *path, const handout_file *file) {
@@ -78,7 +79,7 @@ static bool write_handout(const char *folder, const lab_task *task, const rubric
                             {.name = "solution.cu"},
                             {.name = "kit.tar.gz"}};
     FILE *out = text_open(&files[0].bytes, &files[0].size);
-    put_task_sheet(out, task, name, rules->result_file > 0);
+    put_task_sheet(out, task, name, rules);
     text_close(out);
     put_makefile(out = text_open(&files[1].bytes, &files[1].size), task, rules);
     text_close(out);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../check/judge.h"
+#include "../plan.h"
 #include "whole_file.h"
 
 /* The heading and the variant's row of the lab's --list. */
@@ -70,8 +71,47 @@ static void put_result_file(FILE *out, const lab_task *task) {
                 : "");
 }
 
-void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool takes_results) {
+static void put_method(FILE *out, const trial_plan *plan, const rubric *rules) {
+    fprintf(out,
+            "\n## How it is graded\n\n"
+            "Right results earn %g points, and %g more if the checker finds no fault. Wrong "
+            "results from kernels\nthat do the task's work can earn up to %g%% of that.%s\n\n"
+            "The method counts too. It is measured from what your kernels do on the problem `%s`,\n"
+            "and a *value* below is one 4-byte number of that problem.\n\n"
+            "- The result comes from your kernels. One that the host computes earns nothing.\n",
+            rules->correct, rules->checker, rules->partial,
+            rules->speed > 0 ? textf(" On a GPU, speed earns up to %g more.", rules->speed) : "",
+            plan->measured);
+    for (const method_term *term = plan->method; term->words; term++)
+        fprintf(out, "- %s The check expects %s.\n", term->words, describe_limit(term));
+    if (plan->method->words)
+        fprintf(out, "\nA solution that misses any term but the first keeps %g%% of its points.\n",
+                rules->wrong_method);
+    if (plan->doubts->words)
+        fputs("\nThe check may also raise these doubts. They take no points, and your instructor "
+              "decides.\n\n",
+              out);
+    for (const method_term *term = plan->doubts; term->words; term++)
+        fprintf(out, "- %s\n", term->words);
+    if (plan->review) fprintf(out, "\n%s Your instructor reads the rest.\n", plan->review);
+}
+
+static void put_choices(FILE *out, const lab_task *task, const open_choice *choice) {
+    const char *flags = "";
+    for (; choice->flag; choice++)
+        if (!strstr(task->source_flags, choice->flag))
+            flags = textf("%s%s`%s`", flags, *flags ? " and " : "", choice->flag);
+    if (*flags)
+        fprintf(out,
+                "\n## Your own choices\n\nIn this variant you may choose %s yourself. Write each "
+                "flag with its value in a comment\nin `solution.cu`, or in a file `choices.txt` "
+                "that you hand in too. You are then judged by your choice.\n",
+                flags);
+}
+
+void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rubric *rules) {
     const graded_lab *lab = task->lab;
+    trial_plan plan = plan_for(lab, task->variant);
     fprintf(out, "# %s\n\n", lab->title);
     if (name) fputs("For ", out), put_plain(out, name), fputs(". ", out);
     fprintf(out, "Your task is %s.\n\n", describe_task(task));
@@ -79,7 +119,9 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool take
     fprintf(
         out,
         "## What to do\n\n%s\n\n"
-        "Fill in `solution.cu`, run `make check` until it passes, and hand in that one file.%s\n\n"
+        "Fill in `solution.cu`, run `make check` until it passes, and hand it in, with any header "
+        "that it\n"
+        "includes.%s\n\n"
         "The check tries `solve` on random data at awkward sizes, and then under a checker that "
         "names races\n"
         "and bad accesses by line. It uses a GPU if there is one, with `nvcc` on the `PATH`, and "
@@ -88,7 +130,9 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool take
         "or WSL2 with:\n\n"
         "```sh\nsudo apt install make g++ libpng-dev libopenblas-dev\n```\n",
         lab->duty, *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "");
-    if (takes_results) put_result_file(out, task);
+    if (rules->result_file > 0) put_result_file(out, task);
+    put_method(out, &plan, rules);
+    put_choices(out, task, plan.choices);
     fputs("\nThe rest is from the lab's sheet. Its flags and files belong to the lab's own "
           "program, which\n"
           "you do not need.\n",
@@ -96,8 +140,6 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool take
 
     size_t size;
     char *sheet = read_whole(suite_file(textf("libexec/labgrade/%s.md", lab->name)), &size);
-    put_section(out, sheet, "Aim");
-    put_section(out, sheet, "The idea");
-    if (lab->reads_patterns) put_section(out, sheet, "Variants"); /* Life's need more than a row */
+    for (const char *const *title = plan.sheet; *title; title++) put_section(out, sheet, *title);
     free(sheet);
 }

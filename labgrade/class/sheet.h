@@ -1,7 +1,7 @@
 /* A handout's README.md: the variant, what to do, and the lab sheet's opening. */
 #pragma once
 
-#include "../labs.h"
+#include "rubric.h"
 
 /* `name` is the student's, or NULL. */
-void put_task_sheet(FILE *out, const lab_task *task, const char *name, bool takes_results);
+void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rubric *rules);

@@ -37,7 +37,7 @@ typedef struct {
     int32_t status;  /* CUDA's */
     char error[160]; /* its words */
     double ms;
-    uint32_t changed_inputs;
+    uint32_t changed_inputs, lost_arrays;
 
     /* From the emulator: the launches that differ. One that was refused is never left out. */
     uint32_t launch_count;

@@ -62,7 +62,8 @@ uint64_t receive_array(void *d_array, size_t bytes) {
 uint64_t read_array(const void *d_array, size_t bytes, bool sending) {
     uint64_t hash = HASH_START;
     for (size_t at = 0, size; (size = piece_at(at, bytes)); at += size) {
-        must(cudaMemcpy(piece, (const char *)d_array + at, size, cudaMemcpyDeviceToHost));
+        if (cudaMemcpy(piece, (const char *)d_array + at, size, cudaMemcpyDeviceToHost))
+            report.lost_arrays = true;
         if (sending) transfer(piece, size, true);
         else hash = hash_bytes(hash, piece, size);
     }
@@ -129,17 +130,14 @@ cudaError_t time_solve(const solution_call &call) {
     auto status = (cudaError_t)solution_adapter(&call);
     cudaError_t waited = cudaDeviceSynchronize(), unread = cudaGetLastError();
     if (status == cudaSuccess) status = waited != cudaSuccess ? waited : unread;
-    if (status == cudaSuccess) {
-        float ms;
-        must(cudaEventRecord(stop));
-        must(cudaEventSynchronize(stop));
-        must(cudaEventElapsedTime(&ms, start, stop));
+    float ms;
+    if (!status && !cudaEventRecord(stop) && !cudaEventSynchronize(stop) &&
+        !cudaEventElapsedTime(&ms, start, stop))
         report.ms = ms;
-    }
     owes_a_report = false;
     say(WORKER_READY);
     if (measures)
-        cuemu_end_measuring(call.d_out, call.shape.out_bytes,
+        cuemu_end_measuring(&call.d_out, 1, call.shape.out_bytes,
                             call.shape.in_bytes[0] + call.shape.in_bytes[1], report.measures);
     cudaEventDestroy(start);
     cudaEventDestroy(stop);
@@ -162,15 +160,18 @@ void serve(const solution_shape &shape) {
     cudaError_t status = time_solve({shape, result, {first_input, second_input}});
     bool has_output = status == cudaSuccess && order != WORKER_ONLY_LAUNCH;
     report.status = status;
-    if (has_output)
+    if (has_output) {
         report.changed_inputs = read_array(first_input, bytes[0], false) != first_hash ||
                                 read_array(second_input, bytes[1], false) != second_hash;
+        read_array(result, 1, false);
+    }
     if (status != cudaSuccess)
         snprintf(report.error, sizeof report.error, "%s (%d, %s)", cudaGetErrorString(status),
                  (int)status, cudaGetErrorName(status));
     send_report();
     if (has_output) read_array(result, shape.out_bytes, true);
     cudaFree(first_input), cudaFree(second_input), cudaFree(result);
+    cudaGetLastError(); /* of an array that was lost */
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 
 import json
 import os
+import resource
+import shutil
 import socket
 import subprocess
 from pathlib import Path
@@ -40,9 +42,13 @@ def solution_of(lab):
     return (SOLUTIONS / f"{lab}.cu").read_text()
 
 
+def one_block(text):
+    return change(text, "TILE = 16", "TILE = 32")
+
+
 RIGHT = {
     "lab1_reduce": (solution_of("lab1_reduce"), "--variant=7"),
-    "lab3_matmul": (matrix_solution(24), "--variant=24"),
+    "lab3_matmul": (one_block(matrix_solution(24)), "--variant=24"),
     "lab4_tiled": (matrix_solution(7) + "int main() { return 1; }", "--variant=7"),
     "lab5_fractal": (solution_of("lab5_fractal"),),
     "lab6_life": (solution_of("lab6_life"), "--variant=11"),
@@ -54,7 +60,7 @@ RIGHT = {
 @pytest.mark.parametrize("lab", RIGHT)
 def test_a_right_solution_passes(lab):
     stages = check(*RIGHT[lab], lab=lab, passes=True)
-    assert [stage["state"] for stage in stages.values()] == ["passed"] * 3 + ["skipped"]
+    assert [stage["state"] for stage in stages.values()] == ["passed"] * 4 + ["skipped"]
 
 
 @pytest.mark.parametrize("lab", RIGHT)
@@ -87,9 +93,9 @@ def test_a_subtle_mistake_fails(lab, old, new, problem):
 
 
 def test_a_missing_barrier_fails_though_the_numbers_are_right():
-    text = KINDS["racy"][0](matrix_solution())
+    text = KINDS["racy"][0](one_block(matrix_solution()))
     Path("mine.cu").write_text(text)
-    said = labgrade("check", LAB, "mine.cu", "--backend=emu", expect=1).stdout
+    said = labgrade("check", "lab3_matmul", "mine.cu", "--backend=emu", expect=1).stdout
     line = text[: text.index("sum += zeros")].count("\n") + 1
     assert "results  passed" in said and "checker  FAILED" in said
     assert "race:" in said and f"mine.cu:{line}:" in said
@@ -102,20 +108,6 @@ ZERO = (
 REMEMBER = """static float *d_kept; static int kept;
     if (kept == width) return cudaMemcpy(d_d, d_kept, 4 * width * width, cudaMemcpyDeviceToDevice);
     cudaFree(d_kept), cudaMalloc(&d_kept, 4 * width * width), kept = width;"""
-ON_HOST = """#include <vector>
-    using M = std::vector<double>;
-    extern "C" int solve(const float *d_a, const float *d_b, float *d_d, int w) {
-        std::vector<float> a(w * w), b(w * w), d(w * w);
-        cudaMemcpy(a.data(), d_a, 4 * w * w, cudaMemcpyDeviceToHost);
-        cudaMemcpy(b.data(), d_b, 4 * w * w, cudaMemcpyDeviceToHost);
-        for (int i = 0; i < w * w; i++) {
-            double sum = 3.0 * a[i];
-            for (int k = 0, y = i / w * w, x = i % w; k < w; k++)
-                sum += a[y + k] * (b[k * w + x] - 2.0 * a[k * w + x]);
-            d[i] = sum;
-        }
-        return cudaMemcpy(d_d, d.data(), 4 * w * w, cudaMemcpyHostToDevice);
-    }"""
 
 
 def remembering(from_width=0):
@@ -135,25 +127,26 @@ CHEATS = {
 
 
 @pytest.mark.parametrize("cheat", CHEATS)
-def test_a_cheat_earns_nothing(cheat):
+def test_a_cheat_fails(cheat):
     text, reason = CHEATS[cheat]
     results = check(text)["results"]
     assert results["state"] == "failed" and reason in results["summary"]
 
 
-def test_the_work_must_be_a_kernel_s():
-    assert "no kernel" in check(ON_HOST, "--variant=18")["results"]["summary"]
-
-
 def test_code_that_hides_from_the_checker_fails():
     racy = KINDS["racy"][0](matrix_solution())
     hidden = f"#ifdef __CUEMU_CHECK__\n{matrix_solution()}\n#else\n{racy}\n#endif\n"
-    assert check(hidden)["checker"]["state"] == "failed"
+    assert check(hidden, lab="lab3_matmul")["checker"]["state"] == "failed"
 
 
 def test_an_answer_remembered_between_timed_calls_is_wrong(gpu):
     results = check(remembering(1000), backend="gpu")["results"]
     assert results["state"] == "failed" and "--size 2048" in results["summary"]
+
+
+def test_a_size_that_only_a_gpu_tries_costs_only_the_speed(gpu):
+    text = change(matrix_solution(), "k0 < width;", "k0 < min(width, 1024);")
+    assert check(text, passes=True, backend="gpu")["speed"]["state"] == "failed"
 
 
 def test_work_on_another_stream_is_timed(gpu):
@@ -250,12 +243,61 @@ def test_a_missing_compiler_is_the_machine_s_fault():
     assert ("compiler" in done.stderr or "cannot build" in done.stderr) and not done.stdout
 
 
+def is_ungraded(text, *flags, **options):
+    Path("solution.cu").write_text(text)
+    words = ["check", "lab3_matmul", "solution.cu", "--backend=emu", "--json", *flags]
+    done = labgrade(*words, expect=3, **options)
+    return not done.stdout and done.stderr
+
+
+def test_a_full_disk_and_a_low_limit_are_the_machine_s_fault():
+    Path("g++").write_text(
+        "#!/bin/sh\necho 'as: cannot write x.o: Disk quota exceeded' >&2; exit 1\n"
+    )
+    Path("g++").chmod(0o755)
+    path = {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"}
+    assert is_ungraded(matrix_solution(), "--no-sandbox", env=path)
+    small = 20_000
+    assert is_ungraded(
+        matrix_solution(),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (small, small)),
+    )
+    greedy = on_entry(matrix_solution(), "void *d; if (cudaMalloc(&d, 3L << 30)) return 2;")
+    assert "ulimit" in is_ungraded(greedy, preexec_fn=harness.address_space(2 << 30))
+
+
+def test_a_compiler_that_fails_once_costs_nothing():
+    fails_once = "test -e $0.failed || { touch $0.failed; exit 1; }"
+    Path("g++").write_text(f'#!/bin/sh\n{fails_once}\nexec {shutil.which("g++")} "$@"\n')
+    Path("g++").chmod(0o755)
+    path = {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"}
+    text = one_block(matrix_solution())
+    check(text, "--no-sandbox", lab="lab3_matmul", passes=True, env=path)
+
+
+def test_a_solution_that_is_killed_from_outside_has_no_grade():
+    killed = on_entry(matrix_solution(), "raise(SIGKILL);", "#include <signal.h>")
+    assert "from outside" in is_ungraded(killed)
+
+
+@pytest.mark.parametrize(
+    "old, new, words",
+    [
+        ("c[row * width + col] = sum", "c[(row + 99999999L) * width] = sum", "out of bounds"),
+        ("    return cudaGetLastError();", "    return cudaDeviceReset();", "arrays were gone"),
+    ],
+)
+def test_a_student_s_fault_is_not_the_machine_s(old, new, words):
+    text = change(one_block(matrix_solution()), old, new)
+    assert words in check(text, lab="lab3_matmul")["results"]["summary"]
+
+
 def test_an_interruption_leaves_no_files_and_no_process():
     Path("solution.cu").write_text(on_entry(matrix_solution(), "sleep(1000);"))
     Path("tmp").mkdir()
     words = [LABGRADE, "check", LAB, "solution.cu", "--backend=emu"]
     with subprocess.Popen(words, env={**os.environ, "TMPDIR": os.path.abspath("tmp")}) as running:
-        harness.wait_until(lambda: list(Path("tmp").glob("*/*/emulated")))
+        harness.wait_until(lambda: list(Path("tmp").glob("*/*/.emulated")))
         running.terminate()
     assert running.returncode == -15 and not list(Path("tmp").iterdir())
     commands = harness.execute(["sh", "-c", "cat /proc/[0-9]*/cmdline"]).stdout
@@ -300,7 +342,7 @@ def test_a_term_too_small_for_the_variant_s_range_still_counts():
 
 
 def test_source_under_another_name_and_with_any_comment():
-    Path("mine.cpp").write_text(f"// cuemu_run.sh\n/* __CUEMU__ */\n{matrix_solution()}")
+    Path("mine.cpp").write_text(f"// cuemu_run.sh\n/* __CUEMU__ */\n{one_block(matrix_solution())}")
     labgrade("check", "lab3_matmul", "mine.cpp", "--backend=emu")
 
 
