@@ -30,7 +30,7 @@ std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaErro
     if (threads > kernel.max_threads)
         return formatted("a block of %zu threads is over the limit of %u", threads,
                          kernel.max_threads);
-    if (refusal == cudaErrorInvalidValue)
+    if (is_possible_shape(launch) && refusal == cudaErrorInvalidValue)
         return formatted("%zu bytes of shared memory are over the limit", launch.dynamic_shared);
     return formatted("a grid of (%u, %u, %u) blocks of (%u, %u, %u) threads was refused", g.x, g.y,
                      g.z, b.x, b.y, b.z);
@@ -88,6 +88,8 @@ public:
     }
 
     void error_was_read() override { unread_failures.clear(); }
+    void work_begins(const Work &) override {}
+    void event_read_early() override {}
     void host_waited() override { order.host_waited = order.clock; }
 
     bool launch_begins(const Kernel &kernel, const Launch &launch, cudaError_t refusal) override {

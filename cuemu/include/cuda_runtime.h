@@ -2,7 +2,6 @@
  * docs/emulator.md lists what is modelled. */
 #pragma once
 
-#define CUDART_VERSION 13000
 #define CUDART_CB
 
 #define __host__
@@ -29,6 +28,7 @@
 
 #include "cuemu/atomics.h"
 #include "cuemu/floats.h"
+#include "cuemu/heap.h"
 #include "cuemu/intrinsics.h"
 #include "cuemu/launch.h"
 #include "cuemu/sync.h"

@@ -9,14 +9,17 @@
 #include <mutex>
 #include <unistd.h>
 
+#include "../include/cuemu/atomics.h"
+#include "separation.h"
+#include "work.h"
+
 using namespace cuemu;
 
 namespace {
 
-/* A kernel that runs off an array lands in a margin, not in the C library's bookkeeping. The bytes
- * nearest the array are watched; read as floats, they are huge. */
-constexpr size_t WATCHED = 1024, MARGIN = 1 << 16, MOST_POISONED = 1 << 30;
-constexpr int CANARY = 0x7F;
+constexpr size_t MOST_POISONED = 1 << 30;
+/* The host gets a copy of its own of a variable up to this size. */
+constexpr size_t MOST_DOUBLED = 1 << 16;
 
 struct Table {
     std::mutex lock;
@@ -30,8 +33,6 @@ Table &table() {
     return *only;
 }
 
-/* Whether the emulator allocated it, between margins. */
-bool is_ours(Space space) { return is_on_card(space) || space == Space::pinned; }
 size_t cost_of(size_t bytes, Space space) { return is_on_card(space) ? bytes : 0; }
 
 size_t saturated_product(size_t a, size_t b) {
@@ -39,29 +40,31 @@ size_t saturated_product(size_t a, size_t b) {
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
-bool is_untouched(const char *watched) {
-    return watched[0] == CANARY && memcmp(watched, watched + 1, WATCHED - 1) == 0;
-}
-
-char *with_margins(size_t bytes) {
-    void *block;
-    if (posix_memalign(&block, 256, 2 * MARGIN + bytes + bytes / 4) != 0) return nullptr;
-    char *start = static_cast<char *>(block) + MARGIN;
-    memset(start - WATCHED, CANARY, WATCHED);
-    memset(start + bytes, CANARY, WATCHED);
+char *with_canaries(size_t bytes) {
+    char *start = map_with_margins(bytes);
+    if (!start) return nullptr;
+    memset(start - WATCHED_BYTES, CANARY, WATCHED_BYTES);
+    memset(start + bytes, CANARY, WATCHED_BYTES);
     return start;
 }
 
-void enter(void *memory, size_t bytes, Space space) {
+void enter(void *memory, size_t bytes, Space space, char *other_copy = nullptr) {
+    Allocation allocation = {static_cast<char *>(memory), bytes, space, false, other_copy};
+    if (!observer && space == Space::device) close_new_allocation(allocation);
     std::lock_guard<std::mutex> hold(table().lock);
-    table().by_start[static_cast<char *>(memory)] = {static_cast<char *>(memory), bytes, space,
-                                                     false};
+    table().by_start[allocation.start] = allocation;
     table().used += cost_of(bytes, space);
 }
 
+std::optional<Allocation> last_starting_by(const void *pointer) {
+    std::lock_guard<std::mutex> hold(table().lock);
+    auto after = table().by_start.upper_bound(static_cast<const char *>(pointer));
+    if (after == table().by_start.begin()) return std::nullopt;
+    return (--after)->second;
+}
+
 cudaError_t allocate(void **pointer, size_t bytes, Space space) {
-    if (cudaError_t error = sticky_error()) return error;
-    if (!pointer) return fail(cudaErrorInvalidValue);
+    if (cudaError_t error = require(pointer)) return error;
     *pointer = nullptr;
     if (bytes == 0) return cudaSuccess;
     size_t free_bytes = 0;
@@ -69,46 +72,77 @@ cudaError_t allocate(void **pointer, size_t bytes, Space space) {
     /* The checker explains its own limit, unless the size is one that no card has either. */
     if (bytes > SIZE_MAX >> 26 || (!observer && cost_of(bytes, space) > free_bytes))
         return fail(cudaErrorMemoryAllocation);
-    void *start = observer ? observer->allocate(bytes, space, nullptr) : with_margins(bytes);
+    void *start = observer ? observer->allocate(bytes, space, nullptr) : with_canaries(bytes);
     if (!start) return fail(cudaErrorMemoryAllocation);
-    /* Programs get away with counting on managed memory to start as zeros. */
-    if (space == Space::managed) memset(start, 0, bytes);
-    else if (bytes <= MOST_POISONED) memset(start, 0xFF, bytes);
+    /* Managed memory stays as zeros, which programs get away with counting on. */
+    if (space != Space::managed && bytes <= MOST_POISONED) memset(start, 0xFF, bytes);
     enter(*pointer = start, bytes, space);
     return cudaSuccess;
 }
 
 void discard(const Allocation &allocation) {
+    {
+        std::lock_guard<std::mutex> hold(table().lock);
+        if (!table().by_start.erase(allocation.start)) return;
+        table().used -= cost_of(allocation.bytes, allocation.space);
+    }
     if (observer) observer->release(allocation.start);
-    else if (is_ours(allocation.space)) free(allocation.start - MARGIN);
-    std::lock_guard<std::mutex> hold(table().lock);
-    table().used -= cost_of(allocation.bytes, allocation.space);
-    table().by_start.erase(allocation.start);
+    else if (allocation.has_margins()) unmap(allocation);
 }
 
-cudaError_t release(const char *call, void *pointer, Space space) {
-    if (cudaError_t error = wait_for_device()) return error;
-    if (!pointer) return cudaSuccess;
+/* Without a stream, the host first waits for all work, any of which may be using the memory. */
+cudaError_t release(const char *call, void *pointer, Space space,
+                    std::optional<cudaStream_t> stream = {}) {
+    if (!pointer) return sticky_error();
+    if (cudaError_t error = stream ? require_stream(*stream) : wait_for_device()) return error;
     std::optional<Allocation> found = allocation_at(pointer);
     if (!found ||
         (found->space != space && (found->space != Space::managed || space != Space::device)))
         return refuse_pointer(call, "the pointer", pointer, 0,
-                              space == Space::device ? Misuse::not_device : Misuse::not_pinned);
+                              space == Space::device ? Misuse::not_device : Misuse::not_pinned,
+                              space == Space::registered && !found
+                                  ? cudaErrorHostMemoryNotRegistered
+                                  : cudaErrorInvalidValue);
     if (found->start != pointer)
         return refuse_pointer(call, "the pointer", pointer, 0, Misuse::not_start);
-    discard(*found);
-    return cudaSuccess;
+    /* Another stream's work may still be queued, and the memory must outlast it. */
+    if (stream) catch_up();
+    return issue({Work::Kind::other, call}, stream.value_or(nullptr),
+                 stream ? Pace::at_once : Pace::host_waits, [=] { discard(*found); });
 }
 
 } // namespace
 
 std::optional<Allocation> cuemu::allocation_at(const void *pointer) {
-    std::lock_guard<std::mutex> hold(table().lock);
-    auto after = table().by_start.upper_bound(static_cast<const char *>(pointer));
-    if (after == table().by_start.begin()) return std::nullopt;
-    const Allocation &found = (--after)->second;
-    return pointer < found.start + found.bytes ? std::optional(found) : std::nullopt;
+    std::optional<Allocation> found = last_starting_by(pointer);
+    return found && found->holds(pointer) ? found : std::nullopt;
 }
+
+std::optional<Allocation> cuemu::allocation_around(const void *pointer) {
+    const char *at = static_cast<const char *>(pointer);
+    if (std::optional<Allocation> found = allocation_at(at)) return found;
+    std::optional<Allocation> near = last_starting_by(at + WATCHED_BYTES);
+    return near && near->has_margins() && near->holds(at - WATCHED_BYTES) ? near : std::nullopt;
+}
+
+std::vector<Allocation> cuemu::all_allocations() {
+    std::lock_guard<std::mutex> hold(table().lock);
+    std::vector<Allocation> all;
+    for (const auto &[start, allocation] : table().by_start) all.push_back(allocation);
+    return all;
+}
+
+cudaMemoryType cuemu::memory_type(const void *pointer) {
+    std::optional<Allocation> found = allocation_at(pointer);
+    if (!found) return cudaMemoryTypeUnregistered;
+    if (found->is_device_only()) return cudaMemoryTypeDevice;
+    return found->space == Space::managed || found->space == Space::managed_variable
+               ? cudaMemoryTypeManaged
+               : cudaMemoryTypeHost;
+}
+
+/* For an address that an atomic has been given. */
+bool cuemu::is_shared(const void *address) { return !allocation_at(address); }
 
 cudaError_t cuemu::refuse_pointer(const char *call, const char *role, const void *pointer,
                                   size_t bytes, Misuse misuse, cudaError_t error) {
@@ -116,19 +150,9 @@ cudaError_t cuemu::refuse_pointer(const char *call, const char *role, const void
     return fail(error);
 }
 
-bool cuemu::find_overrun(Overrun *overrun) {
-    std::lock_guard<std::mutex> hold(table().lock);
-    for (const auto &[start, allocation] : table().by_start) {
-        if (!is_ours(allocation.space)) continue;
-        *overrun = {allocation.bytes, !is_untouched(start + allocation.bytes)};
-        if (overrun->past_end || !is_untouched(start - WATCHED)) return true;
-    }
-    return false;
-}
-
 void cuemu::release_allocations() {
-    for (const auto &[start, allocation] : std::map(table().by_start))
-        if (is_ours(allocation.space) || allocation.space == Space::registered) discard(allocation);
+    for (const Allocation &allocation : all_allocations())
+        if (!is_declared(allocation.space)) discard(allocation);
 }
 
 size_t cuemu::total_memory() {
@@ -144,7 +168,10 @@ size_t cuemu::total_memory() {
 /* The checker has nothing to watch in a const variable, and the host may read one. */
 void Symbol::enlist(void *address, size_t bytes, const char *name, Space space, bool is_const) {
     if (observer && !is_const) observer->adopt(address, bytes, space, name);
-    enter(address, bytes, space);
+    bool is_doubled =
+        !observer && !is_const && space != Space::managed_variable && bytes <= MOST_DOUBLED;
+    enter(address, bytes, space,
+          is_doubled ? static_cast<char *>(memcpy(new char[bytes], address, bytes)) : nullptr);
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes) {
@@ -153,12 +180,18 @@ cudaError_t cudaMalloc(void **pointer, size_t bytes) {
 cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
     return allocate(pointer, bytes, Space::pinned);
 }
-cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        return fail(cudaErrorInvalidValue);
     return allocate(pointer, bytes, Space::managed);
+}
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
+    return release("cudaFreeAsync", pointer, Space::device, stream);
 }
 cudaError_t cudaFree(void *pointer) { return release("cudaFree", pointer, Space::device); }
 cudaError_t cudaFreeHost(void *pointer) { return release("cudaFreeHost", pointer, Space::pinned); }
 cudaError_t cudaHostUnregister(void *pointer) {
+    if (!pointer) return fail(cudaErrorInvalidValue);
     return release("cudaHostUnregister", pointer, Space::registered);
 }
 
@@ -176,14 +209,20 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *memory, cudaExtent extent) {
                            saturated_product(extent.height, extent.depth));
 }
 
-cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned /*flags*/) {
-    if (!pointer || bytes == 0 || allocation_at(pointer)) return fail(cudaErrorInvalidValue);
+cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags) {
+    if (cudaError_t error = require(pointer && bytes && flags < 2 * cudaHostRegisterReadOnly))
+        return error;
+    std::optional<Allocation> last = last_starting_by(static_cast<char *>(pointer) + bytes - 1);
+    if (last && last->holds(pointer))
+        return fail(last->space == Space::registered ? cudaErrorHostMemoryAlreadyRegistered
+                                                     : cudaErrorInvalidValue);
     if (observer) observer->adopt(pointer, bytes, Space::registered, nullptr);
     enter(pointer, bytes, Space::registered);
     return cudaSuccess;
 }
 
-cudaError_t cudaHostGetDevicePointer(void **d_pointer, void *pointer, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void **d_pointer, void *pointer, unsigned flags) {
+    if (cudaError_t error = require(flags == 0)) return error;
     std::optional<Allocation> found = allocation_at(pointer);
     if (!d_pointer || !found || found->is_device_only())
         return refuse_pointer("cudaHostGetDevicePointer", "the pointer", pointer, 0,
@@ -194,13 +233,10 @@ cudaError_t cudaHostGetDevicePointer(void **d_pointer, void *pointer, unsigned /
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer) {
     if (!attributes) return fail(cudaErrorInvalidValue);
-    std::optional<Allocation> found = allocation_at(pointer);
+    cudaMemoryType type = memory_type(pointer);
     void *same = const_cast<void *>(pointer);
-    bool is_managed =
-        found && (found->space == Space::managed || found->space == Space::managed_variable);
-    if (!found) *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, same};
-    else if (found->is_device_only()) *attributes = {cudaMemoryTypeDevice, 0, same, nullptr};
-    else *attributes = {is_managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0, same, same};
+    if (type == cudaMemoryTypeUnregistered) *attributes = {type, -2, nullptr, same};
+    else *attributes = {type, 0, same, type == cudaMemoryTypeDevice ? nullptr : same};
     return cudaSuccess;
 }
 
@@ -215,6 +251,7 @@ cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
 }
 
 cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol) {
+    if (cudaError_t error = sticky_error()) return error;
     std::optional<Allocation> found = allocation_at(symbol);
     if (!found || found->start != symbol ||
         !(found->is_variable() || found->space == Space::managed_variable))

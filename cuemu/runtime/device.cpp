@@ -1,4 +1,4 @@
-/* The one emulated device. What it does not have (clocks, a bus, a driver) reads as zero. */
+/* The one emulated device. What it does not have (a bus, a cache) reads as zero. */
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -21,8 +21,8 @@ cudaError_t answer(int *to, int value) {
 
 cudaError_t cudaGetDeviceCount(int *count) { return answer(count, 1); }
 cudaError_t cudaGetDevice(int *device) { return answer(device, 0); }
-cudaError_t cudaDriverGetVersion(int *version) { return answer(version, 0); }
-cudaError_t cudaRuntimeGetVersion(int *version) { return answer(version, 0); }
+cudaError_t cudaDriverGetVersion(int *version) { return answer(version, CUDART_VERSION); }
+cudaError_t cudaRuntimeGetVersion(int *version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaDeviceSynchronize() { return wait_for_device(); }
 
 cudaError_t cudaDeviceReset() {
@@ -36,20 +36,21 @@ cudaError_t cudaDeviceReset() {
 static size_t limits[] = {1 << 10, 1 << 20, 1 << 23};
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-    if ((unsigned)limit > cudaLimitMallocHeapSize) return fail(cudaErrorInvalidValue);
+    if (cudaError_t error = require((unsigned)limit <= cudaLimitMallocHeapSize)) return error;
     limits[limit] = value;
     return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
-    if (!value || (unsigned)limit > cudaLimitMallocHeapSize) return fail(cudaErrorInvalidValue);
+    if (cudaError_t error = require(value && (unsigned)limit <= cudaLimitMallocHeapSize))
+        return error;
     *value = limits[limit];
     return cudaSuccess;
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void * /*kernel*/,
                                                           int threads, size_t shared_bytes) {
-    if (threads < 1) return fail(cudaErrorInvalidValue);
+    if (cudaError_t error = require(threads > 0)) return error;
     size_t by_threads =
         threads > (int)MAX_THREADS ? 0 : 2 * MAX_THREADS / 32 / ((threads + 31) / 32);
     return answer(blocks, (int)std::min({by_threads, MAX_BLOCKS,
@@ -83,11 +84,14 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     card.sharedMemPerBlock = SHARED_BYTES;
     card.sharedMemPerBlockOptin = SHARED_BYTES_OPT_IN;
     card.sharedMemPerMultiprocessor = SHARED_BYTES_OPT_IN + 1024;
-    card.integrated = card.unifiedAddressing = card.managedMemory = card.canMapHostMemory = 1;
-    card.concurrentManagedAccess = card.deviceOverlap = 1;
+    card.reservedSharedMemPerBlock = 1024;
+    card.clockRate = 1000000; /* in kHz, as clock64 counts nanoseconds */
+    card.unifiedAddressing = card.managedMemory = card.canMapHostMemory = 1;
+    card.concurrentManagedAccess = card.deviceOverlap = card.concurrentKernels = 1;
+    card.asyncEngineCount = card.hostRegisterSupported = card.canUseHostPointerForRegisteredMem = 1;
     card.maxBlocksPerMultiProcessor = MAX_BLOCKS;
     card.memPitch = MAX_GRID_X;
-    card.textureAlignment = PITCH_BYTES;
+    card.textureAlignment = card.surfaceAlignment = PITCH_BYTES;
     *properties = card;
     return cudaSuccess;
 }
@@ -95,39 +99,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
     cudaDeviceProp card{};
     if (cudaError_t error = cudaGetDeviceProperties(&card, device)) return error;
-    switch (attribute) {
-    case cudaDevAttrMaxThreadsPerBlock: return answer(value, card.maxThreadsPerBlock);
-    case cudaDevAttrMaxSharedMemoryPerBlock: return answer(value, (int)card.sharedMemPerBlock);
-    case cudaDevAttrWarpSize: return answer(value, card.warpSize);
-    case cudaDevAttrMultiProcessorCount: return answer(value, card.multiProcessorCount);
-    case cudaDevAttrComputeCapabilityMajor: return answer(value, card.major);
-    case cudaDevAttrComputeCapabilityMinor: return answer(value, card.minor);
-    case cudaDevAttrMaxThreadsPerMultiProcessor:
-        return answer(value, card.maxThreadsPerMultiProcessor);
-    case cudaDevAttrMaxSharedMemoryPerMultiprocessor:
-        return answer(value, (int)card.sharedMemPerMultiprocessor);
-    case cudaDevAttrMaxSharedMemoryPerBlockOptin:
-        return answer(value, (int)card.sharedMemPerBlockOptin);
-    case cudaDevAttrL2CacheSize: return answer(value, card.l2CacheSize);
-    case cudaDevAttrMaxBlockDimX:
-    case cudaDevAttrMaxBlockDimY:
-    case cudaDevAttrMaxBlockDimZ:
-        return answer(value, card.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX]);
-    case cudaDevAttrMaxGridDimX:
-    case cudaDevAttrMaxGridDimY:
-    case cudaDevAttrMaxGridDimZ:
-        return answer(value, card.maxGridSize[attribute - cudaDevAttrMaxGridDimX]);
-    case cudaDevAttrTotalConstantMemory: return answer(value, (int)card.totalConstMem);
-    case cudaDevAttrMaxRegistersPerBlock: return answer(value, card.regsPerBlock);
-    case cudaDevAttrManagedMemory:
-    case cudaDevAttrConcurrentManagedAccess: return answer(value, card.managedMemory);
-    case cudaDevAttrMaxBlocksPerMultiprocessor:
-        return answer(value, card.maxBlocksPerMultiProcessor);
-    case cudaDevAttrComputeMode:
-    case cudaDevAttrCooperativeLaunch:
-    case cudaDevAttrGlobalMemoryBusWidth:
-    case cudaDevAttrClockRate:
-    case cudaDevAttrMemoryClockRate: return answer(value, 0);
-    }
+#define CASE(name, number, property)                                                               \
+    case cudaDevAttr##name: return answer(value, (int)card.property);
+    switch (attribute) { CUEMU_ATTRIBUTES(CASE) }
     return fail(cudaErrorInvalidValue);
 }

@@ -1,18 +1,24 @@
 /* A launch as the host sees it: its configuration, its place in a stream, and its errors. */
 #include <algorithm>
+#include <cstring>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <unwind.h>
 
 #include "../checker/embedding.h"
-#include "allocations.h"
+#include "separation.h"
 
 namespace cuemu {
 namespace {
 
 thread_local Launch *pending_launch;
 
-std::mutex device_lock; /* one launch at a time; also guards dynamic_limits() */
+/* Whether this much fits beside a kernel's own shared memory shows only when it runs. A card says
+ * so at the launch, so such a launch is not queued. */
+constexpr size_t MUCH_SHARED = 8 << 10;
+
+std::mutex launch_lock; /* one launch at a time; also guards dynamic_limits() */
 bool (*watcher)(const cuemu_launch *);
 
 std::map<const void *, size_t> &dynamic_limits() {
@@ -25,14 +31,39 @@ bool within(dim3 size, unsigned x, unsigned y, unsigned z) {
 }
 
 cudaError_t check_configuration(const Kernel &kernel, const Launch &launch, size_t dynamic_limit) {
-    size_t threads = volume(launch.block);
-    if (!within(launch.grid, MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ) ||
-        !within(launch.block, MAX_THREADS, MAX_THREADS, MAX_BLOCK_Z) || threads > MAX_THREADS)
-        return cudaErrorInvalidConfiguration;
-    if (threads > kernel.max_threads || launch.dynamic_shared > dynamic_limit)
-        return cudaErrorInvalidValue;
-    return is_stream(launch.stream) ? sticky_error() : cudaErrorInvalidResourceHandle;
+    bool is_valid = is_possible_shape(launch) && volume(launch.block) <= kernel.max_threads &&
+                    launch.dynamic_shared <= dynamic_limit;
+    return is_valid ? require_stream(launch.stream) : fail(cudaErrorInvalidValue);
 }
+
+/* A launch as it waits in the queue, with its own copy of the parameters. */
+struct QueuedLaunch {
+    struct alignas(256) Piece {
+        char bytes[256];
+    };
+
+    QueuedLaunch(const Kernel &original, const Launch &launch, size_t limit)
+        : kernel(original), shape(launch), shared_limit(limit),
+          parameters(original.body_bytes / sizeof(Piece) + 1) {
+        kernel.body = memcpy(parameters.data(), original.body, original.body_bytes);
+    }
+
+    void run() const {
+        running_kernel = kernel.name;
+        cudaError_t error = (observer ? run_blocks : run_and_inspect)(kernel, shape, shared_limit);
+        running_kernel = nullptr;
+        gather_device_output();
+        if (observer) error = observer->launch_ended(error);
+        /* A GPU would have refused too much shared memory at the launch, and stayed usable. */
+        if (error == cudaErrorInvalidValue) fail(error);
+        else if (error != cudaSuccess) set_sticky_error(error);
+    }
+
+    Kernel kernel;
+    Launch shape;
+    size_t shared_limit;
+    std::vector<Piece> parameters;
+};
 
 bool show_to_watcher(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
     dim3 grid = launch.grid, block = launch.block;
@@ -56,13 +87,21 @@ bool show_to_watcher(const Kernel &kernel, const Launch &launch, cudaError_t ref
 const char *volatile running_kernel;
 const char *kernel_name() { return running_kernel; }
 
+bool is_possible_shape(const Launch &launch) {
+    return within(launch.grid, MAX_GRID_X, MAX_GRID_YZ, MAX_GRID_YZ) &&
+           within(launch.block, MAX_THREADS, MAX_THREADS, MAX_BLOCK_Z) &&
+           volume(launch.block) <= MAX_THREADS;
+}
+
 Launch::Launch(dim3 grid_size, dim3 block_size, size_t shared_size, cudaStream_t on)
     : grid(grid_size), block(block_size), dynamic_shared(shared_size), stream(on),
       site(__builtin_return_address(0)), outer(pending_launch) {
     pending_launch = this;
 }
 
-Launch::~Launch() { pending_launch = outer; }
+Launch::~Launch() {
+    if (pending_launch == this) pending_launch = outer;
+}
 
 void run_grid(const Kernel &kernel) {
     if (!pending_launch) {
@@ -70,33 +109,23 @@ void run_grid(const Kernel &kernel) {
         fail(cudaErrorMissingConfiguration);
         return;
     }
-    std::lock_guard<std::mutex> hold(device_lock);
+    std::lock_guard<std::mutex> hold(launch_lock);
     /* The caller is the kernel function, whose address is what cudaFuncSetAttribute was given. */
     auto limit = dynamic_limits().end();
     if (!dynamic_limits().empty())
         limit = dynamic_limits().find(_Unwind_FindEnclosingFunction(__builtin_return_address(0)));
     bool opted_in = limit != dynamic_limits().end();
     cudaError_t refusal =
-        fail(check_configuration(kernel, *pending_launch, opted_in ? limit->second : SHARED_BYTES));
+        check_configuration(kernel, *pending_launch, opted_in ? limit->second : SHARED_BYTES);
     if (watcher && !show_to_watcher(kernel, *pending_launch, refusal)) return;
     if (observer && !observer->launch_begins(kernel, *pending_launch, refusal)) return;
     if (refusal) return;
 
-    running_kernel = kernel.name;
-    cudaError_t error =
-        run_blocks(kernel, *pending_launch, opted_in ? SHARED_BYTES_OPT_IN : SHARED_BYTES);
-    running_kernel = nullptr;
-    gather_device_output();
-    if (observer) error = observer->launch_ended(error);
-    /* A GPU would have refused too much shared memory at the launch, and stayed usable. */
-    if (error == cudaErrorInvalidValue) fail(error);
-    else if (error != cudaSuccess) set_sticky_error(error);
-    if (Overrun overrun; !observer && find_overrun(&overrun)) {
-        report_fault("kernel %s wrote %s an array of %zu bytes. Is a bounds check missing?",
-                     kernel.name, overrun.past_end ? "past the end of" : "before the start of",
-                     overrun.allocation_bytes);
-        set_sticky_error(cudaErrorIllegalAddress);
-    }
+    auto queued = std::make_shared<QueuedLaunch>(kernel, *pending_launch,
+                                                 opted_in ? SHARED_BYTES_OPT_IN : SHARED_BYTES);
+    issue({Work::Kind::launch, kernel.name, pending_launch->site}, pending_launch->stream,
+          pending_launch->dynamic_shared > MUCH_SHARED ? Pace::at_once : Pace::queued,
+          [queued] { queued->run(); });
 }
 
 } // namespace cuemu
@@ -105,10 +134,14 @@ void cuemu_watch_launches(bool (*watch)(const cuemu_launch *)) { cuemu::watcher 
 
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
     using namespace cuemu;
-    if (!kernel) return fail(cudaErrorInvalidDeviceFunction);
-    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return cudaSuccess;
-    if (value < 0 || (size_t)value > SHARED_BYTES_OPT_IN) return fail(cudaErrorInvalidValue);
-    std::lock_guard<std::mutex> hold(device_lock);
+    if (cudaError_t error = require(kernel, cudaErrorInvalidDeviceFunction)) return error;
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+        return require(value >= cudaSharedmemCarveoutDefault &&
+                       value <= cudaSharedmemCarveoutMaxShared);
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize ||
+        (size_t)value > SHARED_BYTES_OPT_IN)
+        return fail(cudaErrorInvalidValue);
+    std::lock_guard<std::mutex> hold(launch_lock);
     dynamic_limits()[kernel] = (size_t)value;
     return cudaSuccess;
 }

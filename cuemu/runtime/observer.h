@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "runtime.h"
+#include "work.h"
 
 namespace cuemu {
 
@@ -35,7 +35,10 @@ struct Observer {
     virtual size_t memory_limit() = 0;
 
     virtual void error_was_read() = 0;
+    /* Every launch, copy and fill, just before it runs. */
+    virtual void work_begins(const Work &work) = 0;
     virtual void host_waited() = 0;
+    virtual void event_read_early() = 0;
     /* False skips the launch. */
     virtual bool launch_begins(const Kernel &kernel, const Launch &launch, cudaError_t refusal) = 0;
     /* Returns the error that the program gets to see. */

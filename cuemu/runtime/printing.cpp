@@ -1,8 +1,9 @@
-/* printf and assert in kernels, and the host's wait, which is when their text appears. */
+/* printf and assert in kernels. What they print is held until the host waits. */
 #include <cstdarg>
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <printf.h>
 #include <string>
 
 #include "block.h"
@@ -40,6 +41,11 @@ Output &output() {
 
 } // namespace
 
+/* On a card it returns the number of its arguments. */
+static int count_arguments(const char *format) {
+    return (int)parse_printf_format(format, 0, nullptr);
+}
+
 int device_printf(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -54,7 +60,7 @@ int device_printf(const char *format, ...) {
         if ((output().bytes += text.size()) > MOST_HELD) output().gather(), output().show();
     }
     if (block) block->yield(); /* a warp prints one statement for all its lanes before the next */
-    return (int)text.size();
+    return block ? count_arguments(format) : (int)text.size();
 }
 
 void device_assert_fail(const char *test, const char *file, unsigned line, const char *function) {
@@ -76,11 +82,9 @@ void gather_device_output() {
 
 size_t unshown_device_output() { return output().bytes; }
 
-cudaError_t wait_for_device() {
-    if (observer) observer->host_waited();
+void show_device_output() {
     std::lock_guard<std::mutex> hold(output().lock);
     output().show();
-    return sticky_error();
 }
 
 } // namespace cuemu

@@ -40,6 +40,9 @@ extern const char *volatile running_kernel;
 
 inline bool is_in_kernel() { return place.stack_top != nullptr; }
 
+/* Whether a card has such a grid and such a block. */
+bool is_possible_shape(const Launch &launch);
+
 /* grid.cpp. `shared_limit` is the most shared memory that a block may have. */
 cudaError_t run_blocks(const Kernel &kernel, const Launch &launch, size_t shared_limit);
 
@@ -50,11 +53,14 @@ cudaError_t fail(cudaError_t error);
 void set_sticky_error(cudaError_t error);
 void clear_errors();
 cudaError_t sticky_error();
+bool kernel_has_failed(); /* as sticky_error, but cudaGetLastError does not learn of it */
 
-/* Any call that would make the host wait. It also shows what kernels have printed. */
-cudaError_t wait_for_device();
+/* How most calls begin: the sticky error if there is one, and else `error` unless `is_valid`. */
+cudaError_t require(bool is_valid, cudaError_t error = cudaErrorInvalidValue);
+
 /* After a launch: puts what it printed in the order of its blocks. */
 void gather_device_output();
+void show_device_output();
 size_t unshown_device_output(); /* in bytes */
 
 /* Prints a fault of the program's that the plain emulator has noticed, and keeps the first. */
@@ -68,5 +74,6 @@ extern char first_fault[512]; /* not a string, as it is read after static destru
 bool setting(const char *name, unsigned long long *value);
 
 bool is_stream(cudaStream_t stream);
+cudaError_t require_stream(cudaStream_t stream);
 
 } // namespace cuemu

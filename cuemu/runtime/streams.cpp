@@ -1,20 +1,25 @@
-/* Streams and events. Work runs when it is issued, which is one of the orders a GPU may choose. */
-#include <chrono>
+/* The runtime's calls on streams and events. */
+#include <memory>
 #include <mutex>
 #include <set>
+#include <utility>
 
-#include "runtime.h"
+#include "observer.h"
+#include "work.h"
 
 using namespace cuemu;
 
-struct CUstream_st {};
-
 struct CUevent_st {
-    bool timed, recorded;
-    std::chrono::steady_clock::time_point when;
+    bool is_timed;
+    Moment moment = {}, last_polled = {};
+    std::shared_ptr<Time> when =
+        {}; /* null until it is recorded; the queue may outlive the event */
 };
 
 namespace {
+
+/* A host that has been busy or asleep for this long finds the device idle. */
+constexpr std::chrono::milliseconds LONG_ABSENCE(200);
 
 template <class T> class Handles {
 public:
@@ -24,15 +29,16 @@ public:
     }
 
     cudaError_t create(T **handle, const T &value) {
-        if (!handle) return fail(cudaErrorInvalidValue);
+        if (cudaError_t error = require(handle)) return error;
         std::lock_guard<std::mutex> hold(lock);
         *handle = *live.insert(new T(value)).first;
         return cudaSuccess;
     }
 
     cudaError_t destroy(T *handle) {
+        if (cudaError_t error = require(has(handle), cudaErrorInvalidResourceHandle)) return error;
         std::lock_guard<std::mutex> hold(lock);
-        if (!live.erase(handle)) return fail(cudaErrorInvalidResourceHandle);
+        live.erase(handle);
         delete handle;
         return cudaSuccess;
     }
@@ -50,27 +56,48 @@ private:
 using Streams = Handles<CUstream_st>;
 using Events = Handles<CUevent_st>;
 
-bool is_event(cudaEvent_t event) { return Events::all().has(event); }
-
-cudaError_t require(bool handles_are_valid) {
-    return handles_are_valid ? sticky_error() : fail(cudaErrorInvalidResourceHandle);
+cudaError_t require_event(cudaEvent_t event) {
+    return require(Events::all().has(event), cudaErrorInvalidResourceHandle);
 }
 
-cudaError_t wait_if(bool handles_are_valid) {
-    return handles_are_valid ? wait_for_device() : fail(cudaErrorInvalidResourceHandle);
+/* "Not ready" is an answer and no failure, so cudaGetLastError does not repeat it. */
+cudaError_t look_at(const Moment &moment) {
+    bool is_ready =
+        moment.has_passed() || std::chrono::steady_clock::now() - last_issue_time() > LONG_ABSENCE;
+    return is_ready ? wait_for(moment) : cudaErrorNotReady;
+}
+
+/* Work is unfinished the first time that the host asks about it, and finished the second. */
+cudaError_t poll(const Moment &moment, Moment &last_polled) {
+    return std::exchange(last_polled, moment).last_by_stream == moment.last_by_stream
+               ? wait_for(moment)
+               : look_at(moment);
+}
+
+/* The host may be waiting for the function itself, so it cannot be left in the queue. The checker
+ * does not follow the host's own locks, and so must take it that the host does wait. */
+cudaError_t prepare_host_function(const char *call, cudaStream_t stream) {
+    return issue({Work::Kind::other, call}, stream, observer ? Pace::host_waits : Pace::at_once,
+                 [] {});
 }
 
 } // namespace
 
-bool cuemu::is_stream(cudaStream_t stream) { return !stream || Streams::all().has(stream); }
+bool cuemu::is_stream(cudaStream_t stream) {
+    return !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread ||
+           Streams::all().has(stream);
+}
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream) { return Streams::all().create(stream, {}); }
+cudaError_t cuemu::require_stream(cudaStream_t stream) {
+    return require(is_stream(stream), cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return Streams::all().destroy(stream); }
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_if(is_stream(stream)); }
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_if(is_stream(stream)); }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
-    return flags > cudaStreamNonBlocking ? fail(cudaErrorInvalidValue) : cudaStreamCreate(stream);
+    if (cudaError_t error = require(flags <= cudaStreamNonBlocking)) return error;
+    return Streams::all().create(stream, new_stream(flags == cudaStreamDefault));
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int /*priority*/) {
@@ -80,46 +107,83 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, i
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     if (least) *least = 0;
     if (greatest) *greatest = 0;
+    return sticky_error();
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    if (cudaError_t error = require_stream(stream)) return error;
+    return wait_for(end_of(stream));
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+    if (cudaError_t error = require_stream(stream)) return error;
+    return poll(end_of(stream), stream_of(stream).last_polled);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    if (cudaError_t error = require_stream(stream)) return error;
+    if (cudaError_t error = require_event(event)) return error;
+    if (cudaError_t error = require(flags <= 1)) return error;
+    hold_until(stream, event->moment);
     return cudaSuccess;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
-    if (cudaError_t error = wait_if(is_stream(stream))) return error;
-    function(data);
+    if (cudaError_t error = require_stream(stream)) return error;
+    if (!function) return fail(cudaErrorInvalidValue);
+    prepare_host_function("cudaLaunchHostFunc", stream);
+    if (!kernel_has_failed()) function(data);
     return cudaSuccess;
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
-                                  unsigned /*flags*/) {
+                                  unsigned flags) {
     if (!is_stream(stream)) return fail(cudaErrorInvalidResourceHandle);
-    function(stream, wait_for_device(), data);
+    if (!function || flags) return fail(cudaErrorInvalidValue);
+    prepare_host_function("cudaStreamAddCallback", stream);
+    function(stream, sticky_error(), data);
     return cudaSuccess;
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-    return require(is_stream(stream) && is_event(event));
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, 0); }
 cudaError_t cudaEventDestroy(cudaEvent_t event) { return Events::all().destroy(event); }
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_if(is_event(event)); }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_if(is_event(event)); }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
-    return Events::all().create(event, {!(flags & cudaEventDisableTiming), false, {}});
+    if (cudaError_t error = require(flags < 2 * cudaEventInterprocess)) return error;
+    return Events::all().create(event, {!(flags & cudaEventDisableTiming)});
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    if (cudaError_t error = require(is_event(event) && is_stream(stream))) return error;
-    event->recorded = true;
-    event->when = std::chrono::steady_clock::now();
+    if (cudaError_t error = require_event(event)) return error;
+    if (cudaError_t error = require_stream(stream)) return error;
+    event->when = std::make_shared<Time>(std::chrono::steady_clock::now());
+    event->moment = {};
+    if (start_of_next(stream).has_passed()) return cudaSuccess;
+    issue({Work::Kind::other, "cudaEventRecord"}, stream, Pace::queued,
+          [when = event->when] { *when = device_time(); });
+    event->moment = end_of(stream);
     return cudaSuccess;
 }
 
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    if (cudaError_t error = require_event(event)) return error;
+    return wait_for(event->moment);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+    if (cudaError_t error = require_event(event)) return error;
+    return poll(event->moment, event->last_polled);
+}
+
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
-    if (!ms) return fail(cudaErrorInvalidValue);
-    auto has_time = [](cudaEvent_t e) { return is_event(e) && e->timed && e->recorded; };
-    if (cudaError_t error = require(has_time(start) && has_time(stop))) return error;
-    *ms = std::chrono::duration<float, std::milli>(stop->when - start->when).count();
-    return cudaSuccess;
+    if (cudaError_t error = require(ms)) return error;
+    for (cudaEvent_t event : {start, stop})
+        if (!Events::all().has(event) || !event->is_timed || !event->when)
+            return fail(cudaErrorInvalidResourceHandle);
+    Moment both = start->moment;
+    both.add(stop->moment);
+    cudaError_t error = look_at(both);
+    if (error == cudaErrorNotReady && observer) observer->event_read_early();
+    if (!error) *ms = std::chrono::duration<float, std::milli>(*stop->when - *start->when).count();
+    return error;
 }

@@ -28,6 +28,16 @@ __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] Ato
     return old;
 }
 
+bool is_shared(const void *address);
+
+/* In global memory, a card adds floats as if those too small to be normal were 0. */
+inline float add_floats(const float *address, float a, float b) {
+    auto is_tiny = [](float x) { return x != 0 && __builtin_fabsf(x) < __FLT_MIN__; };
+    auto flushed = [=](float x) { return is_tiny(x) ? 0 * x : x; };
+    bool is_plain = !(is_tiny(a) || is_tiny(b) || is_tiny(a + b)) || is_shared(address);
+    return is_plain ? a + b : flushed(flushed(a) + flushed(b));
+}
+
 } // namespace cuemu
 
 /* One overload a type, as in CUDA. They are templates only so that a program may bring its own, as
@@ -35,7 +45,7 @@ __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] Ato
 #define CUEMU_ATOMIC(name, sort, T, result)                                                        \
     template <int = 0> T name(T *address, T value) {                                               \
         return cuemu::update(address, cuemu::Atomic::sort,                                         \
-                             [value]([[maybe_unused]] T old) -> T { return result; });             \
+                             [=]([[maybe_unused]] T old) -> T { return result; });                 \
     }                                                                                              \
     inline T name##_block(T *address, T value) { return name(address, value); }                    \
     inline T name##_system(T *address, T value) { return name(address, value); }
@@ -68,7 +78,7 @@ CUEMU_ATOMIC(atomicSub, accumulates, int, (int)((unsigned)old - (unsigned)value)
 CUEMU_ATOMIC(atomicSub, accumulates, unsigned, (old - value))
 CUEMU_ATOMIC(atomicInc, accumulates, unsigned, (old >= value ? 0 : old + 1))
 CUEMU_ATOMIC(atomicDec, accumulates, unsigned, (old == 0 || old > value ? value : old - 1))
-CUEMU_ATOMIC(atomicAdd, accumulates, float, (old + value))
+CUEMU_ATOMIC(atomicAdd, accumulates, float, cuemu::add_floats(address, old, value))
 CUEMU_ATOMIC(atomicAdd, accumulates, double, (old + value))
 CUEMU_ATOMIC(atomicExch, overwrites, float, value)
 #undef CUEMU_INTEGER_ATOMICS

@@ -1,4 +1,5 @@
-/* CUDA's floating-point functions that the C library lacks. The fast ones are exact here. */
+/* CUDA's floating-point functions that the C library lacks. The fast ones are more exact here than
+ * on a card, but fail on the same arguments. */
 #pragma once
 
 #include <math.h>
@@ -34,20 +35,26 @@ inline float norm4df(float x, float y, float z, float w) { return hypotf(norm3df
 inline float rnorm3df(float x, float y, float z) { return 1 / norm3df(x, y, z); }
 inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
 inline float fdividef(float x, float y) { return x / y; }
-inline float __fdividef(float x, float y) { return x / y; }
+inline float __fdividef(float x, float y) {
+    return fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y;
+}
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 
 /* The C library declares these names but does not define them. */
-#define __sinf sinf
-#define __cosf cosf
-#define __tanf tanf
-#define __sincosf sincosf
-#define __expf expf
-#define __exp10f exp10f
-#define __logf logf
-#define __log2f log2f
-#define __log10f log10f
-#define __powf powf
+extern "C" {
+inline float __sinf(float x) noexcept { return sinf(x); }
+inline float __cosf(float x) noexcept { return cosf(x); }
+inline float __tanf(float x) noexcept { return tanf(x); }
+inline void __sincosf(float x, float *sine, float *cosine) noexcept {
+    *sine = sinf(x), *cosine = cosf(x);
+}
+inline float __expf(float x) noexcept { return expf(x); }
+inline float __exp10f(float x) noexcept { return exp10f(x); }
+inline float __logf(float x) noexcept { return logf(x); }
+inline float __log2f(float x) noexcept { return log2f(x); }
+inline float __log10f(float x) noexcept { return log10f(x); }
+inline float __powf(float x, float y) noexcept { return (float)exp2(y * log2((double)x)); }
+}
 
 #define CUEMU_ARITHMETIC(T, prefix)                                                                \
     inline T __##prefix##add_rn(T x, T y) { return x + y; }                                        \
@@ -64,9 +71,11 @@ inline float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
 inline double __fma_rn(double x, double y, double z) { return fma(x, y, z); }
 
 namespace cuemu {
-/* As on a GPU, a value out of range saturates and NaN gives 0. */
-template <class T> T saturate(double x, T least, T most) {
-    return x >= (double)most ? most : x <= (double)least ? least : isnan(x) ? 0 : (T)x;
+/* As on a GPU, a value out of range saturates. NaN gives 0 between types of 32 bits, and otherwise
+ * the top bit. */
+template <class To, class From> To saturate(From x, To least, To most) {
+    if (isnan(x)) return sizeof(To) == 4 && sizeof x == 4 ? 0 : (To)(1ULL << (8 * sizeof(To) - 1));
+    return x >= (From)most ? most : x <= (From)least ? least : (To)x;
 }
 } // namespace cuemu
 
@@ -82,6 +91,7 @@ CUEMU_TO_WHOLE(__double2uint, double, unsigned, 0, ~0U)
 CUEMU_TO_WHOLE(__float2ll, float, long long, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
 CUEMU_TO_WHOLE(__double2ll, double, long long, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
 CUEMU_TO_WHOLE(__float2ull, float, unsigned long long, 0, ~0ULL)
+CUEMU_TO_WHOLE(__double2ull, double, unsigned long long, 0, ~0ULL)
 #undef CUEMU_TO_WHOLE
 inline float __ull2float_rn(unsigned long long x) { return (float)x; }
 inline float __int2float_rn(int x) { return (float)x; }

@@ -39,16 +39,14 @@ public:
     template <class Value> Value shfl(Value value, unsigned rank) const {
         unsigned rest = lanes;
         for (rank %= size(); rank > 0; rank--) rest &= rest - 1;
-        return __shfl_sync(lanes, value, __builtin_ctz(rest));
+        return in_pieces(
+            value, [&](auto piece) { return __shfl_sync(lanes, piece, __builtin_ctz(rest)); });
     }
     template <class Value> Value shfl_down(Value value, unsigned by) const {
         return shfl(value, thread_rank() + (thread_rank() + by < size() ? by : 0));
     }
     template <class Value> Value shfl_up(Value value, unsigned by) const {
         return shfl(value, thread_rank() - (thread_rank() >= by ? by : 0));
-    }
-    template <class Value> Value shfl_xor(Value value, unsigned flip) const {
-        return shfl(value, thread_rank() ^ flip);
     }
     int any(int predicate) const { return __any_sync(lanes, predicate); }
     int all(int predicate) const { return __all_sync(lanes, predicate); }
@@ -59,6 +57,16 @@ public:
 
     static unsigned tile_of(unsigned threads) {
         return ~0U >> (32 - threads) << (cuemu::lane() & -threads);
+    }
+
+protected:
+    template <class Value, class Shuffle> static Value in_pieces(Value value, Shuffle shuffle) {
+        static_assert(sizeof value <= 32, "a group's shuffle moves at most 32 bytes");
+        unsigned long long pieces[(sizeof value + 7) / 8] = {};
+        __builtin_memcpy(pieces, (const void *)&value, sizeof value);
+        for (unsigned long long &piece : pieces) piece = shuffle(piece);
+        __builtin_memcpy((void *)&value, pieces, sizeof value);
+        return value;
     }
 
 private:
@@ -80,6 +88,14 @@ public:
           tiles((group.size() + TileSize - 1) / TileSize) {}
     static constexpr unsigned num_threads() { return TileSize; }
     static constexpr unsigned size() { return TileSize; }
+    template <class Value> Value shfl_down(Value value, unsigned by) const {
+        return in_pieces(value,
+                         [&](auto piece) { return __shfl_down_sync(lanes, piece, by, TileSize); });
+    }
+    template <class Value> Value shfl_xor(Value value, unsigned flip) const {
+        return in_pieces(
+            value, [&](auto piece) { return __shfl_xor_sync(lanes, piece, (int)flip, TileSize); });
+    }
     unsigned meta_group_rank() const { return tile; }
     unsigned meta_group_size() const { return tiles; }
 

@@ -23,15 +23,20 @@ CUEMU_MIXED_MIN_MAX(long long)
 #undef CUEMU_MIXED_MIN_MAX
 #undef CUEMU_MIN_MAX
 
-inline float min(float a, float b) { return fminf(a, b); }
-inline float max(float a, float b) { return fmaxf(a, b); }
-inline double min(double a, double b) { return fmin(a, b); }
-inline double max(double a, double b) { return fmax(a, b); }
+/* On a card, -0 is less than 0. */
+#define CUEMU_MIN_MAX(Result, A, B)                                                                \
+    inline Result min(A a, B b) {                                                                  \
+        return a == b ? (signbit(a) ? a : b) : fmin((Result)a, (Result)b);                         \
+    }                                                                                              \
+    inline Result max(A a, B b) {                                                                  \
+        return a == b ? (signbit(a) ? b : a) : fmax((Result)a, (Result)b);                         \
+    }
+CUEMU_MIN_MAX(float, float, float)
+CUEMU_MIN_MAX(double, double, double)
+CUEMU_MIN_MAX(double, float, double)
+CUEMU_MIN_MAX(double, double, float)
+#undef CUEMU_MIN_MAX
 
-inline double min(float a, double b) { return fmin((double)a, b); }
-inline double max(float a, double b) { return fmax((double)a, b); }
-inline double min(double a, float b) { return fmin(a, (double)b); }
-inline double max(double a, float b) { return fmax(a, (double)b); }
 inline long long llmin(long long a, long long b) { return min(a, b); }
 inline long long llmax(long long a, long long b) { return max(a, b); }
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }

@@ -20,7 +20,7 @@ namespace cuemu {
 struct Launch {
     Launch(dim3 grid_size, dim3 block_size, size_t shared_size = 0, cudaStream_t on = nullptr);
     ~Launch();
-    Launch(const Launch &) = delete;
+    Launch(const Launch &) = default; /* for the queue; a copy is never the pending launch */
     Launch &operator=(const Launch &) = delete;
 
     dim3 grid, block;

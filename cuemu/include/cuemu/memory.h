@@ -16,7 +16,12 @@ enum {
     cudaHostAllocMapped = 2,
     cudaHostAllocWriteCombined = 4
 };
-enum { cudaHostRegisterDefault = 0, cudaHostRegisterPortable = 1, cudaHostRegisterMapped = 2 };
+enum {
+    cudaHostRegisterDefault = 0,
+    cudaHostRegisterPortable = 1,
+    cudaHostRegisterMapped = 2,
+    cudaHostRegisterReadOnly = 8
+};
 enum {
     cudaMemAttachGlobal = 1,
     cudaMemAttachHost = 2,
@@ -150,8 +155,8 @@ template <class T>
 cudaError_t cudaMallocManaged(T **pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
     return cudaMallocManaged((void **)pointer, bytes, flags);
 }
-template <class T> cudaError_t cudaMallocHost(T **pointer, size_t bytes, unsigned /*flags*/ = 0) {
-    return cudaMallocHost((void **)pointer, bytes);
+template <class T> cudaError_t cudaMallocHost(T **pointer, size_t bytes, unsigned flags = 0) {
+    return cudaHostAlloc((void **)pointer, bytes, flags);
 }
 template <class T> cudaError_t cudaHostAlloc(T **pointer, size_t bytes, unsigned flags) {
     return cudaHostAlloc((void **)pointer, bytes, flags);

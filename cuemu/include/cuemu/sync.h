@@ -91,8 +91,9 @@ template <class T> T __shfl_xor_sync(unsigned mask, T value, int flip, int width
 
 template <class T> unsigned __match_any_sync(unsigned mask, T value) {
     unsigned same = 0;
-    cuemu::each_lane(mask, value,
-                     [&](int lane, T other) { same |= (unsigned)(other == value) << lane; });
+    cuemu::each_lane(mask, value, [&](int lane, T other) {
+        same |= (unsigned)(__builtin_memcmp(&other, &value, sizeof value) == 0) << lane;
+    });
     return same;
 }
 template <class T> unsigned __match_all_sync(unsigned mask, T value, int *all_same) {
