@@ -247,6 +247,8 @@ void cuemu_end_measuring(const void *const *d_results, int results, size_t resul
         sums[MEASURE_UPLOADED] += step->uploaded, sums[MEASURE_DOWNLOADED] += step->downloaded;
     for (const Step *step : steps) {
         if (!step->is_launch) continue;
+        if (step->meets_host_memory && step->only_moves())
+            sums[MEASURE_DOWNLOADED] += step->stores.words;
         /* A kernel that copies what the host sent has computed nothing. */
         if (!(sums[MEASURE_UPLOADED] || step->meets_host_memory) || !step->only_moves())
             sums[MEASURE_WORK] +=

@@ -79,8 +79,9 @@ static const char *why_no_attempt(const evidence *seen) {
 
 static void weigh_near_miss(const evidence *seen, outcome *result) {
     if ((result->progress_reason = why_no_attempt(seen))) {
-        if (seen->method == METHOD_SOUND)
-            add_flag(result, DOUBT_OF_NO_RIGHT_TRIAL, "It earns nothing, though its kernels work.");
+        if (seen->method == METHOD_SOUND || seen->has_varied)
+            add_flag(result, DOUBT_OF_NO_RIGHT_TRIAL,
+                     "It earns nothing, though it does some work.");
         return;
     }
     double right = (double)seen->right / seen->planned;

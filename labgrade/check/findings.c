@@ -79,16 +79,23 @@ bool has_fault_of_its_own(const trial_result *checked) {
     return false;
 }
 
+static const char *first_with_cause(const trial_result *checked, const char *cause) {
+    const char *const *found = each_finding(checked);
+    while (*found && !has(*found, "cause", cause)) found++;
+    return *found;
+}
+
+bool has_cause(const trial_result *checked, const char *cause) {
+    return first_with_cause(checked, cause) != NULL;
+}
+
 /* An index that is too large also meets other threads' elements. Threads that leave early do not
  * fill their part of a tile, which the others then read. */
 static const char *root_fault(const trial_result *checked) {
-    const char *const *all = each_finding(checked);
-    if (!checked->faults || !*all) return NULL;
-    for (const char *const *found = all; *found; found++)
-        if (has(*found, "cause", "out_of_bounds")) return *found;
-    for (const char *const *found = all; *found && !is_own_fault(*all); found++)
-        if (has(*found, "cause", "early_return")) return *found;
-    return *all;
+    const char *first = *each_finding(checked), *root = first_with_cause(checked, "out_of_bounds");
+    if (!checked->faults || !first) return NULL;
+    if (!root && !is_own_fault(first)) root = first_with_cause(checked, "early_return");
+    return root ? root : first;
 }
 
 const char *describe_fault(const solution *source, const trial_result *checked) {

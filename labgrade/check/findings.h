@@ -12,5 +12,7 @@ const char *describe_fault(const solution *source, const trial_result *checked);
 /* The same, by its cause alone. */
 const char *name_fault(const trial_result *checked);
 
+bool has_cause(const trial_result *checked, const char *cause);
+
 /* Whether the checker found a fault other than a read of what nothing wrote. */
 bool has_fault_of_its_own(const trial_result *checked);

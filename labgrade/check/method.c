@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "findings.h"
 #include "launches.h"
 
 static const double DOUBT_OF_A_TERM = 0.5, DOUBT_OF_NO_MEASURE = 0.6;
@@ -11,12 +12,14 @@ static bool was_measured(const trial_result *trial) {
            (trial->verdict == TRIAL_RIGHT || !has_refusal(trial));
 }
 
-/* Kernels that do less than expected, with no copy to or from the host, may just be clever. */
+/* A right result is not the host's unless the host saw the inputs, or sent the output. Otherwise
+ * kernels that seem to do too little are clever, or load in a way that the checker cannot see. */
 static bool is_idle(const trial_plan *plan, const trial_result *trial) {
     const double *measures = trial->report.measures;
-    bool host_took_part = measures[MEASURE_DOWNLOADED] > 0 || measures[MEASURE_UPLOADED] > 0;
-    bool is_lenient = trial->verdict == TRIAL_RIGHT && !host_took_part;
-    return !(measures[MEASURE_WORK] >= (is_lenient ? LEAST_WORK : plan->work));
+    int crossing = trial->shape.in_bytes[0] ? MEASURE_DOWNLOADED : MEASURE_UPLOADED;
+    bool may_be_the_host_s = measures[crossing] >= LEAST_WORK || has_cause(trial, "device_pointer");
+    return measures[MEASURE_WORK] < plan->work &&
+           (trial->verdict != TRIAL_RIGHT || may_be_the_host_s);
 }
 
 static bool meets(const method_term *term, const trial_result *trial) {
@@ -67,7 +70,7 @@ static void flag_doubts(const trial_plan *plan, const trial_result *measured,
     if (measured->verdict == TRIAL_RIGHT && measured->report.measures[MEASURE_WORK] < plan->work)
         add_flag(result, DOUBT_OF_A_TERM, "Its kernels load less than the task seems to need.");
     if (uneven->verdict == TRIAL_RIGHT && was_measured(uneven) && is_idle(plan, uneven) &&
-        uneven->report.measures[MEASURE_DOWNLOADED] + uneven->report.measures[MEASURE_UPLOADED] > 0)
+        !uneven->faults)
         add_flag(result, DOUBT_OF_A_TERM,
                  textf("On %s, the host seems to compute the result.", uneven->problem));
 }
