@@ -77,8 +77,11 @@ static word_list begin_command(const cuemu_options *options) {
 
 static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     word_list command = begin_command(options);
-    words_add_all(&command, WORDS("-O1", "-fno-strict-aliasing", "-fstack-clash-protection",
-                                  "-Wno-unknown-pragmas", "-fmax-errors=10"));
+    /* Like nvcc, this unrolls a short loop of a known length. -O2 would compile slower, for little.
+     */
+    words_add_all(&command,
+                  WORDS("-O1", "-fpeel-loops", "-fno-strict-aliasing", "-fstack-clash-protection",
+                        "-Wno-unknown-pragmas", "-fmax-errors=10"));
     if (!is_c) words_add(&command, "-std=c++17");
     for (size_t i = 0; i < options->compiler_flags.count; i++) {
         const char *flag = options->compiler_flags.words[i];

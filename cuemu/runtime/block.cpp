@@ -1,17 +1,23 @@
 #include "block.h"
 
 #include <numeric>
+#include <utility>
 
 __thread uint3 threadIdx, blockIdx;
 __thread dim3 blockDim, gridDim;
 
 namespace cuemu {
 
-__thread int patience;
+/* Outside a kernel a barrier finds no next thread, and so reaches Block::running(). */
+static Context outside_any_kernel;
+
+__thread Worker worker{&outside_any_kernel, nullptr, 0, 0};
 __thread ThreadPlace place;
 Observer *observer;
 
 static __thread Block *running_block;
+
+constexpr int PATIENCE = 256;
 
 Block *Block::running_or_null() { return running_block; }
 
@@ -25,9 +31,9 @@ void Block::start(const Kernel &body, size_t block_number, std::mt19937_64 *shuf
     number = block_number;
     random = shuffle;
     threads = alive = volume(blockDim);
-    started = ready_begin = ready_end = agreeing = 0;
+    started = ready_begin = ready_end = arrived = agreeing = 0;
     fibers_taken = 0;
-    at_barrier.clear();
+    takes_shortcuts = !random && !observer;
     for (unsigned first = 0; first < threads; first += 32) {
         warps[first / 32].alive = threads - first >= 32 ? ~0U : (1U << (threads - first)) - 1;
         warps[first / 32].waiting = 0;
@@ -49,9 +55,11 @@ Block::State Block::run() {
     blockIdx = position_in(gridDim, number);
     state = State::paused;
     idle_turns = 0;
-    current = choose_next(false);
-    switch_context(host, current->context);
+    shortcut = takes_shortcuts && started == 0 ? Shortcut::one_stack : Shortcut::none;
+    worker = {&host, kernel->body, shortcut == Shortcut::one_stack ? shape.x : 0, PATIENCE};
+    switch_to(choose_next(false));
     running_block = nullptr;
+    worker.running = &outside_any_kernel;
     place.stack_top = nullptr;
     return state;
 }
@@ -60,94 +68,128 @@ void Block::abandon(cudaError_t code, const char *why) {
     error = code;
     reason = why;
     state = State::failed;
-    switch_context(current->context, host);
+    switch_to(back_to_host());
     __builtin_unreachable();
+}
+
+/* Shortcuts. */
+
+void Block::form_ring() {
+    for (unsigned i = 0; i < arrived; i++) {
+        at_barrier[i]->next = i + 1 < arrived ? at_barrier[i + 1] : nullptr;
+        at_barrier[i]->place_in_ring = i;
+    }
+    shortcut = Shortcut::ring;
+}
+
+/* Works out what the threads have done without telling the runtime. */
+void Block::leave_shortcut() {
+    Fiber *self = current();
+    if (std::exchange(shortcut, Shortcut::none) == Shortcut::ring) {
+        for (unsigned i = 0; i < arrived; i++) at_barrier[i]->next = nullptr;
+        for (unsigned i = self->place_in_ring + 1; i < arrived; i++) make_ready(at_barrier[i]);
+        arrived = self->place_in_ring;
+    } else {
+        worker.row_end = 0;
+        self->thread += threadIdx.x, self->index = threadIdx;
+        started = self->thread + 1;
+        alive = threads - self->thread;
+        for (unsigned warp = 0; warp < self->thread / 32; warp++) warps[warp].alive = 0;
+        warps[self->thread / 32].alive &= ~0U << self->thread % 32;
+    }
+    enter(self);
+}
+
+inline Block::Fiber *Block::up_to_date() {
+    if (shortcut != Shortcut::none) leave_shortcut();
+    return current();
 }
 
 /* Choosing who runs. */
 
-Block::Fiber *Block::spare_fiber() {
-    if (fibers_taken == fibers.size()) fibers.push_back(std::make_unique<Fiber>(fibers.size()));
-    Fiber *fiber = fibers[fibers_taken++].get();
-    fiber->gathering_at = 0;
-    fiber->stack.prepare(fiber->context, fiber_main);
+inline Block::Fiber *Block::enter(Fiber *fiber) {
+    place = {fiber->thread, fiber->stack.top()};
     return fiber;
 }
 
-Block::Fiber *Block::choose_next(bool new_thread_first) {
+/* The switch sets threadIdx, and a message about the block may still name its last thread. */
+Context *Block::back_to_host() {
+    host.index = threadIdx;
+    return &host;
+}
+
+inline void Block::renew_patience() {
+    worker.patience = random ? 1 + (int)((*random)() % 2) : PATIENCE;
+}
+
+inline Block::Fiber *Block::start_thread(Fiber *fiber) {
+    fiber->thread = random ? start_order[started] : started;
+    fiber->index = coordinates[fiber->thread];
+    started++;
+    renew_patience();
+    return enter(fiber);
+}
+
+inline Block::Fiber *Block::spare_fiber() {
+    if (fibers_taken == fibers.size()) fibers.push_back(std::make_unique<Fiber>(fibers.size()));
+    Fiber *fiber = fibers[fibers_taken++].get();
+    fiber->gathering_at = 0;
+    fiber->next = nullptr;
+    fiber->stack.prepare(*fiber, kernel->run_threads);
+    return fiber;
+}
+
+inline Block::Fiber *Block::choose_next(bool new_thread_first) {
     unsigned ready_count = ready_end - ready_begin;
     if (random) new_thread_first = (*random)() % 2;
-    if (started < threads && (new_thread_first || ready_count == 0)) return spare_fiber();
+    if (started < threads && (new_thread_first || ready_count == 0))
+        return start_thread(spare_fiber());
     if (random) {
         unsigned pick = ready_begin + (unsigned)((*random)() % ready_count);
         std::swap(ready[ready_begin % MAX_THREADS], ready[pick % MAX_THREADS]);
     }
-    return ready[ready_begin++ % MAX_THREADS];
+    return enter(ready[ready_begin++ % MAX_THREADS]);
 }
 
-void Block::renew_patience() { patience = random ? 1 + (int)((*random)() % 2) : 256; }
-
-/* Hands the processor on. Returns once this fiber has been made ready and chosen again. */
-void Block::suspend(bool new_thread_first) {
-    Fiber *self = current;
+/* Who gets the processor, now that the running thread waits in some queue or has ended. */
+inline Context *Block::successor(bool new_thread_first) {
+    if (shortcut == Shortcut::ring) return at_barrier[0];
     if (alive == 0) {
         state = State::finished;
-        switch_context(self->context, host);
-    } else if (started == threads && ready_begin == ready_end) {
+        return back_to_host();
+    }
+    if (started == threads && ready_begin == ready_end) {
         if (observer) observer->deadlocked();
         abandon(cudaErrorLaunchFailure, "deadlock: every thread waits at a barrier or a warp "
                                         "function that the others will never reach");
-    } else if (idle_turns > 256 + 16 * threads || (random && (*random)() % 64 == 0)) {
-        switch_context(self->context, host);
-    } else {
-        current = choose_next(new_thread_first);
-        if (current != self) switch_context(self->context, current->context);
     }
-    enter(*self);
-}
-
-void Block::enter(const Fiber &fiber) {
-    threadIdx = coordinates[fiber.thread];
-    place = {fiber.thread, fiber.stack.top()};
+    if (idle_turns > 256 + 16 * threads || (random && (*random)() % 64 == 0)) return back_to_host();
+    return choose_next(new_thread_first);
 }
 
 void Block::yield() {
+    make_ready(up_to_date());
     idle_turns++;
-    make_ready(current);
-    suspend(true);
+    switch_to(successor(true));
     renew_patience();
 }
 
-/* A thread's life. */
-
-void Block::fiber_main() {
-    running_block->run_threads();
-    running_block->suspend(); /* it is in no queue, so this never returns */
-    __builtin_unreachable();
-}
-
-void Block::run_threads() {
-    Fiber *self = current;
-    while (started < threads) {
-        self->thread = random ? start_order[started] : started;
-        started++;
-        enter(*self);
-        renew_patience();
-        kernel->thread_main(kernel->body);
-        thread_exited(self->thread);
-    }
-}
-
 /* As on a GPU, no barrier or warp function waits for a thread that has returned. */
-void Block::thread_exited(unsigned thread) {
+inline Context *Block::end_thread() {
+    if (shortcut == Shortcut::one_stack && current()->thread + shape.x < threads) {
+        started = current()->thread + shape.x;
+        return start_thread(current());
+    }
+    Fiber *self = up_to_date();
     if (observer) observer->thread_exited();
     idle_turns = 0;
-    Warp &warp = warps[thread / 32];
-    warp.alive &= ~(1U << thread % 32);
+    Warp &warp = warps[self->thread / 32];
+    warp.alive &= ~(1U << self->thread % 32);
     for (unsigned rest = warp.waiting; rest; rest &= (rest - 1) & warp.waiting)
         release_lanes(warp, warp.lanes[__builtin_ctz(rest)]->mask);
     alive--;
-    if (alive > 0 && at_barrier.size() == alive) release_barrier();
+    if (alive > 0 && arrived == alive) release_barrier();
+    return started < threads ? start_thread(self) : successor();
 }
 
 /* Meeting other threads. */
@@ -157,17 +199,23 @@ void Block::release_barrier() {
     /* One copy serves all: the next barrier cannot open until each of them has read it. */
     barrier_count = {alive, agreeing};
     agreeing = 0;
-    for (Fiber *fiber : at_barrier) make_ready(fiber);
-    at_barrier.clear();
+    if (takes_shortcuts) return form_ring();
+    for (unsigned i = 0; i < arrived; i++) make_ready(at_barrier[i]);
+    arrived = 0;
 }
 
-BarrierCount Block::barrier(bool predicate) {
+inline Context *Block::join_barrier() {
+    if (shortcut == Shortcut::ring) return at_barrier[0]; /* only the ring's last thread asks */
+    return join_counting_barrier(false);
+}
+
+inline Context *Block::join_counting_barrier(bool predicate) {
+    Fiber *self = up_to_date();
     if (observer) observer->waits_at_barrier();
     agreeing += predicate;
-    at_barrier.push_back(current);
-    if (at_barrier.size() == alive) release_barrier();
-    suspend();
-    return barrier_count;
+    at_barrier[arrived++] = self;
+    if (arrived == alive) release_barrier();
+    return successor();
 }
 
 /* Completes the warp function for `mask`, if all its living lanes wait with that same mask. */
@@ -194,27 +242,27 @@ void Block::release_lanes(Warp &warp, unsigned mask) {
     warp.waiting &= ~members;
 }
 
-WarpResult Block::warp_meet(unsigned mask, unsigned long long value, int source_lane,
-                            bool orders_memory) {
-    Fiber *self = current;
+inline Context *Block::join_warp(unsigned mask, unsigned long long value, int source_lane,
+                                 bool orders_memory) {
+    Fiber *self = up_to_date();
+    unsigned lane = self->thread % 32;
     if (observer) observer->waits_for_warp(mask, source_lane & 31);
-    if (!(mask >> lane() & 1))
+    if (!(mask >> lane & 1))
         abandon(cudaErrorLaunchFailure, "a warp function's mask leaves out the calling lane");
     self->mask = mask;
     self->value = value;
     self->orders_memory = orders_memory;
     self->source_lane = source_lane & 31;
     Warp &warp = warps[self->thread / 32];
-    warp.lanes[lane()] = self;
-    warp.waiting |= 1U << lane();
-    release_lanes(warp, mask);
-    suspend();
-    return self->warp_result;
+    warp.lanes[lane] = self;
+    warp.waiting |= 1U << lane;
+    if (!(mask & warp.alive & ~warp.waiting)) release_lanes(warp, mask);
+    return successor();
 }
 
 /* Every other thread gets one turn, so the lanes that were on their way here have arrived. */
 unsigned Block::active_lanes(int line) {
-    Fiber *self = current;
+    Fiber *self = up_to_date();
     self->gathering_at = line;
     yield();
     if (!self->gathering_at) return self->mask;
@@ -229,18 +277,21 @@ unsigned Block::active_lanes(int line) {
     return lanes;
 }
 
-BarrierCount barrier(bool predicate) { return Block::running().barrier(predicate); }
-WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane) {
-    return Block::running().warp_meet(mask, value, source_lane, false);
+Context *end_thread() { return running_block->end_thread(); }
+Context *join_barrier() { return Block::running().join_barrier(); }
+BarrierCount counting_barrier(bool predicate) {
+    switch_to(Block::running().join_counting_barrier(predicate));
+    return running_block->barrier_count;
 }
-void warp_sync(unsigned mask) { Block::running().warp_meet(mask, 0, lane(), true); }
+Context *join_warp(unsigned mask, unsigned long long value, int source_lane, bool orders_memory) {
+    return Block::running().join_warp(mask, value, source_lane, orders_memory);
+}
 unsigned active_lanes(int line) { return Block::running().active_lanes(line); }
 void fence(bool whole_device) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     if (observer) observer->fenced(whole_device);
     may_be_spinning();
 }
-int lane() { return Block::running().lane(); }
 void yield() { Block::running().yield(); }
 void trap() { Block::running().abandon(cudaErrorLaunchFailure, "a thread called __trap()"); }
 

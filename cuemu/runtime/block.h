@@ -30,25 +30,27 @@ public:
     /* For the running CUDA thread. */
     static Block *running_or_null();
     static Block &running();
-    BarrierCount barrier(bool predicate);
-    WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane,
-                         bool orders_memory);
+    Context *end_thread();
+    Context *join_barrier();
+    Context *join_counting_barrier(bool predicate);
+    Context *join_warp(unsigned mask, unsigned long long value, int source_lane,
+                       bool orders_memory);
     unsigned active_lanes(int line);
-    bool is_guard_page(const void *address) const { return current->stack.is_guard(address); }
-    int lane() const { return (int)(current->thread % 32); }
     void yield();
     [[noreturn]] void abandon(cudaError_t code, const char *why);
+    static const Stack &stack() { return current()->stack; }
+
+    BarrierCount barrier_count{}; /* of the last barrier that counted */
 
 private:
-    struct Fiber {
-        explicit Fiber(size_t number) : stack(number) {}
+    /* A barrier touches only its first cache line. */
+    struct alignas(64) Fiber : Lane {
+        explicit Fiber(size_t number) : Lane{}, stack(number) {}
         Stack stack;
-        Context context{};
-        unsigned thread = 0;
+        unsigned thread = 0, place_in_ring = 0;
         unsigned mask = 0; /* what it brought to a warp function */
         int source_lane = 0;
         unsigned long long value = 0;
-        WarpResult warp_result{};
         bool orders_memory = false;
         int gathering_at = 0; /* the line of its __activemask, until that has an answer */
     };
@@ -58,24 +60,36 @@ private:
         Fiber *lanes[32];
     };
 
-    [[noreturn]] static void fiber_main();
-    void run_threads();
-    void thread_exited(unsigned thread);
+    /* In a plain run the kernel's own code takes the two commonest steps, and the counts and queues
+     * below fall behind until a thread does anything else. */
+    enum class Shortcut {
+        none,
+        one_stack, /* no thread has had to wait, and each starts when the last one ends */
+        ring       /* the threads of at_barrier take turns, each from one barrier to the next */
+    };
+    void form_ring();
+    void leave_shortcut();
+    Fiber *up_to_date(); /* returns the running fiber */
+
+    static Fiber *current() { return static_cast<Fiber *>(worker.running); }
     void release_barrier();
     void release_lanes(Warp &warp, unsigned mask);
 
     void make_ready(Fiber *fiber) { ready[ready_end++ % MAX_THREADS] = fiber; }
     Fiber *spare_fiber();
+    Fiber *start_thread(Fiber *fiber);
     Fiber *choose_next(bool new_thread_first);
-    void suspend(bool new_thread_first = false);
+    Context *successor(bool new_thread_first = false);
+    Context *back_to_host();
     void renew_patience();
-    void enter(const Fiber &fiber);
+    static Fiber *enter(Fiber *fiber);
 
     const Kernel *kernel = nullptr;
     std::mt19937_64 *random = nullptr;
     State state = State::finished;
     Context host{};
-    Fiber *current = nullptr;
+    bool takes_shortcuts = false;
+    Shortcut shortcut = Shortcut::none;
 
     std::vector<std::unique_ptr<Fiber>> fibers;
     size_t fibers_taken = 0;
@@ -88,9 +102,8 @@ private:
     unsigned threads = 0, started = 0, alive = 0;
     unsigned idle_turns = 0; /* yields since a thread ended or the block was resumed */
 
-    std::vector<Fiber *> at_barrier;
-    unsigned agreeing = 0;
-    BarrierCount barrier_count{};
+    Fiber *at_barrier[MAX_THREADS] = {};
+    unsigned arrived = 0, agreeing = 0;
     Warp warps[MAX_THREADS / 32] = {};
 };
 

@@ -3,24 +3,28 @@
 #include <csignal>
 #include <cstring>
 #include <sys/mman.h>
+#include <ucontext.h>
 
 #include "runtime.h"
 
 namespace cuemu {
 
-constexpr size_t STACK_BYTES = size_t{640} << 10; /* a GPU thread may have 512 KiB of locals */
-constexpr size_t GUARD_BYTES = size_t{64} << 10;  /* a whole page on every machine */
+/* A GPU thread may have 512 KiB of locals. The number of pages is odd, or a block's stacks would
+ * all compete for a few entries of the processor's cache of pages. */
+constexpr size_t STACK_BYTES = size_t{644} << 10;
+constexpr size_t GUARD_BYTES = size_t{64} << 10; /* a whole page on every machine */
 
 constexpr size_t SIGNAL_STACK_BYTES = size_t{256} << 10;
 
 /* Stack tops are staggered: at equal offsets they would all compete for one cache set. */
-Stack::Stack(size_t number) : usable(STACK_BYTES - number % 61 * 320) {
+Stack::Stack(size_t number) {
     void *memory = mmap(nullptr, STACK_BYTES, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (memory == MAP_FAILED || mprotect(memory, GUARD_BYTES, PROT_NONE) != 0)
         give_up("no address space for a thread's stack. Raise `ulimit -v`, or lower "
                 "OMP_NUM_THREADS.");
     base = static_cast<char *>(memory);
+    end = base + STACK_BYTES - number % 61 * 320;
 }
 
 bool Stack::is_guard(const void *address) const {
@@ -43,44 +47,9 @@ void install_signal_stack() {
         sigaltstack(&stack, nullptr); /* else an overflow is a plain crash */
 }
 
-#ifdef CUEMU_UCONTEXT
-
-void Stack::prepare(Context &context, void (*entry)()) const {
-    if (getcontext(&context.state) != 0) give_up("getcontext failed.");
-    context.state.uc_stack.ss_sp = base;
-    context.state.uc_stack.ss_size = usable;
-    context.state.uc_link = nullptr;
-    makecontext(&context.state, entry, 0);
-}
-
-void switch_context(Context &from, Context &to) {
-    if (swapcontext(&from.state, &to.state) != 0) give_up("swapcontext failed.");
-}
-
-#else
+#ifdef __aarch64__
 
 /* swapcontext makes a system call for the signal mask, which costs forty times as much as this. */
-extern "C" void cuemu_switch(void **save, void *resume);
-
-#ifdef __x86_64__
-constexpr size_t FRAME_WORDS = 8, RETURN_WORD = 6;
-asm(R"(
-    .pushsection .text
-    .globl cuemu_switch
-    .type cuemu_switch, @function
-cuemu_switch:
-    .irp reg, rbp, rbx, r12, r13, r14, r15
-    pushq %\reg
-    .endr
-    movq %rsp, (%rdi)
-    movq %rsi, %rsp
-    .irp reg, r15, r14, r13, r12, rbx, rbp
-    popq %\reg
-    .endr
-    ret
-    .popsection
-)");
-#else
 constexpr size_t FRAME_WORDS = 20, RETURN_WORD = 11;
 asm(R"(
     .pushsection .text
@@ -97,30 +66,47 @@ asm(R"(
     \op d14, d15, [sp, #144]
     .endm
     .balign 4
-    .globl cuemu_switch
-    .type cuemu_switch, %function
-cuemu_switch:
+    .globl cuemu_switch_stacks
+    .type cuemu_switch_stacks, %function
+cuemu_switch_stacks:
     sub sp, sp, #160
     cuemu_frame stp
     mov x2, sp
     str x2, [x0]
-    mov sp, x1
+    ldr x2, [x1]
+    mov sp, x2
     cuemu_frame ldp
     add sp, sp, #160
     ret
     .popsection
 )");
-#endif
 
 void Stack::prepare(Context &context, void (*entry)()) const {
-    void **frame = reinterpret_cast<void **>(base + usable) - FRAME_WORDS;
+    void **frame = reinterpret_cast<void **>(end) - FRAME_WORDS;
     memset(frame, 0, FRAME_WORDS * sizeof *frame);
     frame[RETURN_WORD] = reinterpret_cast<void *>(entry);
     context.stack_pointer = frame;
 }
 
-void switch_context(Context &from, Context &to) {
-    cuemu_switch(&from.stack_pointer, to.stack_pointer);
+#elif !defined(__x86_64__)
+
+/* A context's stack_pointer points to a ucontext_t on its own stack. */
+void Stack::prepare(Context &context, void (*entry)()) const {
+    ucontext_t *state = reinterpret_cast<ucontext_t *>(end) - 1;
+    if (getcontext(state) != 0) give_up("getcontext failed.");
+    state->uc_stack.ss_sp = base;
+    state->uc_stack.ss_size = (size_t)(end - base) - sizeof *state;
+    state->uc_link = nullptr;
+    makecontext(state, entry, 0);
+    context.stack_pointer = state;
+}
+
+void switch_stacks(Context *from, Context *to) {
+    if (from == to) return;
+    ucontext_t state;
+    from->stack_pointer = &state;
+    if (swapcontext(&state, static_cast<ucontext_t *>(to->stack_pointer)) != 0)
+        give_up("swapcontext failed.");
 }
 
 #endif

@@ -1,25 +1,11 @@
-/* A place to run and come back to: a stack and the registers that a call preserves. */
+/* A stack for CUDA threads to run on. cuemu/include/cuemu/threads.h switches between them. */
 #pragma once
 
 #include <cstddef>
 
-#if defined(CUEMU_PORTABLE_FIBERS) || !(defined(__x86_64__) || defined(__aarch64__))
-#define CUEMU_UCONTEXT 1
-#include <ucontext.h>
-#endif
+#include "../include/cuemu/threads.h"
 
 namespace cuemu {
-
-struct Context {
-#ifdef CUEMU_UCONTEXT
-    ucontext_t state;
-#else
-    void *stack_pointer;
-#endif
-};
-
-/* Saves the caller in `from` and resumes `to`. */
-void switch_context(Context &from, Context &to);
 
 class Stack {
 public:
@@ -31,14 +17,22 @@ public:
     /* Makes `context` begin at `entry`, which must never return. */
     void prepare(Context &context, void (*entry)()) const;
 
-    const char *top() const { return base + usable; }
+    const char *top() const { return end; }
     /* Whether a thread that faults at `address` has run out of stack. */
     bool is_guard(const void *address) const;
 
 private:
-    char *base;
-    size_t usable;
+    char *end, *base;
 };
+
+#ifdef __x86_64__
+/* The last word stands for the address that `entry` would return to. It stays null. */
+inline void Stack::prepare(Context &context, void (*entry)()) const {
+    context.stack_pointer = end - sizeof(void *);
+    context.frame_pointer = nullptr;
+    context.instruction = reinterpret_cast<void *>(entry);
+}
+#endif
 
 /* A host thread calls this before it runs a kernel, so that a stack overflow can be reported. */
 void install_signal_stack();

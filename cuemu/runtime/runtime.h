@@ -1,7 +1,6 @@
 /* What the parts of the emulator's runtime share. */
 #pragma once
 
-#define CUEMU_READ_ONLY
 #include "../include/cuemu/launch.h"
 #include "../include/cuemu/memory.h"
 #include "../include/cuemu/sync.h"
@@ -30,7 +29,8 @@ inline uint3 position_in(dim3 shape, size_t number) {
             unsigned(number / shape.x / shape.y)};
 }
 
-/* The CUDA thread that this host thread is running. Outside a kernel there is no stack_top. */
+/* The CUDA thread that this host thread is running. Outside a kernel there is no stack_top.
+ * Only under the checker is it always up to date; see Block::Shortcut. */
 struct ThreadPlace {
     unsigned thread;
     const char *stack_top;

@@ -3,15 +3,7 @@
 
 #include "api.h"
 #include "checks.h"
-#include "vectors.h"
-
-/* Only the runtime sets these. For a program they are const, so the checker need not watch them. */
-#ifndef CUEMU_READ_ONLY
-#define CUEMU_READ_ONLY const
-#endif
-extern __thread CUEMU_READ_ONLY uint3 threadIdx, blockIdx;
-extern __thread CUEMU_READ_ONLY dim3 blockDim, gridDim;
-constexpr int warpSize = 32;
+#include "threads.h"
 
 namespace cuemu {
 
@@ -33,7 +25,7 @@ struct Launch {
 struct Kernel {
     const char *name;
     unsigned max_threads;
-    void (*thread_main)(const void *body);
+    void (*run_threads)();
     const void *body;
     size_t body_bytes;
 };
@@ -44,19 +36,11 @@ constexpr unsigned launch_bounds(unsigned threads = 1024, int /*blocks*/ = 0, in
     return threads;
 }
 
-/* Each thread gets the parameters' bytes. As on a GPU, no constructor or destructor runs. */
-template <class Body> __attribute__((no_sanitize("thread"))) void run_thread(const void *original) {
-    struct alignas(Body) Bytes {
-        char bytes[sizeof(Body)];
-    } copy = *static_cast<const Bytes *>(original);
-    (*reinterpret_cast<Body *>(&copy))();
-}
-
 /* A kernel's body becomes a lambda that holds the parameters. */
 template <class Body>
 inline __attribute__((always_inline)) void run(const char *name, unsigned max_threads,
                                                const Body &body) {
-    run_grid(Kernel{name, max_threads, run_thread<Body>, &body, sizeof body});
+    run_grid(Kernel{name, max_threads, run_threads<Body>, &body, sizeof body});
 }
 
 /* A thread's own parameter. An object is not copied again, which would run its constructor. */

@@ -1,36 +1,52 @@
 /* Barriers, fences, warp shuffles and warp votes. */
 #pragma once
 
+#include "threads.h"
+
 namespace cuemu {
+
+/* A function that joins something returns who runs next. */
+Context *join_barrier();
+CUEMU_INLINE void barrier() {
+    Context *next = worker.running->next;
+    switch_to(__builtin_expect(next != nullptr, true) ? next : join_barrier());
+}
 
 struct BarrierCount {
     unsigned arrived, agreed;
 };
-BarrierCount barrier(bool predicate);
+BarrierCount counting_barrier(bool predicate);
 
 struct WarpResult {
     unsigned long long value; /* what the source lane brought */
     unsigned ballot;          /* the lanes that brought something other than zero */
     unsigned members;         /* the lanes of the mask that have not exited */
 };
-WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane);
-int lane();
+struct Lane : Context {
+    WarpResult warp_result;
+};
+Context *join_warp(unsigned mask, unsigned long long value, int source_lane, bool orders_memory);
+CUEMU_UNWATCHED WarpResult warp_meet(unsigned mask, unsigned long long value, int source_lane,
+                                     bool orders_memory = false) {
+    switch_to(join_warp(mask, value, source_lane, orders_memory));
+    return static_cast<Lane *>(worker.running)->warp_result;
+}
+CUEMU_UNWATCHED int lane() {
+    return (int)(((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) % 32);
+}
 
-void warp_sync(unsigned mask);
 unsigned active_lanes(int line);
 void fence(bool whole_device);
 
 /* Lets other threads run. A thread whose atomics change nothing may be waiting for one of them. */
 void yield();
-extern __thread int patience;
-inline void may_be_spinning() {
-    if (--patience <= 0) yield();
+CUEMU_UNWATCHED void may_be_spinning() {
+    if (--worker.patience <= 0) yield();
 }
 
 [[noreturn]] void trap();
 
-template <class T>
-__attribute__((no_sanitize("thread"))) T shuffle(unsigned mask, T value, int source_lane) {
+template <class T> CUEMU_UNWATCHED T shuffle(unsigned mask, T value, int source_lane) {
     static_assert(sizeof(T) <= 8, "a shuffle moves at most 8 bytes");
     unsigned long long bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
@@ -47,11 +63,13 @@ template <class T, class Visit> void each_lane(unsigned mask, T value, Visit vis
 
 } // namespace cuemu
 
-inline void __syncthreads() { cuemu::barrier(false); }
-inline int __syncthreads_count(int predicate) { return (int)cuemu::barrier(predicate).agreed; }
+CUEMU_UNWATCHED void __syncthreads() { cuemu::barrier(); }
+inline int __syncthreads_count(int predicate) {
+    return (int)cuemu::counting_barrier(predicate).agreed;
+}
 inline int __syncthreads_or(int predicate) { return __syncthreads_count(predicate) > 0; }
 inline int __syncthreads_and(int predicate) {
-    cuemu::BarrierCount count = cuemu::barrier(predicate);
+    cuemu::BarrierCount count = cuemu::counting_barrier(predicate);
     return count.agreed == count.arrived;
 }
 
@@ -61,7 +79,7 @@ inline void __threadfence_system() { __threadfence(); }
 inline void __nanosleep(unsigned /*ns*/) { cuemu::yield(); }
 [[noreturn]] inline void __trap() { cuemu::trap(); }
 
-inline void __syncwarp(unsigned mask = ~0U) { cuemu::warp_sync(mask); }
+inline void __syncwarp(unsigned mask = ~0U) { cuemu::warp_meet(mask, 0, cuemu::lane(), true); }
 inline unsigned __activemask(int line = __builtin_LINE()) { return cuemu::active_lanes(line); }
 inline unsigned __ballot_sync(unsigned mask, int predicate) {
     return cuemu::warp_meet(mask, predicate != 0, cuemu::lane()).ballot;

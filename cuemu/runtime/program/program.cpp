@@ -75,7 +75,7 @@ void explain(int number, const siginfo_t &cause, const ucontext_t &context) {
     if (number == SIGALRM)
         report_fault("timeout: after %g s, %s was still running%s. Is a loop endless?",
                      (double)program_settings().timeout_ms / 1000, who.c_str(), line.c_str());
-    else if (block && number == SIGSEGV && block->is_guard_page(cause.si_addr))
+    else if (block && number == SIGSEGV && Block::stack().is_guard(cause.si_addr))
         report_fault(
             "%s had a stack overflow%s. Its recursion is too deep, or a local array too large.",
             who.c_str(), line.c_str());
