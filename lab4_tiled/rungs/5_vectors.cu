@@ -13,7 +13,7 @@ static __device__ float4 load_four(const float *matrix, size_t row, size_t col, 
                        col + 3 < width ? at[3] : 0.0f);
 }
 
-template <int TILE, int PATCH, int DEPTH>
+template <int TILE, int DEPTH, int PATCH>
 static __global__ void __launch_bounds__(256, 2)
     vectors_kernel(const float *a, const float *b, float *c, size_t width) {
     const int SIDE = TILE / PATCH, THREADS = SIDE * SIDE;
@@ -58,14 +58,14 @@ static __global__ void __launch_bounds__(256, 2)
     }
 }
 
-template <int TILE, int PATCH, int DEPTH>
+template <int TILE, int DEPTH, int PATCH>
 static int launch(const float *d_a, const float *d_b, float *d_c, int width) {
     int blocks = blocks_for(width, TILE), side = TILE / PATCH;
-    vectors_kernel<TILE, PATCH, DEPTH><<<dim3(blocks, blocks), side * side>>>(d_a, d_b, d_c, width);
+    vectors_kernel<TILE, DEPTH, PATCH><<<dim3(blocks, blocks), side * side>>>(d_a, d_b, d_c, width);
     return LAUNCH_STATUS();
 }
 
 int vectors_product(const float *d_a, const float *d_b, float *d_c, int width, int /*tile*/) {
-    if (width < LARGE_TILES_FROM) return launch<32, 4, 32>(d_a, d_b, d_c, width);
+    if (width < LARGE_TILES_FROM) return launch<32, 32, 4>(d_a, d_b, d_c, width);
     return launch<128, 8, 8>(d_a, d_b, d_c, width);
 }

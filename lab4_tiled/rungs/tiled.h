@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 /* Below this W, tiles of 128 x 128 are too few to keep a large card busy. */
-enum { LARGE_TILES_FROM = 1280 };
+enum { LARGE_TILES_FROM = 1800 };
 
 mat_sum grid_sum;
 mat_product global_product, textbook_product, strips_product, registers_product, vectors_product,

@@ -18,26 +18,23 @@ static bool has_fast_tensor_cores() {
     return major == 8 ? gemm::card_attribute(cudaDevAttrComputeCapabilityMinor) == 0 : major < 12;
 }
 
-/* Splitting takes four more launches, and a tile of C keeps only one SM busy. */
+/* Splitting takes two more launches, and a tile of C keeps only one SM busy. */
 gemm_engine gemm_fastest(int m, int n, int k) {
     double work = (double)m * n * k;
-    if (work < 4e8 || m < gemm::TILE_LINES || n < gemm::TILE_LINES) return GEMM_FP32;
+    if (work < 1.5e8 || m < gemm::TILE_LINES || n < gemm::TILE_LINES) return GEMM_FP32;
     if (!gemm_obstacle(GEMM_WGMMA, k)) return GEMM_WGMMA;
     return work >= 2e9 && !gemm_obstacle(GEMM_MMA, k) && has_fast_tensor_cores() ? GEMM_MMA
                                                                                  : GEMM_FP32;
 }
 
-/* Only the device knows whether the split is fit. Both products are launched, and one of them
- * returns at once. */
+/* Only the device finds out whether anything needs repair, so that kernel is always launched. */
 int gemm_f32_on(gemm_engine engine, const gemm_call *call, void *d_workspace) {
-    if (engine == GEMM_FP32) return gemm_f32(call);
+    bool fills_a_patch = call->m >= gemm::PATCH_ROWS && call->n >= gemm::TILE_LINES;
+    if (engine == GEMM_FP32 || !fills_a_patch || call->d_only_if) return gemm_f32(call);
     gemm::Split split;
     if (int status = gemm::split_operands(*call, d_workspace, &split)) return status;
-    if (int status = engine == GEMM_MMA ? gemm::multiply_by_mma(*call, split)
-                                        : gemm::multiply_by_wgmma(*call, split))
+    if (int status =
+            engine == GEMM_MMA ? gemm::multiply_by_mma(split) : gemm::multiply_by_wgmma(split))
         return status;
-    gemm_call if_unfit = *call;
-    if_unfit.d_only_if = split.is_unfit;
-    if_unfit.starts_early = false;
-    return gemm_f32(&if_unfit);
+    return gemm::repair(split);
 }

@@ -41,7 +41,7 @@ const char *gemm_obstacle(gemm_engine engine, int k);
 
 gemm_engine gemm_fastest(int m, int n, int k);
 
-/* As much as A and B take with m, n and k rounded up to whole tiles, and a word for each line. */
+/* As much as A and B take with m, n and k rounded up to whole tiles, and 24 bytes for each line. */
 size_t gemm_workspace_bytes(int m, int n, int k);
 
 /* gemm_f32 on `engine`, which must have no obstacle. Values that tensor cores would multiply less

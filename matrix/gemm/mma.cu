@@ -4,8 +4,8 @@
  * times over (see split.cuh), and that is still faster.
  *
  * A tensor core cuts its sums off where a float would round. Over thousands of terms of one sign
- * that adds up to a bias. So it sums only a few, from zero, and an ordinary add takes it from
- * there. */
+ * that adds up to a bias. So it sums only a short run, from zero, and an ordinary add takes it from
+ * there. The corrections are 2^11 times less important, and need no such care. */
 #include "async_copy.cuh"
 #include "result_tile.cuh"
 
@@ -14,7 +14,7 @@ namespace gemm {
 #ifdef __CUEMU__
 
 const char *mma_obstacle() { return "it needs a GPU: the emulator has no tensor cores"; }
-int multiply_by_mma(const gemm_call &, const Split &) { return CUDA_STATUS(cudaErrorNotSupported); }
+int multiply_by_mma(const Split &) { return CUDA_STATUS(cudaErrorNotSupported); }
 
 #else
 
@@ -23,7 +23,7 @@ constexpr int SHARED_BYTES = STAGES * sizeof(Stage); /* all that sm_75 has */
 
 #if __CUDA_ARCH__ >= 750
 
-constexpr int WARP_ROWS = 64, WARP_COLS = 32;
+constexpr int WARP_ROWS = PATCH_ROWS, WARP_COLS = 32;
 
 /* 16 lines by 16 values of k, spread over a warp's registers as `mma` wants them. Registers 0 and 2
  * hold the first 8 lines, and 0 and 1 the first 8 values of k. */
@@ -69,8 +69,8 @@ static __device__ __forceinline__ void start_copy(Tile &to, const Tile &from) {
 using WarpSums = float[WARP_ROWS / 16][WARP_COLS / 8][4];
 
 /* Adds the 16 values of k from `chunk` to the warp's part of the tile, at (row, col). */
-static __device__ __forceinline__ void add_terms(WarpSums &sums, const Stage &stage, int chunk,
-                                                 int row, int col) {
+static __device__ __forceinline__ void add_terms(WarpSums &sums, WarpSums &corrections,
+                                                 const Stage &stage, int chunk, int row, int col) {
     Fragment a_high, a_low, b_high[WARP_COLS / 16], b_low[WARP_COLS / 16];
 #pragma unroll
     for (int j = 0; j < WARP_COLS / 16; j++) {
@@ -83,27 +83,28 @@ static __device__ __forceinline__ void add_terms(WarpSums &sums, const Stage &st
         a_low.load(stage.a, row + 16 * i, LOW + chunk);
 #pragma unroll
         for (int j = 0; j < WARP_COLS / 8; j++) {
-            float run[4] = {}; /* the small terms go first, while it is too small to cut them off */
-            mma(run, a_low, b_high[j / 2], j % 2);
-            mma(run, a_high, b_low[j / 2], j % 2);
+            float run[4] = {};
+            mma(corrections[i][j], a_low, b_high[j / 2], j % 2);
             mma(run, a_high, b_high[j / 2], j % 2);
+            mma(corrections[i][j], a_high, b_low[j / 2], j % 2);
 #pragma unroll
             for (int e = 0; e < 4; e++) sums[i][j][e] += run[e];
         }
     }
 }
 
-static __device__ __forceinline__ void multiply_tile(const gemm_call &p, const Split &split) {
+static __device__ __forceinline__ void multiply_tile(const Split &split) {
     extern __shared__ Stage stages[];
-    ResultTile tile(split);
-    if (!tile.has_work(p, split)) return;
+    ResultTile tile(split, (int)blockIdx.x);
+    if (split.skips(tile.left) || has_few_terms(split)) return;
     const Tile *a = tile.a_tiles(split), *b = tile.b_tiles(split);
     int warp = (int)threadIdx.x / 32, across = TILE_LINES / WARP_COLS;
     int row = warp / across * WARP_ROWS, col = warp % across * WARP_COLS;
 
-    WarpSums sums = {};
+    WarpSums sums = {}, corrections = {};
     start_copy(stages[0].a, a[0]);
     start_copy(stages[0].b, b[0]);
+    bool is_safe = tile.has_ordinary_lines(split);
     for (int step = 0; step < split.steps; step++) {
         wait_for_copies();
         __syncthreads(); /* this stage is full, and no one reads the other any more */
@@ -113,19 +114,32 @@ static __device__ __forceinline__ void multiply_tile(const gemm_call &p, const S
         }
 #pragma unroll
         for (int chunk = 0; chunk < LOW; chunk += 2)
-            add_terms(sums, stages[step % STAGES], chunk, row, col);
+            add_terms(sums, corrections, stages[step % STAGES], chunk, row, col);
     }
+
+    auto strip = [&](int i) {
+        return Pieces<WARP_COLS / 8>{split, tile.top + row + 16 * i, tile.left + col};
+    };
+    Pieces<WARP_COLS / 8> pieces[] = {strip(0), strip(1), strip(2), strip(3)};
+    bool has_doubt = false;
 #pragma unroll
-    for (int i = 0; i < WARP_ROWS / 16; i++)
-        store_pieces(p, split, sums[i], tile.top + row + 16 * i, tile.left + col);
+    for (int i = 0; i < WARP_ROWS / 16; i++) {
+        correct(sums[i], corrections[i]);
+        has_doubt |= !is_safe && pieces[i].has_doubt(sums[i], corrections[i]);
+    }
+    has_doubt = __syncthreads_or(has_doubt);
+    if (col == 0 && threadIdx.x % 32 == 0) split.doubt(tile.top + row, tile.left) = has_doubt;
+    if (has_doubt) return;
+#pragma unroll
+    for (int i = 0; i < WARP_ROWS / 16; i++) pieces[i].store(sums[i]);
 }
 
 #endif
 
-static __global__ void __launch_bounds__(THREADS, 2)
-    mma_kernel([[maybe_unused]] const gemm_call p, [[maybe_unused]] const Split split) {
+static __global__ void __launch_bounds__(THREADS, 1)
+    mma_kernel([[maybe_unused]] const Split split) {
 #if __CUDA_ARCH__ >= 750
-    multiply_tile(p, split);
+    multiply_tile(split);
 #endif
 }
 
@@ -137,11 +151,11 @@ const char *mma_obstacle() {
     return fits ? nullptr : "it needs 64 KiB of shared memory for a block";
 }
 
-int multiply_by_mma(const gemm_call &call, const Split &split) {
+int multiply_by_mma(const Split &split) {
     CUDA_TRY(cudaFuncSetAttribute(mma_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                   SHARED_BYTES));
-    mma_kernel<<<split.a_bands * split.b_bands, THREADS, SHARED_BYTES, (cudaStream_t)call.stream>>>(
-        call, split);
+    mma_kernel<<<split.a_bands * split.b_bands, THREADS, SHARED_BYTES,
+                 (cudaStream_t)split.call.stream>>>(split);
     return LAUNCH_STATUS();
 }
 

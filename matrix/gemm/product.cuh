@@ -26,6 +26,8 @@ template <class R, int ROWS, int COLS, int DEPTH, int PATCH, int RESIDENT> struc
     static_assert(threads % 32 == 0 && DEPTH % 8 == 0 && PATCH % group == 0);
 };
 
+using LargeF32 = Shape<float, 64, 128, 16, 8, 3>;
+
 template <class S> struct Tiles {
     /* A is transposed, and padded against bank conflicts. */
     typename S::Real a[S::depth][S::rows + S::group];
@@ -33,8 +35,9 @@ template <class S> struct Tiles {
 };
 
 /* One thread's share of moving A and B into shared memory. B moves WIDE values at a time. With
- * TINY, C may be smaller than a tile, so there is nowhere to slide to and every load is checked. */
-template <class S, int WIDE, bool TINY> struct Loader {
+ * CHECKED, C may be smaller than a tile, so there is nowhere to slide to and every load is checked.
+ */
+template <class S, int WIDE, bool CHECKED> struct Loader {
     using Real = typename S::Real;
     static constexpr int a_across = 8, a_down = S::threads / a_across;
     static constexpr int b_across = WIDE == 1 ? 32 : S::cols / WIDE, b_down = S::threads / b_across;
@@ -60,7 +63,7 @@ template <class S, int WIDE, bool TINY> struct Loader {
 #pragma unroll
             for (int k = 0; k < S::depth; k += a_across) {
                 bool present =
-                    (!FIRST || k_start + a_k + k >= 0) && (!TINY || a_row + i < rows_left);
+                    (!FIRST || k_start + a_k + k >= 0) && (!CHECKED || a_row + i < rows_left);
                 copy_async<1>(&tiles.a[a_k + k][a_row + i], a + i * p.a_stride + k, present);
             }
         }
@@ -69,7 +72,7 @@ template <class S, int WIDE, bool TINY> struct Loader {
 #pragma unroll
             for (int j = 0; j < S::cols; j += b_across * WIDE) {
                 bool present =
-                    (!FIRST || k_start + b_k + k >= 0) && (!TINY || b_col + j < cols_left);
+                    (!FIRST || k_start + b_k + k >= 0) && (!CHECKED || b_col + j < cols_left);
                 copy_async<WIDE>(&tiles.b[b_k + k][b_col + j], b + k * p.b_stride + j, present);
             }
         }
@@ -133,21 +136,19 @@ move_sums(const gemm_call &p, typename S::Real (&sums)[S::patch][S::patch], int 
     }
 }
 
-template <class S, int WIDE, bool TINY>
-__global__ void __launch_bounds__(S::threads, S::resident) product_kernel(const gemm_call p) {
+/* The tile of C that has this block's place in the grid. */
+template <class S, int WIDE, bool CHECKED>
+__device__ __forceinline__ void multiply_tile(const gemm_call &p) {
     __shared__ __align__(16) Tiles<S> tiles[2];
     int top = (int)blockIdx.y * S::rows, left = (int)blockIdx.x * S::cols;
-    if (left >= p.skip_from && left + S::cols <= p.skip_to) return;
-    wait_for_previous_kernel();
-    if (p.d_only_if && !*p.d_only_if) return;
-    if (!TINY) top = min(top, p.m - S::rows), left = min(left, p.n - S::cols);
+    if (!CHECKED) top = min(top, p.m - S::rows), left = min(left, p.n - S::cols);
     int warp = (int)threadIdx.x / 32, lane = (int)threadIdx.x % 32;
     int row = warp / S::warps_across * S::lanes_down * S::patch + lane / S::lanes_across * S::group;
     int col =
         warp % S::warps_across * S::lanes_across * S::patch + lane % S::lanes_across * S::group;
 
     int steps = blocks_for(p.k, S::depth), now = 0;
-    Loader<S, WIDE, TINY> loader(p, top, left, steps);
+    Loader<S, WIDE, CHECKED> loader(p, top, left, steps);
     loader.template start_next<true>(tiles[0]);
     typename S::Real sums[S::patch][S::patch] = {};
     if (p.accumulate) move_sums<S, WIDE, false>(p, sums, top + row, left + col);
@@ -172,9 +173,23 @@ __global__ void __launch_bounds__(S::threads, S::resident) product_kernel(const 
     move_sums<S, WIDE, true>(p, sums, top + row, left + col);
 }
 
-template <class S, int WIDE, bool TINY = false> int launch(const gemm_call &p) {
+template <class S, int WIDE, bool CHECKED>
+__global__ void __launch_bounds__(S::threads, S::resident) product_kernel(const gemm_call p) {
+    int left = (int)blockIdx.x * S::cols;
+    if (left >= p.skip_from && left + S::cols <= p.skip_to) return;
+    wait_for_previous_kernel();
+    if (!p.d_only_if || *p.d_only_if) multiply_tile<S, WIDE, CHECKED>(p);
+}
+
+/* Whether B and C can move GROUP values at a time. */
+template <int GROUP> bool is_aligned(const gemm_call &p) {
+    return (p.n | p.b_stride | p.c_stride | p.skip_from | p.skip_to) % GROUP == 0 &&
+           ((uintptr_t)p.d_b | (uintptr_t)p.d_c) % 16 == 0;
+}
+
+template <class S, int WIDE, bool CHECKED = false> int launch(const gemm_call &p) {
     dim3 grid(blocks_for(p.n, S::cols), blocks_for(p.m, S::rows));
-    return start(product_kernel<S, WIDE, TINY>,
+    return start(product_kernel<S, WIDE, CHECKED>,
                  {grid, S::threads, (cudaStream_t)p.stream, p.starts_early, false}, p);
 }
 
@@ -185,8 +200,7 @@ template <class Large, class Small> int multiply(const gemm_call &p) {
     CUDA_TRY(cudaGetDevice(&device));
     CUDA_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
     constexpr int GROUP = Large::group;
-    bool aligned = (p.n | p.b_stride | p.c_stride | p.skip_from | p.skip_to) % GROUP == 0 &&
-                   ((uintptr_t)p.d_b | (uintptr_t)p.d_c) % 16 == 0;
+    bool aligned = is_aligned<GROUP>(p);
     long long large_tiles = (long long)(p.m / Large::rows) * (p.n / Large::cols);
     if (4 * large_tiles >= 3LL * multiprocessors)
         return aligned ? launch<Large, GROUP>(p) : launch<Large, 1>(p);

@@ -1,148 +1,227 @@
-/* The two passes before a product on tensor cores. The first finds each line's largest value. The
- * second scales, splits, pads and transposes, so that the product sees only whole, aligned tiles.
+/* The pass before a product on tensor cores. It scales, splits, pads and transposes, so that the
+ * product sees only whole, aligned tiles.
+ *
+ * A line cannot be scaled until its largest value is known. So a block takes a few whole lines, and
+ * keeps them in registers from the search to the split. Lines that are too long for that come in
+ * batches. The second waits in shared memory if the card has enough, and the rest are read twice.
  */
 #include "split.cuh"
 
+#include <limits.h>
+#include <math.h>
+#include <stdint.h>
+#ifndef __CUEMU__
+#include <cuda_fp16.h>
+#endif
+
 namespace gemm {
 
-/* The product of any two units must be a normal float, so that undoing them rounds nothing. */
-constexpr float LEAST_LARGEST = 0x1p-49f, MOST_LARGEST = 0x1p77f;
+constexpr int LINES = 8, HELD_CHUNKS = 4, MOST_THREADS = 1024;
+constexpr float LEAST_UNIT = 0x1p-112f; /* so that LINE_SCALE / unit is finite */
 
-/* A value under 2^-16 of its line's largest loses bits, up to 2^-39 of that largest. This matters
- * only where nothing larger is in the sum. If at most 13 of every 32 values are under 2^-8 of the
- * largest, in the row and the column alike, then 6 of every 32 terms have two large factors and
- * dwarf the loss. Sparse, graded and triangular matrices fail the test and go to the FP32 units. */
-constexpr float SMALL = 0x1p-8f;
-constexpr int MOST_SMALL = 13;
-
-#ifdef __CUDA_ARCH__
-static __device__ unsigned to_half(float x) {
-    unsigned short bits;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
-    return bits;
-}
-static __device__ float from_half(unsigned bits) {
-    float x;
-    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"((unsigned short)bits));
-    return x;
+/* Rounds two floats to halves, and returns the bits of those. */
+#ifndef __CUEMU__
+static __device__ unsigned round_to_halves(float2 &pair) {
+    __half2 halves = __float22half2_rn(pair);
+    pair = __half22float2(halves);
+    return *(unsigned *)&halves;
 }
 #else /* A half is a float with its exponent 112 lower and its last 13 bits rounded off. */
-static __device__ unsigned to_half(float x) {
+static __device__ unsigned round_to_half(float &x) {
     unsigned bits = __float_as_uint(fabsf(x) * 0x1p-112f);
-    return (x < 0) << 15 | ((bits + 0xFFF + (bits >> 13 & 1)) >> 13 & 0x7FFF);
+    bits = (bits + 0xFFF + (bits >> 13 & 1)) >> 13 & 0x7FFF;
+    x = copysignf(__uint_as_float(bits << 13) * 0x1p112f, x);
+    return (x < 0) << 15 | bits;
 }
-static __device__ float from_half(unsigned bits) {
-    return __uint_as_float(bits >> 15 << 31 | (bits & 0x7FFF) << 13) * 0x1p112f;
+static __device__ unsigned round_to_halves(float2 &pair) {
+    return round_to_half(pair.x) | round_to_half(pair.y) << 16;
 }
 #endif
 
-/* A block has one tile, and a thread one line of it. */
-struct Line {
-    int band, step, depth; /* the values from `depth` on are padding */
-    float values[TILE_DEPTH];
+/* Of some of a line's values. */
+struct Summary {
+    float largest, smallest, sum; /* of their magnitudes; the smallest is not 0 */
+    int nonzeros, first, last;
 
-    /* Neighbouring blocks read neighbouring memory: along k in A, and across the bands in B. */
-    __device__ Line(const gemm_call &p, const Split &split) {
-        int of_b = (int)blockIdx.x - split.a_bands * split.steps;
-        band = of_b < 0 ? (int)blockIdx.x / split.steps : split.a_bands + of_b % split.b_bands;
-        step = of_b < 0 ? (int)blockIdx.x % split.steps : of_b / split.b_bands;
-        depth = p.k - step * TILE_DEPTH;
-        if (of_b < 0) read_row(p, band * TILE_LINES);
-        else read_column(p, (band - split.a_bands) * TILE_LINES + (int)threadIdx.x);
+    __device__ void add(Summary other) {
+        largest = fmaxf(largest, other.largest), smallest = fminf(smallest, other.smallest);
+        sum += other.sum, nonzeros += other.nonzeros;
+        first = min(first, other.first), last = max(last, other.last);
     }
 
-    __device__ int index() const { return band * TILE_LINES + (int)threadIdx.x; }
-
-    __device__ void read_column(const gemm_call &p, int col) {
-        const float *from = (const float *)p.d_b + p.b_stride * step * TILE_DEPTH + col;
-        bool is_wanted = col < p.n && (col < p.skip_from || col >= p.skip_to);
+    __device__ __forceinline__ void add(const float (&values)[CHUNK_DEPTH], int chunk) {
+        int before = nonzeros;
 #pragma unroll
-        for (int k = 0; k < TILE_DEPTH; k++)
-            values[k] = is_wanted && k < depth ? from[k * p.b_stride] : 0;
+        for (float value : values) {
+            float size = fabsf(value);
+            add({size, size == 0 ? INFINITY : size, size, size != 0, first, last});
+        }
+        if (nonzeros > before) first = min(first, chunk), last = max(last, chunk);
     }
 
-    /* A warp reads its 32 rows one after another, and turns them in shared memory. */
-    __device__ void read_row(const gemm_call &p, int top) {
-        __shared__ float turned[TILE_LINES][TILE_DEPTH + 1];
-        int lane = (int)threadIdx.x % 32, first = (int)threadIdx.x - lane;
-        const float *from =
-            (const float *)p.d_a + p.a_stride * (top + first) + step * TILE_DEPTH + lane;
+    /* Lanes that are LINES apart have the same line. */
+    __device__ void add_across_warp() {
 #pragma unroll
-        for (int i = 0; i < 32; i++)
-            values[i] = top + first + i < p.m && lane < depth ? from[i * p.a_stride] : 0;
-#pragma unroll
-        for (int i = 0; i < 32; i++) turned[first + i][lane] = values[i];
-        __syncwarp();
-#pragma unroll
-        for (int k = 0; k < TILE_DEPTH; k++) values[k] = turned[threadIdx.x][k];
+        for (int apart = LINES; apart < 32; apart *= 2)
+            add({__shfl_xor_sync(~0U, largest, apart), __shfl_xor_sync(~0U, smallest, apart),
+                 __shfl_xor_sync(~0U, sum, apart), __shfl_xor_sync(~0U, nonzeros, apart),
+                 __shfl_xor_sync(~0U, first, apart), __shfl_xor_sync(~0U, last, apart)});
+    }
+
+    __device__ Line as_line() const {
+        float power = __uint_as_float(__float_as_uint(largest) & 0x7F800000);
+        float unit = largest == 0 ? 1.0f : fmaxf(power, LEAST_UNIT);
+        return {unit, sum / unit, smallest < TINY * unit, nonzeros, first, last};
     }
 };
 
-/* Magnitudes sort as their bits do, with infinity and NaN on top. */
-static __global__ void __launch_bounds__(TILE_LINES)
-    find_largest(const gemm_call p, const Split split) {
-    Line line(p, split);
-    unsigned largest = 0;
-#pragma unroll
-    for (float value : line.values) largest = max(largest, __float_as_uint(value) & 0x7FFFFFFF);
-    atomicMax(&split.largest[line.index()], largest);
-}
+static __device__ Summary of_nothing() { return {0, INFINITY, 0, 0, INT_MAX, -1}; }
 
-static __device__ bool fits_halves(const Line &line, float largest) {
-    int small = 0;
-#pragma unroll
-    for (int k = 0; k < TILE_DEPTH; k++)
-        small += k < line.depth && fabsf(line.values[k]) < SMALL * largest;
-    return largest == 0 ||
-           (largest >= LEAST_LARGEST && largest <= MOST_LARGEST && small <= MOST_SMALL);
-}
+/* A thread's share of its line: in each batch, a few chunks of 8 neighbouring values. */
+struct Share {
+    const float *from;
+    size_t stride;
+    int depth; /* the values from here on are padding */
+    float values[HELD_CHUNKS][CHUNK_DEPTH];
 
-static __global__ void __launch_bounds__(TILE_LINES)
-    split_tiles(const gemm_call p, const Split split) {
-    __shared__ Tile tile;
-    Line line(p, split);
-    unsigned largest = split.largest[line.index()];
-    bool fits = fits_halves(line, __uint_as_float(largest));
-    float scale = 1 / unit_for(largest);
-#pragma unroll
-    for (int chunk = 0; chunk < LOW; chunk++) {
-        unsigned high[CHUNK_DEPTH / 2] = {}, low[CHUNK_DEPTH / 2] = {};
-#pragma unroll
-        for (int k = 0; k < CHUNK_DEPTH; k++) {
-            float x = line.values[chunk * CHUNK_DEPTH + k] * scale;
-            unsigned nearest = to_half(x);
-            high[k / 2] |= nearest << k % 2 * 16;
-            low[k / 2] |= to_half(x - from_half(nearest)) << k % 2 * 16;
-        }
-        tile.chunks[Tile::place(threadIdx.x, HIGH + chunk)] = {high[0], high[1], high[2], high[3]};
-        tile.chunks[Tile::place(threadIdx.x, LOW + chunk)] = {low[0], low[1], low[2], low[3]};
+    __device__ Share(const Split &split, int line) {
+        const gemm_call &p = split.call;
+        int col = line - split.a_bands * TILE_LINES;
+        bool is_wanted =
+            col < 0 ? line < p.m : col < p.n && (col < p.skip_from || col >= p.skip_to);
+        from = col < 0 ? (const float *)p.d_a + line * p.a_stride : (const float *)p.d_b + col;
+        stride = col < 0 ? 1 : p.b_stride;
+        depth = is_wanted ? p.k : 0;
     }
-    /* The barrier also lets the tile leave in memory's order. */
-    if (!__syncthreads_and(fits) && threadIdx.x == 0) atomicOr(split.is_unfit, 1U);
-    Tile &to = split.band(line.band)[line.step];
+
+    static __device__ int chunk(int batch, int held) {
+        return (int)((batch * HELD_CHUNKS + held) * (blockDim.x / LINES) + threadIdx.x / LINES);
+    }
+
+    __device__ __forceinline__ void load(int batch) {
 #pragma unroll
-    for (int i = 0; i < LINE_CHUNKS; i++)
-        to.chunks[i * TILE_LINES + threadIdx.x] = tile.chunks[i * TILE_LINES + threadIdx.x];
+        for (int held = 0; held < HELD_CHUNKS; held++) {
+            int first = chunk(batch, held) * CHUNK_DEPTH;
+            const float *at = from + first * stride;
+            float *to = values[held];
+            if (stride == 1 && (uintptr_t)from % sizeof(float4) == 0 &&
+                first + CHUNK_DEPTH <= depth) {
+                float4 x = *(const float4 *)at, y = *(const float4 *)(at + 4);
+                to[0] = x.x, to[1] = x.y, to[2] = x.z, to[3] = x.w;
+                to[4] = y.x, to[5] = y.y, to[6] = y.z, to[7] = y.w;
+                continue;
+            }
+#pragma unroll
+            for (int k = 0; k < CHUNK_DEPTH; k++, at += stride) to[k] = first + k < depth ? *at : 0;
+        }
+    }
+
+    template <bool PUT> __device__ __forceinline__ void move(float4 *shelf) {
+#pragma unroll
+        for (int i = 0; i < 2 * HELD_CHUNKS; i++) {
+            float *own = &values[i / 2][i % 2 * 4];
+            float4 &place = shelf[i * MOST_THREADS + threadIdx.x];
+            float4 four = PUT ? float4{own[0], own[1], own[2], own[3]} : place;
+            if (PUT) place = four;
+            else own[0] = four.x, own[1] = four.y, own[2] = four.z, own[3] = four.w;
+        }
+    }
+
+    __device__ __forceinline__ void store(int batch, float scale, const Split &split, int line) {
+#pragma unroll
+        for (int held = 0; held < HELD_CHUNKS; held++) {
+            int step = chunk(batch, held) / LOW, part = chunk(batch, held) % LOW;
+            if (step >= split.steps) break;
+            unsigned high[CHUNK_DEPTH / 2], low[CHUNK_DEPTH / 2];
+#pragma unroll
+            for (int k = 0; k < CHUNK_DEPTH; k += 2) {
+                float2 x = {values[held][k] * scale, values[held][k + 1] * scale}, nearest = x;
+                high[k / 2] = round_to_halves(nearest);
+                float2 rest = {(x.x - nearest.x) * LOW_SCALE, (x.y - nearest.y) * LOW_SCALE};
+                low[k / 2] = round_to_halves(rest);
+            }
+            uint4 *chunks = split.band(line / TILE_LINES)[step].chunks;
+            chunks[Tile::place(line % TILE_LINES, HIGH + part)] = {high[0], high[1], high[2],
+                                                                   high[3]};
+            chunks[Tile::place(line % TILE_LINES, LOW + part)] = {low[0], low[1], low[2], low[3]};
+        }
+    }
+};
+
+static __device__ Summary add_across_block(Summary own) {
+    __shared__ Summary of_warps[MOST_THREADS / 32 * LINES];
+    unsigned lane = threadIdx.x % 32;
+    own.add_across_warp();
+    if (lane < LINES) of_warps[threadIdx.x / 32 * LINES + lane] = own;
+    __syncthreads(); /* every warp has reported */
+    Summary all = of_nothing();
+    for (unsigned i = lane; i < blockDim.x / 32 * LINES; i += 32) all.add(of_warps[i]);
+    all.add_across_warp();
+    return all;
 }
+
+template <bool HAS_SHELF>
+static __global__ void __launch_bounds__(MOST_THREADS) split_kernel(const Split split) {
+    extern __shared__ float4 shelf[];
+    wait_for_previous_kernel();
+    /* B goes first: its columns are the slower to read, so the last blocks are short ones. */
+    int line = (int)((gridDim.x - 1 - blockIdx.x) * LINES + threadIdx.x % LINES);
+    int batches = blocks_for(split.steps * LOW, HELD_CHUNKS * (int)blockDim.x / LINES);
+    Share share(split, line);
+    Summary own = of_nothing();
+    for (int batch = batches - 1; batch >= 0; batch--) {
+        share.load(batch);
+        if (HAS_SHELF && batch == 1) share.move<true>(shelf);
+#pragma unroll
+        for (int held = 0; held < HELD_CHUNKS; held++)
+            own.add(share.values[held], Share::chunk(batch, held));
+    }
+    Line facts = add_across_block(own).as_line();
+    if (threadIdx.x < LINES) split.lines[line] = facts;
+    for (int batch = 0; batch < batches; batch++) {
+        if (HAS_SHELF && batch == 1) share.move<false>(shelf);
+        else if (batch > 0) share.load(batch);
+        share.store(batch, LINE_SCALE / facts.unit, split, line);
+    }
+}
+
+/* The parts of the workspace, in bytes from its start. */
+struct Layout {
+    int a_bands, b_bands, steps;
+    size_t lines, doubts, end;
+
+    Layout(int m, int n, int k)
+        : a_bands(blocks_for(m, TILE_LINES)), b_bands(blocks_for(n, TILE_LINES)),
+          steps(blocks_for(k, TILE_DEPTH)), lines(sizeof(Tile) * (a_bands + b_bands) * steps),
+          doubts(lines + sizeof(Line) * (a_bands + b_bands) * TILE_LINES),
+          end(doubts + sizeof(int) * a_bands * b_bands * (TILE_LINES / PATCH_ROWS)) {}
+};
 
 int split_operands(const gemm_call &call, void *d_workspace, Split *split) {
-    int a_bands = blocks_for(call.m, TILE_LINES), b_bands = blocks_for(call.n, TILE_LINES);
-    int steps = blocks_for(call.k, TILE_DEPTH), tiles = (a_bands + b_bands) * steps;
-    size_t lines = (size_t)(a_bands + b_bands) * TILE_LINES;
-    auto *d_largest = (unsigned *)((Tile *)d_workspace + tiles);
-    *split = {a_bands, b_bands, steps, (Tile *)d_workspace, d_largest, d_largest + lines};
-    auto stream = (cudaStream_t)call.stream;
-    CUDA_TRY(cudaMemsetAsync(d_largest, 0, (lines + 1) * sizeof(unsigned), stream));
-    find_largest<<<tiles, TILE_LINES, 0, stream>>>(call, *split);
-    split_tiles<<<tiles, TILE_LINES, 0, stream>>>(call, *split);
-    return LAUNCH_STATUS();
+    Layout at(call.m, call.n, call.k);
+    char *d_bytes = (char *)d_workspace;
+    *split = {call,
+              at.a_bands,
+              at.b_bands,
+              at.steps,
+              (Tile *)d_bytes,
+              (Line *)(d_bytes + at.lines),
+              (int *)(d_bytes + at.doubts)};
+    int threads = blocks_for(at.steps * LOW * LINES, HELD_CHUNKS * 32) * 32;
+    Launch how = {(unsigned)((at.a_bands + at.b_bands) * (TILE_LINES / LINES)),
+                  (unsigned)min(threads, MOST_THREADS), (cudaStream_t)call.stream,
+                  call.starts_early, false};
+    constexpr int SHELF_BYTES = MOST_THREADS * sizeof(Share::values);
+    if (threads <= MOST_THREADS ||
+        card_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) <
+            SHELF_BYTES + MOST_THREADS / 32 * LINES * (int)sizeof(Summary))
+        return start(split_kernel<false>, how, *split);
+    how.shared_bytes = SHELF_BYTES;
+    CUDA_TRY(cudaFuncSetAttribute(split_kernel<true>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  SHELF_BYTES));
+    return start(split_kernel<true>, how, *split);
 }
 
 } // namespace gemm
 
-size_t gemm_workspace_bytes(int m, int n, int k) {
-    using namespace gemm;
-    size_t bands = (size_t)blocks_for(m, TILE_LINES) + blocks_for(n, TILE_LINES);
-    return bands * blocks_for(k, TILE_DEPTH) * sizeof(Tile) +
-           (bands * TILE_LINES + 1) * sizeof(unsigned);
-}
+size_t gemm_workspace_bytes(int m, int n, int k) { return gemm::Layout(m, n, k).end; }

@@ -2,12 +2,16 @@
  * With `mma`, threads spend most of their instructions moving operands: from global memory to
  * shared, and from there to registers. Here they move none. One thread asks the copy engine (TMA)
  * for whole tiles, several steps ahead. A group of four warps then starts a `wgmma`, which reads a
- * 64 x 16 piece of A and a 16 x 128 piece of B straight from shared memory.
+ * 64 x 16 piece of A and a 16 x 128 piece of B straight from shared memory, and goes on by itself.
  *
- * The block has two such groups. While one adds its short run to its sums, as in mma.cu, the other
- * keeps the tensor cores busy. */
+ * The block has two such groups, each with one patch of the tile. Where there are too few tiles for
+ * the card, each gets a pair of blocks, which take half of k each. */
 #include "mbarrier.cuh"
 #include "result_tile.cuh"
+
+#if !defined(__CUEMU__) && CUDART_VERSION >= 12000
+#include <cooperative_groups.h>
+#endif
 
 namespace gemm {
 
@@ -17,26 +21,44 @@ const char *wgmma_obstacle() {
     const char *without_cores = mma_obstacle();
     return without_cores ? without_cores : "it needs CUDA 12 or later";
 }
-int multiply_by_wgmma(const gemm_call &, const Split &) {
-    return CUDA_STATUS(cudaErrorNotSupported);
-}
+int multiply_by_wgmma(const Split &) { return CUDA_STATUS(cudaErrorNotSupported); }
 
 #else
 
-constexpr int GROUP_THREADS = 128, GROUP_ROWS = 64, GROUPS = TILE_LINES / GROUP_ROWS;
-constexpr int WORKERS = GROUPS * GROUP_THREADS, THREADS = WORKERS + 32; /* and the copying warp */
-constexpr int STAGES = 6, SWIZZLE_BYTES = 1024; /* the swizzle repeats every 8 lines */
+constexpr int GROUP_THREADS = 128, WORKERS = TILE_LINES / PATCH_ROWS * GROUP_THREADS;
+constexpr int THREADS = WORKERS + GROUP_THREADS; /* the last group only copies */
+constexpr int STAGES = 6, SWIZZLE_BYTES = 1024;  /* the swizzle repeats every 8 lines */
+constexpr int PIECES_ACROSS = TILE_LINES / 8;
+
+/* A launch's tiles of C, as ResultTile numbers them. */
+struct Job {
+    Split split;
+    int first, end;
+};
+
+/* Where a block of a pair receives the other's sums. */
+using Inbox = float4[PIECES_ACROSS][GROUP_THREADS];
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
-using GroupSums = float[TILE_LINES / 8][4];
+using GroupSums = float[PIECES_ACROSS][4];
 
-/* A ring of stages. `full` ends a phase when a stage has landed, and `empty` when it has been used.
- */
+/* A thread's place in a ring of stages. `full` ends a phase when a stage has landed, and `empty`
+ * when it has been used. */
 struct Ring {
     Stage *stages;
     Mbarrier *full, *empty;
+    int slot, lap;
+
+    __device__ void move_on() {
+        if (++slot == STAGES) slot = 0, lap++;
+    }
 };
+
+/* The blocks of a pair take the steps in turns. */
+template <bool PAIRED> static __device__ int count_steps(const Split &split) {
+    return PAIRED ? (split.steps + 1 - (int)blockIdx.x) / 2 : split.steps;
+}
 
 static __device__ void start_copy(Tile &to, const Tile &from, Mbarrier &landed) {
     asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
@@ -45,13 +67,13 @@ static __device__ void start_copy(Tile &to, const Tile &from, Mbarrier &landed) 
                  : "memory");
 }
 
-static __device__ void fill_ring(Ring ring, const Tile *a, const Tile *b, int steps) {
-    for (int step = 0; step < steps; step++) {
-        int slot = step % STAGES, lap = step / STAGES;
-        if (lap > 0) ring.empty[slot].wait(lap - 1);
-        ring.full[slot].arrive_expecting(sizeof(Stage));
-        start_copy(ring.stages[slot].a, a[step], ring.full[slot]);
-        start_copy(ring.stages[slot].b, b[step], ring.full[slot]);
+static __device__ void fill_ring(Ring &ring, const Tile *a, const Tile *b, int steps) {
+#pragma unroll 1
+    for (int step = (int)blockIdx.x; step < steps; step += (int)gridDim.x, ring.move_on()) {
+        if (ring.lap > 0) ring.empty[ring.slot].wait(ring.lap - 1);
+        ring.full[ring.slot].arrive_expecting(sizeof(Stage));
+        start_copy(ring.stages[ring.slot].a, a[step], ring.full[ring.slot]);
+        start_copy(ring.stages[ring.slot].b, b[step], ring.full[ring.slot]);
     }
 }
 
@@ -66,46 +88,63 @@ static __device__ uint64_t describe(const Tile &tile, int line) {
 #define PIECES(i) PIECE(i), PIECE(i + 1), PIECE(i + 2), PIECE(i + 3)
 #define ALL_OF_D PIECES(0), PIECES(4), PIECES(8), PIECES(12)
 
-/* Starts d = a b, or d += a b. */
-template <bool ADD>
-static __device__ __forceinline__ void wgmma(GroupSums &d, uint64_t a, uint64_t b) {
-    asm volatile("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
+/* Starts d += a b, or d = a b. */
+static __device__ __forceinline__ void wgmma(GroupSums &d, uint64_t a, uint64_t b,
+                                             bool adds = true) {
+    asm volatile("{ .reg .pred adds;"
+                 "setp.ne.b32 adds, %66, 0;"
+                 "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
                  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
                  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
                  "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
                  "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-                 "}, %64, %65, %66, 1, 1, 0, 0;"
+                 "}, %64, %65, adds, 1, 1, 0, 0; }"
                  : ALL_OF_D
-                 : "l"(a), "l"(b), "n"((int)ADD));
+                 : "l"(a), "l"(b), "r"((int)adds));
 }
 
-/* d = one stage's terms. The small ones go first, while d is too small to cut them off. */
-static __device__ __forceinline__ void multiply_stage(GroupSums &d, const Stage &stage, int row) {
-    uint64_t a = describe(stage.a, row), b = describe(stage.b, 0);
-    asm volatile("wgmma.fence.sync.aligned;" : ALL_OF_D::"memory");
-    wgmma<false>(d, a + LOW, b + HIGH);
-    wgmma<true>(d, a + LOW + 2, b + HIGH + 2);
-    wgmma<true>(d, a + HIGH, b + LOW);
-    wgmma<true>(d, a + HIGH + 2, b + LOW + 2);
-    wgmma<true>(d, a + HIGH, b + HIGH);
-    wgmma<true>(d, a + HIGH + 2, b + HIGH + 2);
+static __device__ __forceinline__ void end_batch() {
     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-    asm volatile("wgmma.wait_group.sync.aligned 0;" : ALL_OF_D::"memory");
 }
 
-static __device__ __forceinline__ void drain_ring(Ring ring, GroupSums &sums, int steps) {
-    /* The shuffle tells the compiler that a warp's threads all have the same row. */
-    int row = __shfl_sync(0xFFFFFFFF, (int)threadIdx.x / GROUP_THREADS * GROUP_ROWS, 0);
+/* Until no more than RUNNING batches are left. `d` is what the others have computed. */
+template <int RUNNING> static __device__ __forceinline__ void wait_for(GroupSums &d) {
+    asm volatile("wgmma.wait_group.sync.aligned %64;" : ALL_OF_D : "n"(RUNNING) : "memory");
+}
+
+/* A short run of high parts goes first, so that the threads add it to their sums, as in mma.cu,
+ * while the tensor cores work on the corrections.
+ *
+ * A run is one step. A very long sum's own rounding hides the bias of two, and as such a product is
+ * held back by the card's power, half as many adds make it faster. */
+static __device__ __forceinline__ void drain_ring(Ring &ring, GroupSums &sums,
+                                                  GroupSums &corrections, int row, int steps) {
+    constexpr int VERY_LONG_STEPS = 192;
+    bool runs_twice = steps >= VERY_LONG_STEPS, releases = threadIdx.x % 32 == 0;
     GroupSums run = {};
+    int last_slot = 0;
 #pragma unroll 1
-    for (int step = 0; step < steps; step++) {
-        int slot = step % STAGES;
-        ring.full[slot].wait(step / STAGES);
-        multiply_stage(run, ring.stages[slot], row);
-        if (threadIdx.x % 32 == 0) ring.empty[slot].arrive();
+    for (int step = 0; step < steps; step++, last_slot = ring.slot, ring.move_on()) {
+        const Stage &stage = ring.stages[ring.slot];
+        uint64_t a = describe(stage.a, row), b = describe(stage.b, 0);
+        ring.full[ring.slot].wait(ring.lap);
+        asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+        wgmma(run, a + HIGH, b + HIGH, runs_twice && step % 2);
+        wgmma(run, a + HIGH + 2, b + HIGH + 2);
+        end_batch();
+        wgmma(corrections, a + LOW, b + HIGH);
+        wgmma(corrections, a + LOW + 2, b + HIGH + 2);
+        wgmma(corrections, a + HIGH, b + LOW);
+        wgmma(corrections, a + HIGH + 2, b + LOW + 2);
+        end_batch();
+        wait_for<1>(run); /* and with it the corrections of the step before */
+        if (releases && step > 0) ring.empty[last_slot].arrive();
+        if (runs_twice && step % 2 == 0 && step + 1 < steps) continue;
 #pragma unroll
-        for (int i = 0; i < TILE_LINES / 2; i++) sums[i / 4][i % 4] += run[i / 4][i % 4];
+        for (int i = 0; i < 4 * PIECES_ACROSS; i++) sums[i / 4][i % 4] += run[i / 4][i % 4];
     }
+    wait_for<0>(corrections);
+    if (releases && steps > 0) ring.empty[last_slot].arrive();
 }
 
 /* A shallow product would spend as long waiting for its tile of C as multiplying. */
@@ -116,53 +155,136 @@ static __device__ void prefetch_result(const gemm_call &p, ResultTile tile) {
             asm volatile("prefetch.global.L2 [%0];" ::"l"((float *)p.d_c + row * p.c_stride + col));
 }
 
-static __device__ __forceinline__ void multiply_tile(const gemm_call &p, const Split &split) {
+/* Block g of a pair finishes the patch of group g. False for the group that gave its sums away. */
+static __device__ __forceinline__ bool join_pair(GroupSums &sums, Inbox &inbox, int group) {
+    auto pair = cooperative_groups::this_cluster();
+    bool finishes = group == (int)blockIdx.x;
+    Inbox &of_other = *pair.map_shared_rank(&inbox, group);
+    unsigned thread = threadIdx.x % GROUP_THREADS;
+#pragma unroll
+    for (int i = 0; i < PIECES_ACROSS && !finishes; i++)
+        of_other[i][thread] = {sums[i][0], sums[i][1], sums[i][2], sums[i][3]};
+    pair.sync(); /* both inboxes are full */
+#pragma unroll
+    for (int i = 0; i < PIECES_ACROSS && finishes; i++) {
+        float4 rest = inbox[i][thread];
+        sums[i][0] += rest.x, sums[i][1] += rest.y, sums[i][2] += rest.z, sums[i][3] += rest.w;
+    }
+    return finishes;
+}
+
+/* __syncthreads_or for one group, which has a barrier of its own. */
+static __device__ bool any_in_group(bool holds, int group) {
+    unsigned any;
+    asm volatile("{ .reg .pred own, any;"
+                 "setp.ne.u32 own, %1, 0;"
+                 "bar.red.or.pred any, %2, %3, own;"
+                 "selp.u32 %0, 1, 0, any; }"
+                 : "=r"(any)
+                 : "r"((unsigned)holds), "r"(group + 1), "n"(GROUP_THREADS));
+    return any;
+}
+
+template <bool PAIRED>
+static __device__ __forceinline__ void copy_tiles(const Job &job, Ring ring) {
+    const Split &split = job.split;
+    for (int index = job.first + (int)blockIdx.y; index < job.end; index += (int)gridDim.y) {
+        ResultTile tile(split, index);
+        if (split.skips(tile.left)) continue;
+        if (threadIdx.x == WORKERS)
+            fill_ring(ring, tile.a_tiles(split), tile.b_tiles(split), split.steps);
+        __syncwarp();
+        if (PAIRED) cooperative_groups::this_cluster().sync(); /* the one in join_pair */
+    }
+}
+
+template <bool PAIRED>
+static __device__ __forceinline__ void multiply_tiles(const Job &job, Ring ring) {
+    const Split &split = job.split;
+    /* The shuffle tells the compiler that a warp's threads all have the same group. */
+    int group = __shfl_sync(~0U, (int)threadIdx.x / GROUP_THREADS, 0);
+    for (int index = job.first + (int)blockIdx.y; index < job.end; index += (int)gridDim.y) {
+        ResultTile tile(split, index);
+        if (split.skips(tile.left)) continue;
+        if (split.call.accumulate) prefetch_result(split.call, tile);
+        bool is_safe = tile.has_ordinary_lines(split);
+        GroupSums sums = {}, corrections = {};
+        drain_ring(ring, sums, corrections, group * PATCH_ROWS, count_steps<PAIRED>(split));
+        correct(sums, corrections);
+        if (PAIRED && !join_pair(sums, *(Inbox *)&ring.stages[STAGES], group)) continue;
+
+        Pieces<PIECES_ACROSS> pieces = {split, tile.top + (int)threadIdx.x / 32 * 16, tile.left};
+        bool has_doubt = !is_safe && any_in_group(pieces.has_doubt(sums, corrections), group);
+        if (threadIdx.x % GROUP_THREADS == 0) split.doubt(pieces.top, tile.left) = has_doubt;
+        if (!has_doubt) pieces.store(sums);
+    }
+}
+
+#endif
+
+template <bool PAIRED>
+static __global__ void __launch_bounds__(THREADS, 1) wgmma_kernel([[maybe_unused]] const Job job) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
     extern __shared__ char space[];
     __shared__ Mbarrier full[STAGES], empty[STAGES];
-    ResultTile tile(split);
-    if (!tile.has_work(p, split)) return;
-    Ring ring = {(Stage *)(space + -shared_address(space) % SWIZZLE_BYTES), full, empty};
+    Ring ring = {(Stage *)(space + -shared_address(space) % SWIZZLE_BYTES), full, empty, 0, 0};
     if (threadIdx.x == WORKERS) {
 #pragma unroll
         for (int slot = 0; slot < STAGES; slot++)
             full[slot].set_up(1), empty[slot].set_up(WORKERS / 32);
         Mbarrier::publish();
     }
-    __syncthreads(); /* the barriers are set up */
+    /* The barriers are set up, and the other block of a pair has started. */
+    if (PAIRED) cooperative_groups::this_cluster().sync();
+    else __syncthreads();
+    wait_for_previous_kernel();
+    if (has_few_terms(job.split)) return;
 
-    if (threadIdx.x == WORKERS)
-        fill_ring(ring, tile.a_tiles(split), tile.b_tiles(split), split.steps);
-    if (threadIdx.x >= WORKERS) return;
-    if (p.accumulate) prefetch_result(p, tile);
-    GroupSums sums = {};
-    drain_ring(ring, sums, split.steps);
-    store_pieces(p, split, sums, tile.top + (int)threadIdx.x / 32 * 16, tile.left);
-}
-
-#endif
-
-static __global__ void __launch_bounds__(THREADS, 1)
-    wgmma_kernel([[maybe_unused]] const gemm_call p, [[maybe_unused]] const Split split) {
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    multiply_tile(p, split);
+    /* A worker's three sets of 64 sums need more registers than an even share. */
+    if (threadIdx.x >= WORKERS) {
+        asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+        copy_tiles<PAIRED>(job, ring);
+    } else {
+        asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+        multiply_tiles<PAIRED>(job, ring);
+    }
 #endif
 }
 
 /* For any target but sm_90a the kernel is empty, and so has no shared memory. */
 const char *wgmma_obstacle() {
     cudaFuncAttributes compiled;
-    if (cudaFuncGetAttributes(&compiled, wgmma_kernel) == cudaSuccess && compiled.sharedSizeBytes)
+    if (cudaFuncGetAttributes(&compiled, wgmma_kernel<false>) == cudaSuccess &&
+        compiled.sharedSizeBytes)
         return nullptr;
     return "it needs a Hopper card, such as an H100, and a build for sm_90a";
 }
 
-int multiply_by_wgmma(const gemm_call &call, const Split &split) {
-    constexpr int BYTES = STAGES * sizeof(Stage) + SWIZZLE_BYTES;
-    CUDA_TRY(
-        cudaFuncSetAttribute(wgmma_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES));
-    wgmma_kernel<<<split.a_bands * split.b_bands, THREADS, BYTES, (cudaStream_t)call.stream>>>(
-        call, split);
-    return LAUNCH_STATUS();
+template <bool PAIRED> static int launch(const Job &job, int blocks) {
+    constexpr int BYTES = SWIZZLE_BYTES + STAGES * sizeof(Stage) + (PAIRED ? sizeof(Inbox) : 0);
+    static const cudaError_t allowed = cudaFuncSetAttribute(
+        wgmma_kernel<PAIRED>, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES);
+    CUDA_TRY(allowed);
+    dim3 grid(PAIRED ? 2 : 1, blocks);
+    return start(wgmma_kernel<PAIRED>,
+                 {grid, THREADS, (cudaStream_t)job.split.call.stream, true, PAIRED, BYTES}, job);
+}
+
+/* A block that stays for many tiles loads the next while it stores the last. But it keeps other
+ * kernels off its SM, so on a stream of the caller's it leaves after about 30 microseconds.
+ *
+ * The SMs take the tiles in waves. If the last would leave half of them idle, it goes to pairs. */
+int multiply_by_wgmma(const Split &split) {
+    constexpr int MOST_BLOCKS = 65535, SHORT_STAY_STEPS = 48;
+    static const int wave = card_attribute(cudaDevAttrMultiProcessorCount);
+    int tiles = split.a_bands * split.b_bands;
+    if (split.call.stream && 2 * tiles > wave) {
+        int stays = blocks_for(blocks_for(tiles, wave), max(1, SHORT_STAY_STEPS / split.steps));
+        return launch<false>({split, 0, tiles}, min(min(tiles, stays * wave), MOST_BLOCKS));
+    }
+    int paired = 2 * (tiles % wave) <= wave ? tiles % wave : 0, alone = tiles - paired;
+    if (int status = alone ? launch<false>({split, 0, alone}, min(alone, wave)) : 0) return status;
+    return paired ? launch<true>({split, alone, tiles}, paired) : 0;
 }
 
 #endif

@@ -79,8 +79,11 @@ static size_t scratch_bytes(void *context, const lab_rung *rung) {
     const mat_job *job = context;
     size_t bytes = mat_workspace_bytes(rung, job->problem);
     lab_error error;
-    bool can_do_without = bytes && kernels_of(rung)->product;
-    return can_do_without && !lab_has_room(job->lab, 0, (double)bytes, "", &error) ? 0 : bytes;
+    if (!bytes || !kernels_of(rung)->product ||
+        lab_has_room(job->lab, 0, (double)bytes, "the tensor cores' workspace", &error))
+        return bytes;
+    notice("%s So '%s' uses the FP32 units.", error.message, rung->name);
+    return 0;
 }
 
 static void take_scratch(void *context, void *d_scratch, size_t bytes) {

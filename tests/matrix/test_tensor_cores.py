@@ -4,7 +4,7 @@ import numpy as np
 import oracle
 import pytest
 import scipy.io
-from harness import public_matrix, record, records, run
+from harness import ROOT, execute, public_matrix, record, records, run
 
 LAB = "lab4_tiled"
 
@@ -56,6 +56,19 @@ def test_values_that_span_many_exponents(gpu):
     a, b = random.uniform(-1, 1, (2, 769, 769)).astype("float32")
     a, b = a * scales, b / scales[:, None]
     assert np.all(np.abs(multiply(a, b, "tuned") - a @ b) <= 1e-6 * np.abs(a) @ np.abs(b))
+
+
+@pytest.mark.parametrize("arch", [75, 80])
+def test_the_code_for_older_cards(gpu, tmp_path, arch):
+    """A newer card runs it from its PTX."""
+    card = record("lab2_device", "--size", 1)["result"]["devices"][0]
+    if float(card["compute_capability"]) < arch / 10:
+        pytest.skip(f"this card cannot run code for sm_{arch}")
+    program = tmp_path / "build/tests/gemm_tensor.gpu"
+    built = execute(["make", "-j4", "-C", ROOT, f"OUT_DIR={tmp_path}/", f"ARCH={arch}", program])
+    assert built.returncode == 0, built.stderr
+    done = execute([program])
+    assert done.returncode == 0 and done.stdout.startswith("mma: tested"), done.stdout + done.stderr
 
 
 def test_a_public_matrix(gpu):
