@@ -51,7 +51,7 @@ size_t piece_at(size_t at, size_t bytes) {
 /* Both return a hash of the array. */
 uint64_t receive_array(void *d_array, size_t bytes) {
     uint64_t hash = HASH_START;
-    for (size_t at = 0, size; (size = piece_at(at, bytes)); at += size) {
+    for (size_t at = 0, size; (size = piece_at(at, bytes)) > 0; at += size) {
         transfer(piece, size, false);
         must(cudaMemcpy((char *)d_array + at, piece, size, cudaMemcpyHostToDevice));
         hash = hash_bytes(hash, piece, size);
@@ -61,7 +61,7 @@ uint64_t receive_array(void *d_array, size_t bytes) {
 
 uint64_t read_array(const void *d_array, size_t bytes, bool sending) {
     uint64_t hash = HASH_START;
-    for (size_t at = 0, size; (size = piece_at(at, bytes)); at += size) {
+    for (size_t at = 0, size; (size = piece_at(at, bytes)) > 0; at += size) {
         if (cudaMemcpy(piece, (const char *)d_array + at, size, cudaMemcpyDeviceToHost))
             report.lost_arrays = true;
         if (sending) transfer(piece, size, true);
