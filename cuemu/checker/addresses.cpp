@@ -6,8 +6,9 @@
 #include "../runtime/allocations.h"
 #include "../runtime/format.h"
 #include "accesses.h"
-#include "findings.h"
+#include "arithmetic.h"
 #include "host.h"
+#include "locals.h"
 #include "order.h"
 
 namespace cuemu {
@@ -93,20 +94,14 @@ std::string suspect_argument(uintptr_t address) {
         finding.fix = "Free memory only after its last use.";
         finding.mentions.push_back({"freed", region.freed_at});
     }
-    end_launch_with(finding, cudaErrorIllegalAddress);
+    end_launch_with(region.freed_at ? finding : blamed_on_overflow(finding),
+                    cudaErrorIllegalAddress);
 }
 
 } // namespace
 
 void name_pointer(const char *name, const void *pointer) {
     launch_memory().coming_arguments.push_back({name, (uintptr_t)pointer});
-}
-
-void name_dynamic_shared(const char *name) {
-    static Region *region = nullptr;
-    if (!region || region->at(0) != dynamic_shared())
-        region = region_near((uintptr_t)dynamic_shared());
-    if (region->name != name) region->name = name;
 }
 
 void expect_arguments(const Kernel &kernel) {
@@ -118,7 +113,7 @@ void expect_arguments(const Kernel &kernel) {
     for (const Argument &argument : all.arguments) {
         Region *region = region_near(argument.pointer);
         if (!region) continue;
-        if (!is_declared(region->space)) region->name = argument.name;
+        if (!is_declared(region->space)) region->parameter = argument.name;
         else if (auto found = allocation_at(region->at(0)); found && found->is_symbol_by_name())
             report_misuse("a launch", ("the argument '" + argument.name + "'").c_str(),
                           region->at(0), 0, Misuse::symbol_by_name);
@@ -135,6 +130,7 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
         if (region->is_shared()) attach_shared(*region, order.block->seat, order.block->began);
         return region;
     }
+    if ((uintptr_t)place.stack_top - 1 - address < 1U << 19) report_dead_local(kind, site);
     std::string argument = suspect_argument(address);
     if (argument.empty() && likely->shadow.states)
         report_outside(*likely, address, bytes, kind, site);
@@ -155,14 +151,16 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
                          "pointer. Pointers inside a struct need the same.",
                          {mention_here(action_of(kind), site)}},
                         cudaErrorIllegalAddress);
-    end_launch_with({Cause::out_of_bounds,
-                     formatted("a %s through a %s pointer", action_of(kind),
-                               address < 1U << 24 ? "null" : "wild"),
-                     argument,
-                     "Check that cudaMalloc got the pointer's address and succeeded, and that the "
-                     "index is not negative or huge.",
-                     {mention_here(action_of(kind), site)}},
-                    cudaErrorIllegalAddress);
+    end_launch_with(
+        blamed_on_overflow(
+            {Cause::out_of_bounds,
+             formatted("a %s through a %s pointer", action_of(kind),
+                       address < 1U << 24 ? "null" : "wild"),
+             argument,
+             "Check that cudaMalloc got the pointer's address and succeeded, and that the "
+             "index is not negative or huge.",
+             {mention_here(action_of(kind), site)}}),
+        cudaErrorIllegalAddress);
 }
 
 } // namespace cuemu

@@ -3,12 +3,12 @@
 #include "arrays.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 
 #include "../runtime/format.h"
 #include "accesses.h"
-#include "findings.h"
+#include "arithmetic.h"
+#include "source.h"
 
 namespace cuemu {
 namespace {
@@ -19,34 +19,11 @@ struct CanaryContents {
     size_t bytes;
 };
 
-bool is_in_name(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-/* Whether the file has `TYPE name[`, or a list of such, at or above the line. */
-bool is_declared_as_array(const Site &site, const std::string &name) {
-    for (int line = site.line; line > 0; line--) {
-        std::string text = source_line(site.file, line);
-        for (size_t at = 0; (at = text.find(name + "[", at + 1)) != std::string::npos;) {
-            size_t before = text.find_last_not_of(" *", at - 1);
-            if (is_in_name(text[at - 1]) || before == std::string::npos) continue;
-            if (text[before] == ',' ? text.find_first_of("(=") > at
-                                    : text[at - 1] == ' ' && text[before + 1] != '*' &&
-                                          is_in_name(text[before]) && text.find('=') > at)
-                return true;
-        }
-    }
-    return false;
-}
-
 /* The compiler's check gives an array's type but not its name, so that is taken from the source. */
 std::string arrays_on_line(const Site &site) {
-    std::string text = source_line(site.file, site.line), names;
-    for (size_t end = 0; (end = text.find('[', end + 1)) != std::string::npos;) {
-        size_t start = end;
-        while (start > 0 && is_in_name(text[start - 1])) start--;
-        std::string name = text.substr(start, end - start);
-        if (name.empty() || names.find("'" + name + "'") != std::string::npos ||
-            !is_declared_as_array(site, name))
-            continue;
+    std::string names;
+    for (const std::string &name : indexed_names(site)) {
+        if (!is_declared_as_array(site, name)) continue;
         const char *space = "local array";
         for (const Region *region : all_regions())
             if (region->name == name && is_declared(region->space))
@@ -81,33 +58,27 @@ void report_canary(const void *address, Kind kind, const void *frame) {
 
 } // namespace cuemu
 
-/* gcc's description of a type, and of an index that -fsanitize=bounds has found too large. */
-struct TypeDescriptor {
-    uint16_t kind, info; /* of an integer: log2 of its bits, times 2, plus 1 if it is signed */
-    char name[1];
-};
+/* An index that -fsanitize=bounds has found too large. */
 struct BoundsFailure {
-    const char *file;
-    uint32_t line, column;
-    const TypeDescriptor *array, *index;
+    cuemu::CheckPlace place;
+    const cuemu::TypeDescriptor *array, *index;
 };
 
 extern "C" void __ubsan_handle_out_of_bounds(const BoundsFailure *failure, uintptr_t value) {
     using namespace cuemu;
     if (!is_in_kernel() || !modes.sanitize) return;
     const Site *site = users_site();
-    int spare_bits = 64 - (1 << std::min(failure->index->info / 2, 6));
-    long long index = failure->index->info % 2 ? (long long)(value << spare_bits) >> spare_bits
-                                               : (long long)value;
-    end_launch_with(
-        {Cause::out_of_bounds,
-         formatted("the index %lld is outside an array of type %s", index, failure->array->name),
-         arrays_on_line(*site),
-         "An array of N has the indices 0 to N - 1, in each dimension. Compare its size with the "
-         "block's, and the\n"
-         "loop's end.",
-         {mention_here(formatted("index %lld", index), site)}},
-        cudaErrorIllegalAddress);
+    long long index = failure->index->value_of(value);
+    end_launch_with(blamed_on_overflow({Cause::out_of_bounds,
+                                        formatted("the index %lld is outside an array of type %s",
+                                                  index, failure->array->name),
+                                        arrays_on_line(*site),
+                                        "An array of N has the indices 0 to N - 1, in each "
+                                        "dimension. Compare its size with the "
+                                        "block's, and the\n"
+                                        "loop's end.",
+                                        {mention_here(formatted("index %lld", index), site)}}),
+                    cudaErrorIllegalAddress);
 }
 
 extern "C" void cuemu_stack_smashed() {

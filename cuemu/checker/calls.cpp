@@ -5,6 +5,7 @@
 #include "accesses.h"
 #include "findings.h"
 #include "host.h"
+#include "overlaps.h"
 
 namespace cuemu {
 namespace {
@@ -110,6 +111,8 @@ void note_copy(void *to, const void *from, size_t bytes) {
     Region *target = watched_region(to), *source = watched_region(from);
     size_t to_offset = target ? (uintptr_t)to - target->start : 0,
            from_offset = source ? (uintptr_t)from - source->start : 0, first = 0;
+    if (source && modes.sanitize) check_copy_overlap(*source, from_offset, bytes, Kind::read);
+    if (target && modes.sanitize) check_copy_overlap(*target, to_offset, bytes, Kind::write);
     size_t unset = source && modes.sanitize ? count_unset(*source, from_offset, bytes, &first) : 0;
     if (target && (!unset || target->space != Space::device))
         mark_written(*target, to_offset, bytes);
@@ -118,14 +121,14 @@ void note_copy(void *to, const void *from, size_t bytes) {
         for (size_t i = 0; i < bytes; i++) {
             uint16_t &state = target->shadow.states[(to_offset + i) / 4],
                      bit = 1 << (to_offset + i) % 4;
-            state =
-                (state & Shadow::WRITTEN & ~bit) | (is_written(*source, from_offset + i) ? bit : 0);
+            state = (state & (Shadow::STAMP - 1) & ~bit) |
+                    (is_written(*source, from_offset + i) ? bit : 0);
         }
     } else if (!a_call_failed && !count_again(Cause::unset_copy, users_site())) {
         add_finding(
             {Cause::unset_copy,
              formatted("%zu of the %zu bytes copied to the host were never written", unset, bytes),
-             "from " + describe_bytes(*source, (ptrdiff_t)first, 1),
+             describe_bytes(*source, (ptrdiff_t)first, 1),
              "If they are results, the grid may be too small: round it up, as (n + threads - 1) / "
              "threads.",
              {mention_here("copy", users_site())}});

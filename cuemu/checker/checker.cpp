@@ -15,8 +15,11 @@
 #include "host.h"
 #include "measuring.h"
 #include "order.h"
+#include "overlaps.h"
 #include "profile.h"
 #include "races.h"
+#include "spins.h"
+#include "timing.h"
 
 namespace cuemu {
 namespace {
@@ -51,7 +54,8 @@ public:
         if (!region)
             give_up(
                 "the checker is out of address space. Use a smaller size, or raise `ulimit -v`.");
-        if (!region->is_shared()) region->made_at = users_site();
+        if (!region->is_shared())
+            region->name = name_allocation(region->made_at = users_site(), bytes);
         if (is_on_card(space)) used += bytes;
         return region->at(0);
     }
@@ -77,6 +81,10 @@ public:
         return host_side_fits(call, role, pointer, bytes);
     }
 
+    void copy_requested(const char *call, const void *to, const void *from, size_t bytes) override {
+        if (modes.sanitize) check_size_of_copy(call, to, from, bytes);
+    }
+
     void copied(void *to, const void *from, size_t bytes) override {
         if (is_measuring) measure_copy(to, from, bytes);
         note_copy(to, from, bytes);
@@ -88,9 +96,20 @@ public:
     }
 
     void error_was_read() override { unread_failures.clear(); }
-    void work_begins(const Work &) override {}
-    void event_read_early() override {}
-    void host_waited() override { order.host_waited = order.clock; }
+
+    void work_begins(const Work &work) override {
+        const Site *site = work.site ? site_at(work.site) : users_site();
+        if (work.kind != Work::Kind::launch) order_copy();
+        begin_work(work, site);
+        note_timed_work(work, site);
+        regions_version++; /* the host must look again at what it shares with the device */
+    }
+
+    void host_waited() override { forget_finished_work(); }
+
+    void event_read_early() override {
+        if (modes.sanitize) report_early_event();
+    }
 
     bool launch_begins(const Kernel &kernel, const Launch &launch, cudaError_t refusal) override {
         expect_arguments(kernel);
@@ -98,14 +117,13 @@ public:
         if (refusal || launch_was_ended) return false;
         region_near((uintptr_t)dynamic_shared())->bytes = launch.dynamic_shared;
         if (is_measuring) measure_launch();
-        order_launch();
-        note_progress();
-        regions_version++; /* the host must look again at what it shares with kernels */
+        order_launch(launch);
         return true;
     }
 
     /* A lab goes on to its next rung, so there the device stays usable. */
     cudaError_t launch_ended(cudaError_t error) override {
+        reset_hooks();
         if (error != cudaSuccess) profile_abandon();
         if (error == cudaSuccess || error == cudaErrorInvalidValue || error == cudaErrorAssert)
             return error;
@@ -160,6 +178,10 @@ public:
         thread_exits();
         note_progress();
         if (modes.profile) profile_exit();
+    }
+
+    void misaligned(const void *address, size_t needed, bool is_write) override {
+        report_misaligned(address, needed, is_write ? Kind::write : Kind::read, users_site());
     }
 
     void deadlocked() override { report_deadlock(); }

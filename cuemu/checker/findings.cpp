@@ -1,13 +1,14 @@
 #include "findings.h"
 
 #include <algorithm>
-#include <list>
 #include <map>
 #include <mutex>
 #include <tuple>
 
 #include "../runtime/block.h"
 #include "../runtime/format.h"
+#include "order.h"
+#include "source.h"
 
 namespace cuemu {
 
@@ -50,7 +51,16 @@ bool share_a_line(const Finding &a, const Finding &b) {
 bool explains(const Finding &root, const Finding &effect) {
     bool is_symptom = effect.cause == Cause::uninitialised || effect.cause == Cause::same_value ||
                       effect.cause == Cause::volatile_race;
-    if (effect.cause == Cause::unset_copy) return is_fault(root.cause);
+    if (effect.cause == Cause::unset_copy)
+        return is_fault(root.cause) || root.cause == Cause::pointer_size;
+    if (effect.cause == Cause::differs) return is_fault(root.cause); /* garbage converts badly */
+    if (root.cause == Cause::stream_race)
+        return is_symptom && effect.memory.region == root.memory.region;
+    if (root.cause == Cause::dead_local && effect.cause == Cause::dead_local)
+        return !root.memory.text.empty() && effect.memory.text.empty();
+    if (root.cause == Cause::shared_alias)
+        return root.kernel == effect.kernel && (is_symptom || effect.cause == Cause::race) &&
+               effect.memory.region == root.memory.region;
     if (root.cause == Cause::out_of_bounds)
         return effect.cause == Cause::same_value && share_a_line(root, effect);
     if (root.cause == Cause::race) return is_symptom && share_a_line(root, effect);
@@ -82,8 +92,16 @@ std::string text_of(const Finding &finding) {
             printable(source_line(m.site->file, m.site->line).substr(0, LONGEST_QUOTE));
         text += quote.empty() ? "\n" : "\n      " + quote + "\n";
     }
-    if (!finding.memory.empty()) text += "  Memory: " + printable(finding.memory) + ".\n";
+    if (!finding.memory.text.empty()) text += "  Memory: " + printable(finding.memory.text) + ".\n";
     return text + "  Fix: " + with_breaks_as("\n       ", finding.fix) + "\n\n";
+}
+
+std::string json_of(const Memory &memory) {
+    if (!memory.region) return "null";
+    return formatted(R"({"name": %s, "shared": %s, "size": %zu, "offset": %td, "bytes": %zu})",
+                     json_string(memory.name).c_str(),
+                     memory.region->is_shared() ? "true" : "false", memory.size, memory.offset,
+                     memory.bytes);
 }
 
 std::string json_of(const Finding &finding) {
@@ -95,29 +113,65 @@ std::string json_of(const Finding &finding) {
         R"({"kind": "%s", "cause": "%s", "severity": "%s", "count": %zu, "kernel": )", label.kind,
         label.name, is_fault(finding.cause) ? "fault" : "warning", finding.count);
     json += text_or_null(finding.kernel) + ", \"summary\": " + json_string(finding.summary) +
-            ", \"memory\": " + text_or_null(finding.memory) +
+            ", \"memory\": " + text_or_null(finding.memory.text) +
+            ", \"place\": " + json_of(finding.memory) +
             ", \"fix\": " + json_string(with_breaks_as(" ", finding.fix)) + ", \"accesses\": [";
     for (const Mention &m : finding.mentions) {
         json += formatted(R"(%s{"action": %s, "file": %s, "line": %d)",
                           &m == finding.mentions.data() ? "" : ", ", json_string(m.action).c_str(),
                           text_or_null(m.site->file).c_str(), m.site->line);
-        json += m.in_kernel
-                    ? formatted(R"(, "block": [%u, %u, %u], "thread": [%u, %u, %u]})", m.block.x,
-                                m.block.y, m.block.z, m.thread.x, m.thread.y, m.thread.z)
-                    : R"(, "block": null, "thread": null})";
+        json +=
+            m.in_kernel
+                ? formatted(R"(, "block": [%u, %u, %u], "thread": [%u, %u, %u], "barriers": %u})",
+                            m.block.x, m.block.y, m.block.z, m.thread.x, m.thread.y, m.thread.z,
+                            m.barriers)
+                : R"(, "block": null, "thread": null, "barriers": null})";
     }
-    return json + "]}";
+    const char *const reaches[] = {R"("warp")", R"("block")", R"("grid")"};
+    return json + formatted(R"(], "reach": %s})",
+                            finding.cause == Cause::race ? reaches[finding.reach] : "null");
 }
 
 } // namespace
 
 Mention mention_here(std::string action, const Site *site) {
-    return {std::move(action), site, is_in_kernel(), blockIdx, threadIdx};
+    return {std::move(action), site,      is_in_kernel(),
+            blockIdx,          threadIdx, is_in_kernel() ? barriers_before(order.clock) : 0};
 }
 
 Mention mention_of(std::string action, const Site *site, size_t block, unsigned thread) {
-    return {std::move(action), site, true, position_in(gridDim, block),
-            position_in(blockDim, thread)};
+    return {std::move(action),
+            site,
+            true,
+            position_in(gridDim, block),
+            position_in(blockDim, thread),
+            barriers_before(order.clock)};
+}
+
+Mention mention_of(std::string action, const Site *site, Access access) {
+    return {std::move(action),
+            site,
+            true,
+            position_in(order.grid, block_at(access.time)),
+            position_in(order.block_shape, access.thread()),
+            barriers_before(access.time)};
+}
+
+std::string name_bytes(ptrdiff_t offset, size_t bytes) {
+    std::string which = bytes == 1
+                            ? formatted("byte %td", offset)
+                            : formatted("bytes %td to %td", offset, offset + (ptrdiff_t)bytes - 1);
+    if (bytes > 1 && bytes <= 16 && offset % (ptrdiff_t)bytes == 0)
+        which += formatted(" (element %td)", offset / (ptrdiff_t)bytes);
+    return which;
+}
+
+Memory describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes) {
+    Memory memory = name_bytes(offset, bytes) + " of " + region.description();
+    memory.region = &region;
+    memory.name = region.users_name();
+    memory.size = region.bytes, memory.offset = offset, memory.bytes = bytes;
+    return memory;
 }
 
 bool count_again(Cause cause, const Site *first, const Site *second, int reach) {
@@ -163,6 +217,7 @@ Findings take_findings() {
                         [&](const Finding &other) { return explains(other, finding); }))
             continue;
         (is_fault(finding.cause) ? taken.faults : taken.warnings)++;
+        taken.list.push_back(finding);
         taken.text += text_of(finding);
         taken.json += (taken.json.empty() ? "" : ", ") + json_of(finding);
     }

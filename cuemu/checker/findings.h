@@ -1,20 +1,27 @@
 /* What the checker has found. One bug is one finding, however often it happens. */
 #pragma once
 
+#include <list>
 #include <set>
 #include <vector>
 
-#include "../runtime/runtime.h"
-#include "sites.h"
+#include "regions.h"
 
 namespace cuemu {
 
 /* Each cause has a name for programs to read, and belongs to one of the kinds that people see. */
 #define CUEMU_CAUSES(X)                                                                            \
     X(race, "race")                                                                                \
+    X(stream_race, "race")                                                                         \
+    X(host_race, "race")                                                                           \
+    X(shared_alias, "race")                                                                        \
+    X(index_overflow, "out of bounds")                                                             \
+    X(dead_local, "out of bounds")                                                                 \
     X(out_of_bounds, "out of bounds")                                                              \
     X(misaligned, "misaligned")                                                                    \
     X(uninitialised, "uninitialised")                                                              \
+    X(unset_local, "uninitialised")                                                                \
+    X(constant_store, "read only")                                                                 \
     X(barrier, "barrier")                                                                          \
     X(host_pointer, "host pointer")                                                                \
     X(device_pointer, "device pointer")                                                            \
@@ -25,6 +32,9 @@ namespace cuemu {
     X(early_return, "barrier")                                                                     \
     X(absent_lane, "barrier")                                                                      \
     X(failed_launch, "failed launch")                                                              \
+    X(early_clock, "timing")                                                                       \
+    X(pointer_size, "size")                                                                        \
+    X(differs, "arithmetic")                                                                       \
     X(leak, "leak")
 
 #define CUEMU_ENUMERATOR(name, kind) name,
@@ -36,15 +46,36 @@ struct Mention {
     const Site *site;
     bool in_kernel = false;
     uint3 block = {}, thread = {};
+    unsigned barriers = 0; /* that its block had passed */
 };
 
 /* By the running thread, or else by the host. */
 Mention mention_here(std::string action, const Site *site);
 Mention mention_of(std::string action, const Site *site, size_t block, unsigned thread);
+/* For an access in the latest launch. */
+Mention mention_of(std::string action, const Site *site, Access access);
+
+/* The memory that a finding is about. With a region, it has that place as numbers too. */
+struct Memory {
+    Memory(std::string words) : text(std::move(words)) {}
+    Memory(const char *words) : text(words) {}
+
+    std::string text;
+    const Region *region = nullptr;
+    std::string name;
+    size_t size = 0; /* of the region, at the time */
+    ptrdiff_t offset = 0;
+    size_t bytes = 0;
+};
+
+/* Such as "bytes 8 to 11 (element 2)", and that "of the shared variable 'tile' of 64 bytes". */
+std::string name_bytes(ptrdiff_t offset, size_t bytes);
+Memory describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes);
 
 struct Finding {
     Cause cause;
-    std::string summary, memory;
+    std::string summary;
+    Memory memory;
     std::string fix; /* with a newline wherever a terminal should break it */
     std::vector<Mention> mentions;
 
@@ -66,6 +97,7 @@ void add_finding(Finding finding);
 [[noreturn]] void end_launch_with(Finding finding, cudaError_t error);
 
 struct Findings {
+    std::list<Finding> list;
     std::string text, json; /* `json` is a list */
     int faults = 0, warnings = 0;
 };

@@ -3,8 +3,7 @@
 
 #include "accesses.h"
 #include "findings.h"
-#include "order.h"
-#include "races.h"
+#include "overlaps.h"
 
 namespace cuemu {
 namespace {
@@ -22,24 +21,26 @@ constexpr unsigned GAPS = 4;
 __thread Gap gaps[GAPS];
 __thread unsigned next_gap;
 
-__attribute__((noinline)) void look_closer(uintptr_t address, bool is_write, const void *frame) {
+__attribute__((noinline)) void look_closer(uintptr_t address, size_t bytes, Kind kind,
+                                           const void *frame) {
     auto [region, start, end] = locate(address);
     bool is_proper =
         region && region->is_for_host_too() && !region->freed_at && region->holds(address, 1);
     if (is_proper) start = region->start, end = start + region->bytes;
-    if (is_proper && order.launch_began > order.host_waited)
-        return check_host_access(*region, address - start, is_write, users_site(frame));
+    if (is_proper && is_in_use(*region))
+        return check_host_overlap(*region, address - start, std::min(bytes, end - address), kind,
+                                  users_site(frame));
     if (is_proper || !region) {
         gaps[next_gap++ % GAPS] = {start, end - start, regions_version};
         return;
     }
     if (!modes.sanitize) return;
     const Site *site = users_site(frame);
-    const char *action = is_write ? "write by the host" : "read by the host";
+    const char *action = changes(kind) ? "write by the host" : "read by the host";
     Cause cause = region->is_for_host_too() ? Cause::out_of_bounds : Cause::device_pointer;
-    a_call_failed |= is_write;
+    a_call_failed |= changes(kind);
     if (count_again(cause, site)) return;
-    std::string memory = describe_bytes(*region, (ptrdiff_t)(address - region->start), 1);
+    Memory memory = describe_bytes(*region, (ptrdiff_t)(address - region->start), 1);
     if (cause == Cause::out_of_bounds)
         add_finding({cause,
                      region->freed_at ? "a use after free by the host"
@@ -63,20 +64,20 @@ __attribute__((noinline)) void look_closer(uintptr_t address, bool is_write, con
 
 } // namespace
 
-void host_access(uintptr_t address, bool is_write, const void *frame) {
+void host_access(uintptr_t address, Kind kind, const void *frame) {
     for (const Gap &gap : gaps)
         if (gap.holds(address)) return;
-    look_closer(address, is_write, frame);
+    look_closer(address, 1, kind, frame);
 }
 
-void host_range(uintptr_t address, size_t bytes, bool is_write, const void *frame) {
+void host_range(uintptr_t address, size_t bytes, Kind kind, const void *frame) {
     for (const Gap &gap : gaps)
         if (gap.holds(address) && gap.holds(address + bytes - 1)) return;
-    look_closer(address, is_write, frame);
+    look_closer(address, bytes, kind, frame);
     const Region *region = locate(address).region;
     if (region && region->margin && region->is_for_host_too() && !region->freed_at &&
         region->holds(address, 1) && !region->holds(address, bytes))
-        look_closer(region->start + region->bytes, is_write, frame);
+        look_closer(region->start + region->bytes, 1, kind, frame);
 }
 
 } // namespace cuemu

@@ -4,19 +4,25 @@
 #include <cstdint>
 
 #include "../runtime/observer.h"
+#include "regions.h"
 
 namespace cuemu {
 
 /* host.cpp. `frame` is that of the function which the program called. */
-void host_access(uintptr_t address, bool is_write, const void *frame);
-void host_range(uintptr_t address, size_t bytes, bool is_write, const void *frame);
+void host_access(uintptr_t address, Kind kind, const void *frame);
+void host_range(uintptr_t address, size_t bytes, Kind kind, const void *frame);
 
 /* calls.cpp */
 void report_misuse(const char *call, const char *role, const void *pointer, size_t bytes,
                    Misuse misuse);
 void note_copy(void *to, const void *from, size_t bytes);
 
+/* sizes.cpp. Both warn of a size that is a pointer's. The name is "" if the source gives none. */
+void check_size_of_copy(const char *call, const void *to, const void *from, size_t bytes);
+std::string name_allocation(const Site *site, size_t bytes);
+
 /* redirect.cpp */
+bool is_from_malloc(const void *pointer);
 bool host_side_fits(const char *call, const char *role, const void *pointer, size_t bytes);
 
 } // namespace cuemu

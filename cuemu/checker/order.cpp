@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 #include <queue>
-#include <unordered_map>
 #include <unordered_set>
 
 namespace cuemu {
@@ -32,6 +31,7 @@ struct Walk {
 
 struct History {
     std::vector<std::pair<uint32_t, size_t>> turns; /* when each block got the worker */
+    std::vector<uint32_t> barriers;
     std::vector<Node> nodes;
     std::vector<std::array<uint32_t, 32>> synced;
     std::unordered_map<uint64_t, Knowledge> flags;
@@ -85,27 +85,31 @@ bool covers(const Node &fence, Access access) {
 
 } // namespace
 
-void order_launch() {
+void order_launch(const Launch &launch) {
     if (order.clock > UINT32_MAX / 2) {
         forget_accesses();
-        order.clock = order.host_waited = 0;
+        order.clock = 0;
         for (size_t seat = 0; block_on(seat).began; seat++) block_on(seat) = {};
     }
     order.launch_began = tick();
+    order.grid = launch.grid, order.block_shape = launch.block;
     order.launch_syncs_warps = false;
-    renew_stamp(global_stamp);
+    renew(global_epoch, order.launch_began);
     delete history;
     history = new History;
     add({0, {0, 0}});
 }
 
+void order_copy() { tick(); }
+
 void order_block(size_t seat, size_t number) {
     BlockOrder &block = block_on(seat);
     if (block.threads_know_more) std::fill_n(block.threads, MAX_THREADS, ThreadOrder{});
+    if (!block.flags_read.empty()) block.flags_read.clear();
     block.seat = seat;
     block.number = number;
     block.began = tick();
-    block.last_barrier = block.known = block.released = 0;
+    block.last_barrier = block.last_ticket = block.known = block.released = 0;
     block.threads_know_more = false;
 }
 
@@ -113,7 +117,7 @@ void order_resume(size_t seat) {
     order.block = &block_on(seat);
     order.block->resumed = tick();
     history->turns.emplace_back(order.clock, order.block->number);
-    renew_stamp(shared_stamp);
+    renew(shared_epoch, std::max(order.block->began, order.block->last_barrier));
 }
 
 size_t block_at(uint32_t time) {
@@ -122,10 +126,18 @@ size_t block_at(uint32_t time) {
         ->second;
 }
 
+unsigned barriers_before(uint32_t time) {
+    size_t block = block_at(time);
+    return (unsigned)std::count_if(
+        history->barriers.begin(), history->barriers.end(),
+        [&](uint32_t opened) { return opened <= time && block_at(opened) == block; });
+}
+
 void order_barrier() {
     BlockOrder &block = *order.block;
     block.last_barrier = tick();
-    renew_stamp(shared_stamp);
+    renew(shared_epoch, block.last_barrier);
+    history->barriers.push_back(block.last_barrier);
     for (unsigned t = 0; block.threads_know_more && t < MAX_THREADS; t++) {
         block.known = join(block.known, block.threads[t].known);
         block.released = join(block.released, block.threads[t].released);
@@ -138,7 +150,7 @@ void order_warp(unsigned warp, unsigned members) {
     BlockOrder &block = *order.block;
     uint32_t now = tick();
     order.launch_syncs_warps = true;
-    renew_stamp(shared_stamp);
+    renew(shared_epoch, shared_epoch.since);
     std::array<uint32_t, 32> synced = {};
     ThreadOrder all = {};
     for (unsigned rest = members; rest; rest &= rest - 1) {
@@ -175,10 +187,17 @@ bool is_flag(const Region &region, size_t offset) {
     return history->flags.count(flag_key(region, offset)) != 0;
 }
 
+bool has_taken_over(const Region &region, size_t offset, Access earlier) {
+    auto read = order.block->flags_read.find(flag_key(region, offset));
+    return read != order.block->flags_read.end() && read->second >= earlier.time &&
+           read->second < order.clock;
+}
+
 void order_acquire(const Region &region, size_t offset) {
     if (history->flags.empty()) return;
     auto flag = history->flags.find(flag_key(region, offset));
     if (flag == history->flags.end()) return;
+    order.block->flags_read[flag->first] = order.clock;
     Knowledge &known = order.block->threads[place.thread].known;
     known = join(known, flag->second);
     order.block->threads_know_more = true;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 
 #include "regions.h"
 
@@ -20,20 +21,24 @@ struct ThreadOrder {
 struct BlockOrder {
     size_t seat = 0, number = 0;
     uint32_t began = 0, resumed = 0, last_barrier = 0;
+    uint32_t last_ticket = 0; /* when one of its threads last used what an atomic returned */
     Knowledge known = 0, released = 0;
+    std::unordered_map<uint64_t, uint32_t> flags_read; /* and when, most recently */
     bool threads_know_more = false;
     ThreadOrder threads[MAX_THREADS] = {};
     std::array<uint32_t, 32> synced[MAX_THREADS] = {}; /* with each lane, by __syncwarp */
 };
 
 struct Order {
-    uint32_t clock, launch_began, host_waited;
+    uint32_t clock, launch_began;
+    dim3 grid, block_shape; /* of the latest launch */
     bool launch_syncs_warps;
     BlockOrder *block;
 };
 extern Order order;
 
-void order_launch();
+void order_launch(const Launch &launch);
+void order_copy();
 void order_block(size_t seat, size_t number);
 void order_resume(size_t seat);
 void order_barrier();
@@ -47,8 +52,12 @@ bool has_fenced();
 /* Whether a write after a fence has ever gone to this word in this launch. */
 bool is_flag(const Region &region, size_t offset);
 
+/* Whether this block has read the flag since the access, and has then fenced or waited. */
+bool has_taken_over(const Region &region, size_t offset, Access earlier);
+
 /* For a time in this launch. */
 size_t block_at(uint32_t time);
+unsigned barriers_before(uint32_t time); /* that this block had passed */
 
 inline bool is_from_this_block(Access access) {
     return access.time >= order.block->resumed ||

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "../runtime/format.h"
+#include "source.h"
 
 namespace cuemu {
 namespace {

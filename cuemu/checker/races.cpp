@@ -8,6 +8,9 @@
 #include "order.h"
 
 namespace cuemu {
+
+bool has_unsettled_write;
+
 namespace {
 
 /* Two accesses that nothing orders. */
@@ -18,7 +21,6 @@ struct Conflict {
 };
 
 struct {
-    bool is_open;
     Conflict conflict;
     char before[16];
 } last_write;
@@ -40,15 +42,21 @@ const char *fix_for(const Conflict &conflict) {
                "Combine values with an atomic\n"
                "such as atomicAdd, write to a second array, or use two launches. A flag or "
                "a lock needs __threadfence().";
+    if (are_in_one_warp(conflict) && !(is_store(conflict.earlier) && is_store(conflict.later)) &&
+        on_one_line)
+        return "A warp's lanes need not move in step. Read into a local variable, call "
+               "__syncwarp(), write, and call\n"
+               "__syncwarp() again before the next round. If the lanes all update one value, use "
+               "an atomic such as atomicAdd.";
     if (on_one_line)
         return "If the threads combine values there, use an atomic such as atomicAdd. Otherwise "
                "give each its own element, or\n"
                "read into a local variable, call __syncthreads(), and then write. In a "
                "loop, each round needs one too.";
     return are_in_one_warp(conflict)
-               ? "Put __syncthreads() between the two, or __syncwarp() if only one warp is "
-                 "involved. A warp's lanes\n"
-                 "need not move in step."
+               ? "A warp's lanes need not move in step. Put __syncwarp() between the two, or "
+                 "__syncthreads() if other\n"
+                 "warps take part."
                : "Put __syncthreads() between the two. In a loop that takes two: one after the "
                  "data is written, and\n"
                  "one after it is read, before the next round overwrites it.";
@@ -67,10 +75,8 @@ void report(const Conflict &conflict, Cause cause) {
                        formatted("%s use the same %s memory in no fixed order", who, space),
                        describe_bytes(*conflict.region, (ptrdiff_t)conflict.offset, conflict.bytes),
                        fix_for(conflict),
-                       {mention_of(action_of(conflict.earlier.kind()), first,
-                                   block_at(conflict.earlier.time), conflict.earlier.thread()),
-                        mention_of(action_of(conflict.later.kind()), second, order.block->number,
-                                   conflict.later.thread())},
+                       {mention_of(action_of(conflict.earlier.kind()), first, conflict.earlier),
+                        mention_of(action_of(conflict.later.kind()), second, conflict.later)},
                        running_kernel,
                        reach};
     if (cause == Cause::same_value) {
@@ -93,9 +99,9 @@ void report(const Conflict &conflict, Cause cause) {
  * that settles the conflict. */
 bool judge_as_flag(const Conflict &conflict) {
     Access a = conflict.earlier, b = conflict.later;
-    if (!(is_volatile(a) || is_atomic(a)) || !(is_volatile(b) || is_atomic(b)) ||
-        (is_store(a) && is_store(b)))
-        return false;
+    if (!(is_volatile(a) || is_atomic(a)) || !(is_volatile(b) || is_atomic(b))) return false;
+    /* Each holder of a lock stores to it in turn. */
+    if (is_store(a) && is_store(b)) return has_taken_over(*conflict.region, conflict.offset, a);
     if (is_atomic(a) || is_atomic(b) ||
         (is_store(b) ? has_fenced() : is_flag(*conflict.region, conflict.offset)))
         return true;
@@ -104,6 +110,14 @@ bool judge_as_flag(const Conflict &conflict) {
         return false;
     report(conflict, Cause::volatile_race);
     return true;
+}
+
+/* Atomics that hand out tickets take effect in one order, and each returns only after its turn. So
+ * whoever draws the last may clear the counters, or read them if it has fenced. */
+bool follows_a_ticket(Access earlier, Access later) {
+    return is_atomic(earlier) && order.block->last_ticket >= earlier.time &&
+           !numbered_site(earlier.site())->is_unheeded && !is_atomic(later) &&
+           (is_store(later) || has_fenced());
 }
 
 /* `repeats`: the word holds another thread's write, so this one may be writing the same value. */
@@ -118,8 +132,9 @@ void judge(const Conflict &conflict, bool repeats) {
     if (are_in_one_warp(conflict) && is_volatile(conflict.earlier) != is_volatile(conflict.later))
         return report(conflict, Cause::volatile_race);
     if (!repeats || !is_store(conflict.later)) return report(conflict, Cause::race);
-    if (last_write.is_open) return;
-    last_write = {true, conflict, {}};
+    if (has_unsettled_write) return;
+    has_unsettled_write = true;
+    last_write = {conflict, {}};
     last_write.conflict.bytes = std::min(conflict.bytes, sizeof last_write.before);
     memcpy(last_write.before, conflict.region->at(conflict.offset), last_write.conflict.bytes);
 }
@@ -146,12 +161,6 @@ Access *slot_for(Access *slots, Access access, uint32_t since) {
     return vacant ? vacant : oldest_read ? oldest_read : is_store(access) ? slots : nullptr;
 }
 
-/* A barrier orders all that came before it in shared memory. */
-uint32_t relevant_since(const Region &region) {
-    return region.is_shared() ? std::max(order.block->began, order.block->last_barrier)
-                              : order.launch_began;
-}
-
 /* No barrier can put a later write after both of two such readers but before a third. */
 bool are_far_apart(const Region &region, Access earlier, Access later) {
     if (!region.is_shared()) return earlier.time < order.block->began;
@@ -161,61 +170,68 @@ bool are_far_apart(const Region &region, Access earlier, Access later) {
 
 /* Nearly every access meets only reads, or only its own thread's. True if this one was such. */
 inline bool record_quickly(Region &region, size_t word, Access access) {
-    Access *slots = region.shadow.accesses[word];
-    uint32_t since = relevant_since(region);
+    const Shadow &shadow = region.shadow;
+    uint32_t since = region.epoch->since;
     int used = 0;
     bool all_read = true, all_own = true;
-    for (int i = 0; i < Shadow::SLOTS; i++) {
-        if (slots[i].time < since) continue;
+    for (int i = 0, count = shadow.slots_at(word); i < count; i++) {
+        Access slot = shadow.slot(word, i);
+        if (slot.time < since) continue;
         used = i + 1;
-        all_read &= slots[i].kind() == Kind::read;
-        all_own &= slots[i].thread() == access.thread() && slots[i].time >= order.block->resumed;
+        all_read &= slot.kind() == Kind::read;
+        all_own &= slot.thread() == access.thread() && slot.time >= order.block->resumed;
     }
-    uint16_t &state = region.shadow.states[word];
+    Access &first = shadow.first[word];
+    uint16_t &state = shadow.states[word];
     bool is_whole = access.bytes() == Shadow::WRITTEN;
     if (used == 0 || (all_own && is_whole && access.kind() == Kind::write)) {
-        for (int i = 1; i < used; i++) slots[i].time = 0;
-        slots[0] = access;
-        if (changes(access.kind())) state = (state & Shadow::WRITTEN) | access.bytes();
+        for (int i = 1; i < used; i++) shadow.slot(word, i).time = 0;
+        first = access;
+        state = (state & Shadow::WRITTEN) | (changes(access.kind()) ? access.bytes() : 0);
         return true;
     }
-    if (!all_read || access.kind() != Kind::read || slots[0].time < since ||
-        (all_own && slots[0].bytes() == access.bytes()))
+    if (!all_read || access.kind() != Kind::read || first.time < since ||
+        (all_own && first.bytes() == access.bytes()))
         return false;
     /* Whole words keep the first reader and the latest. Bytes keep the first four. */
-    bool are_whole = is_whole && slots[0].bytes() == Shadow::WRITTEN;
-    slots[are_whole ? 1 : std::min(used, Shadow::SLOTS - 1)] = access;
-    bool is_crowded =
-        are_whole ? are_far_apart(region, slots[0], access) : used >= Shadow::SLOTS - 1;
-    if (is_crowded && (state & Shadow::WRITTEN) == Shadow::WRITTEN) state = *region.stamp;
+    bool are_whole = is_whole && first.bytes() == Shadow::WRITTEN;
+    shadow.slot(word, are_whole ? 1 : std::min(used, Shadow::SLOTS - 1)) = access;
+    bool is_crowded = are_whole ? are_far_apart(region, first, access) : used >= Shadow::SLOTS - 1;
+    if (is_crowded && (state & Shadow::WRITTEN) == Shadow::WRITTEN) state = region.epoch->stamp;
+    else state |= Shadow::HAS_OTHERS;
     return true;
 }
 
 __attribute__((noinline)) void check_word(Conflict conflict, size_t word) {
-    const Region &region = *conflict.region;
-    Access *slots = region.shadow.accesses[word], access = conflict.later, rivals[Shadow::SLOTS];
-    uint32_t since = relevant_since(region);
+    const Shadow &shadow = conflict.region->shadow;
+    Access slots[Shadow::SLOTS] = {}, access = conflict.later, rivals[Shadow::SLOTS];
+    uint32_t since = conflict.region->epoch->since;
+    int count = shadow.slots_at(word), rival_count = 0;
     bool has_rival_write = false;
-    int rival_count = 0;
-    for (Access *slot = slots; slot < slots + Shadow::SLOTS; slot++) {
-        if (slot->time < since || !(slot->bytes() & access.bytes())) continue;
-        if (comes_before(*slot)) {
-            if (!(slot->bytes() & ~access.bytes()) &&
-                (slot->kind() == access.kind() || access.kind() == Kind::write))
-                slot->time = 0;
-        } else if ((changes(slot->kind()) || changes(access.kind())) &&
-                   !(is_atomic(*slot) && is_atomic(access))) {
-            rivals[rival_count++] = *slot;
-            has_rival_write |= is_store(*slot);
+    for (int i = 0; i < count; i++) {
+        Access &slot = slots[i] = shadow.slot(word, i);
+        if (slot.time < since || !(slot.bytes() & access.bytes())) continue;
+        if (comes_before(slot) || follows_a_ticket(slot, access)) {
+            if (!(slot.bytes() & ~access.bytes()) &&
+                (slot.kind() == access.kind() || access.kind() == Kind::write))
+                slot.time = 0;
+        } else if ((changes(slot.kind()) || changes(access.kind())) &&
+                   !(is_atomic(slot) && is_atomic(access))) {
+            rivals[rival_count++] = slot;
+            has_rival_write |= is_store(slot);
         }
     }
     for (int i = 0; i < rival_count; i++) {
         conflict.earlier = rivals[i];
         judge(conflict, has_rival_write);
     }
-    if (Access *slot = slot_for(slots, access, since)) *slot = access;
-    uint16_t &state = region.shadow.states[word];
-    if (changes(access.kind())) state = (state & Shadow::WRITTEN) | access.bytes();
+    Access *slot = slot_for(slots, access, since);
+    if (slot) *slot = access;
+    if (slot != slots) count = Shadow::SLOTS;
+    for (int i = 0; i < count; i++) shadow.slot(word, i) = slots[i];
+    uint16_t &state = shadow.states[word];
+    if (changes(access.kind())) state = (state & (Shadow::STAMP - 1)) | access.bytes();
+    if (count > 1) state |= Shadow::HAS_OTHERS;
 }
 
 __attribute__((noinline)) void report_unset(const Region &region, size_t offset, size_t bytes,
@@ -236,8 +252,8 @@ __attribute__((noinline)) void report_unset(const Region &region, size_t offset,
 } // namespace
 
 void settle_last_write() {
-    if (!last_write.is_open) return;
-    last_write.is_open = false;
+    if (!has_unsettled_write) return;
+    has_unsettled_write = false;
     const Conflict &conflict = last_write.conflict;
     report(conflict,
            memcmp(last_write.before, conflict.region->at(conflict.offset), conflict.bytes) == 0
@@ -246,40 +262,23 @@ void settle_last_write() {
 }
 
 void check_access(Region &region, size_t offset, size_t bytes, Kind kind, bool reads, Site *site) {
-    if (changes(kind) && last_write.is_open) settle_last_write();
+    if (changes(kind) && has_unsettled_write) settle_last_write();
     /* Only the first byte, since a struct's padding is never written. */
     if (reads && !is_written(region, offset)) report_unset(region, offset, bytes, kind, site);
     if (kind == Kind::volatile_read || kind == Kind::atomic) order_acquire(region, offset);
-    unsigned number = site->number ? site->number : number_of(site);
-    for (size_t at = offset, end = offset + bytes, count; at < end; at += count) {
-        count = std::min(4 - at % 4, end - at);
-        Access access =
-            Access::of(order.clock, number, place.thread, ((1U << count) - 1) << at % 4, kind);
-        if (!record_quickly(region, at / 4, access))
-            check_word({&region, offset, bytes, {}, access}, at / 4);
+    Access whole = Access::of(order.clock, site->number ? site->number : number_of(site),
+                              place.thread, 0, kind);
+    if (region.space == Space::dynamic_shared && is_store(kind)) {
+        Access last = region.shadow.first[offset / 4];
+        if (last.time >= region.epoch->since && is_store(last) && last.site() != whole.site() &&
+            last.bytes() >> offset % 4 & 1 && region.shadow.slots_at(offset / 4) == 1)
+            check_aliases(region, offset, bytes, last, whole);
     }
+    each_word(offset, bytes, whole, [&](size_t word, Access access) {
+        if (!record_quickly(region, word, access))
+            check_word({&region, offset, bytes, {}, access}, word);
+    });
     if (kind == Kind::volatile_write) order_release(region, offset);
-}
-
-void check_host_access(const Region &region, size_t offset, bool is_write, Site *site) {
-    for (Access access : region.shadow.accesses[offset / 4]) {
-        if (access.time <= order.host_waited || !(access.bytes() >> offset % 4 & 1) ||
-            !(is_write || changes(access.kind())))
-            continue;
-        const Site *earlier = numbered_site(access.site());
-        if (count_again(Cause::race, earlier, site)) return;
-        Mention kernels = {formatted("%s in a kernel", action_of(access.kind())), earlier};
-        if (access.time >= order.launch_began)
-            kernels = mention_of(action_of(access.kind()), earlier, block_at(access.time),
-                                 access.thread());
-        return add_finding(
-            {Cause::race,
-             "the host uses memory while a kernel may still be using it",
-             describe_bytes(region, (ptrdiff_t)offset, 1),
-             "A launch returns at once. Call cudaDeviceSynchronize() before the host uses this "
-             "memory.",
-             {kernels, mention_here(is_write ? "write by the host" : "read by the host", site)}});
-    }
 }
 
 } // namespace cuemu

@@ -12,7 +12,9 @@ void check_access(Region &region, size_t offset, size_t bytes, Kind kind, bool r
  * and must be called before anything else can write there. */
 void settle_last_write();
 
-/* By the host, to memory that kernels share with it. */
-void check_host_access(const Region &region, size_t offset, bool is_write, Site *site);
+extern bool has_unsettled_write;
+
+/* aliases.cpp: for a store to dynamic shared memory that replaces one which nothing has read. */
+void check_aliases(const Region &region, size_t offset, size_t bytes, Access earlier, Access later);
 
 } // namespace cuemu

@@ -55,6 +55,11 @@ bool release_device_memory(void *pointer) {
 
 } // namespace
 
+bool is_from_malloc(const void *pointer) {
+    std::lock_guard<std::mutex> hold(host_blocks().lock);
+    return host_blocks().sizes.count((uintptr_t)pointer) != 0;
+}
+
 bool host_side_fits(const char *call, const char *role, const void *pointer, size_t bytes) {
     std::unique_lock<std::mutex> hold(host_blocks().lock);
     auto after = host_blocks().sizes.upper_bound((uintptr_t)pointer);

@@ -6,20 +6,20 @@
 #include <map>
 #include <mutex>
 #include <sys/mman.h>
+#include <utility>
 
 #include "../runtime/format.h"
 
 namespace cuemu {
 
-uint16_t global_stamp = Shadow::STAMP | Shadow::WRITTEN, shared_stamp = global_stamp;
+Epoch global_epoch = {0, 2 * Shadow::STAMP - 1}, shared_epoch = global_epoch;
 unsigned regions_version = 1;
 
 namespace {
 
 /* Margins are address space that is never touched. A variable has only the gap that aligns the
  * next. */
-constexpr size_t PAGE = 1 << 16, LARGE_PAGE = 1 << 21, MOST_MARGIN = 1 << 28,
-                 VARIABLE_ALIGNMENT = 256;
+constexpr size_t PAGE = 1 << 16, MOST_MARGIN = 1 << 28, VARIABLE_ALIGNMENT = 256;
 constexpr size_t MOST_FREED = 512, MOST_FREED_BYTES = size_t{2} << 30;
 
 struct Regions {
@@ -40,22 +40,10 @@ size_t span_of(const Region &region) {
            2 * region.margin;
 }
 
-/* calloc leaves large blocks untouched, so memory that no kernel uses costs nothing. */
 Shadow make_shadow(size_t bytes) {
-    Shadow shadow;
-    shadow.words = (bytes + 3) / 4;
-    shadow.accesses =
-        static_cast<Access(*)[Shadow::SLOTS]>(calloc(shadow.words, sizeof *shadow.accesses));
-    shadow.states = static_cast<uint16_t *>(calloc(shadow.words, sizeof *shadow.states));
-    if (!shadow.accesses || !shadow.states)
-        give_up("the checker needs 10 bytes for each on the device, and is out of memory. Use a "
-                "smaller size.");
-    /* Large pages save most of the time that first touching the shadow takes. */
-    uintptr_t first_page = ((uintptr_t)shadow.accesses + LARGE_PAGE) / LARGE_PAGE * LARGE_PAGE;
-    size_t large_pages = shadow.words * sizeof *shadow.accesses / LARGE_PAGE;
-    if (large_pages > 2)
-        madvise(as_pointer(first_page), (large_pages - 1) * LARGE_PAGE, MADV_HUGEPAGE);
-    return shadow;
+    size_t words = (bytes + 3) / 4;
+    return {make_plane<Access>(words), make_plane<uint16_t>(words),
+            make_plane<Access[Shadow::SLOTS - 1]>(words), words};
 }
 
 void unlist(const Region &region) {
@@ -83,14 +71,46 @@ template <class Visit> void each_shadow(Visit visit) {
 
 } // namespace
 
+void *make_zeros(size_t bytes) {
+    void *zeros = calloc(bytes, 1);
+    if (!zeros)
+        give_up(
+            "the checker needs up to 10 bytes for each on the device, and is out of memory. Use "
+            "a smaller size.");
+    return zeros;
+}
+
+void touch_ahead([[maybe_unused]] const Shadow &shadow, [[maybe_unused]] size_t word) {
+#ifdef MADV_POPULATE_WRITE
+    if (word + Shadow::WORDS_AHEAD <= shadow.words)
+        madvise(as_pointer((uintptr_t)&shadow.first[word] & -4096),
+                Shadow::WORDS_AHEAD * sizeof(Access) + 4096, MADV_POPULATE_WRITE);
+#endif
+}
+
+/* The name at a line that makes several allocations is a helper's, and tells none from another. */
+std::string Region::users_name() const {
+    std::vector<Region *> all = all_regions();
+    bool is_from_a_helper =
+        made_at && std::any_of(all.begin(), all.end(), [&](const Region *other) {
+            return other != this && other->made_at == made_at;
+        });
+    return name.empty() || (is_from_a_helper && !parameter.empty()) ? parameter : name;
+}
+
 std::string Region::description() const {
     static const char *const kinds[] = {"device allocation",       "managed allocation",
                                         "pinned allocation",       "registered host memory",
                                         "kernel's own allocation", "__device__ variable",
                                         "__constant__ variable",   "__managed__ variable",
                                         "shared variable",         "dynamic shared memory"};
-    std::string text = formatted("the %s%s of %zu bytes", kinds[(int)space],
-                                 name.empty() ? "" : (" '" + name + "'").c_str(), bytes);
+    std::string called = users_name();
+    if (!called.empty())
+        called =
+            " '" + called +
+            (parameter.empty() || parameter == called ? "'"
+                                                      : "' (the kernel's '" + parameter + "')");
+    std::string text = formatted("the %s%s of %zu bytes", kinds[(int)space], called.c_str(), bytes);
     return made_at && made_at->is_users ? text + ", made at " + made_at->text() : text;
 }
 
@@ -100,21 +120,13 @@ const char *action_of(Kind kind) {
     return actions[(int)kind];
 }
 
-std::string describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes) {
-    std::string which = bytes == 1
-                            ? formatted("byte %td", offset)
-                            : formatted("bytes %td to %td", offset, offset + (ptrdiff_t)bytes - 1);
-    if (bytes > 1 && bytes <= 16 && offset % (ptrdiff_t)bytes == 0)
-        which += formatted(" (element %td)", offset / (ptrdiff_t)bytes);
-    return which + " of " + region.description();
-}
-
-void renew_stamp(uint16_t &stamp) {
-    if ((stamp += Shadow::STAMP) >= Shadow::STAMP) return;
-    stamp += Shadow::STAMP;
+void renew(Epoch &epoch, uint32_t since) {
+    epoch.since = since;
+    if ((epoch.stamp += Shadow::STAMP) >= Shadow::STAMP) return;
+    epoch.stamp += Shadow::STAMP;
     each_shadow([&](const Region &region, Shadow &shadow) {
-        for (size_t word = 0; region.stamp == &stamp && word < shadow.words; word++)
-            if (shadow.states[word] > Shadow::WRITTEN) shadow.states[word] = Shadow::WRITTEN;
+        for (size_t word = 0; region.epoch == &epoch && word < shadow.words; word++)
+            if (shadow.states[word] >= Shadow::STAMP) shadow.states[word] = Shadow::STAMP - 1;
     });
 }
 
@@ -130,7 +142,7 @@ Region *add_region(void *memory, size_t bytes, Space space, const char *name) {
     region->margin = margin;
     region->space = space;
     region->name = name ? name : "";
-    region->stamp = region->is_shared() ? &shared_stamp : &global_stamp;
+    region->epoch = region->is_shared() ? &shared_epoch : &global_epoch;
     if (!region->is_shared()) {
         region->usable = bytes;
         region->shadow = make_shadow(bytes);
@@ -143,7 +155,9 @@ Region *add_region(void *memory, size_t bytes, Space space, const char *name) {
 }
 
 void remove_region(Region &region) {
-    free(region.shadow.accesses);
+    for (Access *&plane : region.last_users) free(std::exchange(plane, nullptr));
+    free(region.shadow.first);
+    free(region.shadow.others);
     free(region.shadow.states);
     region.shadow = {};
     region.usable = 0;
@@ -193,15 +207,19 @@ void detach_shared() {
 }
 
 void mark_written(Region &region, size_t offset, size_t bytes) {
-    for (size_t end = offset + bytes, count; offset < end; offset += count) {
-        count = std::min(4 - offset % 4, end - offset);
-        region.shadow.states[offset / 4] |= ((1 << count) - 1) << offset % 4;
-    }
+    uint16_t *states = region.shadow.states;
+    size_t end = offset + bytes;
+    for (; offset < end && offset % 4; offset++) states[offset / 4] |= 1 << offset % 4;
+    for (; offset < end && end % 4; end--) states[(end - 1) / 4] |= 1 << (end - 1) % 4;
+    for (size_t word = offset / 4; word < end / 4; word++) states[word] |= Shadow::WRITTEN;
 }
 
 void forget_accesses() {
-    each_shadow([](const Region &, Shadow &shadow) {
-        if (shadow.words) memset(shadow.accesses, 0, shadow.words * sizeof *shadow.accesses);
+    each_shadow([](Region &region, Shadow &shadow) {
+        for (Access *&plane : region.last_users) free(std::exchange(plane, nullptr));
+        region.last_use = 0;
+        for (size_t word = 0; word < shadow.words; word++)
+            for (int i = 0; i < Shadow::SLOTS; i++) shadow.slot(word, i) = {};
         shadow.owner = 0;
     });
 }

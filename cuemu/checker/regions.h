@@ -1,6 +1,8 @@
 /* The memory that the checker watches, and what it remembers of each word. */
 #pragma once
 
+#include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "../runtime/runtime.h"
@@ -30,17 +32,53 @@ struct Access {
     unsigned thread() const { return rest >> 7 & 1023; }
     unsigned bytes() const { return rest >> 3 & 15; } /* a mask */
     Kind kind() const { return Kind(rest & 7); }
+    void add_bytes(unsigned mask) { rest |= mask << 3; }
 };
 
-/* 34 bytes for each word of 4. The low four bits of a state say which bytes have been written. The
- * rest is a stamp while the word has so many readers that one more would tell nothing new. */
+/* Calls `visit` with each word of a range, and with the access as far as it touches that word. */
+template <class Visit> void each_word(size_t offset, size_t bytes, Access access, Visit visit) {
+    for (size_t end = offset + bytes, count; offset < end; offset += count) {
+        count = std::min(4 - offset % 4, end - offset);
+        Access part = access;
+        part.add_bytes(((1U << count) - 1) << offset % 4);
+        visit(offset / 4, part);
+    }
+}
+
+/* Zeros that take no memory until they are touched. free() releases them. */
+void *make_zeros(size_t bytes);
+template <class T> T *make_plane(size_t words) {
+    return static_cast<T *>(make_zeros(words * sizeof(T)));
+}
+
+/* Up to four accesses for each word of 4 bytes. Most words meet only one thread in a launch, so the
+ * first access is kept apart, and the room for the others is often never touched.
+ *
+ * The low four bits of a state say which bytes have been written, and the next that there may be
+ * others. The rest is a stamp while the word has so many readers that one more tells nothing. */
 struct Shadow {
-    enum { SLOTS = 4, WRITTEN = 15, STAMP = 16 };
-    Access (*accesses)[SLOTS] = nullptr;
+    enum { SLOTS = 4, WRITTEN = 15, HAS_OTHERS = 16, STAMP = 32, WORDS_AHEAD = 1 << 14 };
+    Access *first = nullptr;
     uint16_t *states = nullptr;
+    Access (*others)[SLOTS - 1] = nullptr;
     size_t words = 0;
     uint32_t owner = 0; /* of shared memory: when the block that it belongs to began */
+
+    int slots_at(size_t word) const { return states[word] & HAS_OTHERS ? SLOTS : 1; }
+    Access &slot(size_t word, int i) const { return i ? others[word][i - 1] : first[word]; }
 };
+
+/* Gets the pages for the next first accesses at one go, which is far quicker than one by one. */
+void touch_ahead(const Shadow &shadow, size_t word);
+
+/* What holds for all global memory, or for all shared memory, from some moment on. */
+struct Epoch {
+    uint32_t since; /* every earlier access is sure to come before those from now on */
+    uint16_t stamp;
+};
+extern Epoch global_epoch, shared_epoch;
+/* It also forgets which words are crowded. */
+void renew(Epoch &epoch, uint32_t since);
 
 inline char *as_pointer(uintptr_t address) { return __builtin_bit_cast(char *, address); }
 
@@ -48,13 +86,16 @@ struct Region {
     uintptr_t start = 0;
     size_t usable = 0; /* as `bytes`, but 0 where an access needs a second look */
     Shadow shadow;     /* without states if there is nothing to check */
-    const uint16_t *stamp = nullptr;
+    const Epoch *epoch = nullptr;
 
     size_t bytes = 0, margin = 0;
     Space space = Space::device;
-    std::string name; /* of a variable, or of the last kernel parameter that pointed here */
+    std::string name;      /* of a variable, or of the pointer that an allocation was made for */
+    std::string parameter; /* the last one of a kernel's that pointed here */
     const Site *made_at = nullptr, *freed_at = nullptr;
     std::vector<Shadow> by_seat; /* of shared memory */
+    Access *last_users[3] = {};  /* see overlaps.h */
+    uint32_t last_use = 0;
 
     bool is_shared() const { return space == Space::shared || space == Space::dynamic_shared; }
     bool is_for_host_too() const {
@@ -65,15 +106,9 @@ struct Region {
         return address - start < bytes && count <= bytes - (address - start);
     }
     char *at(size_t offset) const { return as_pointer(start + offset); }
+    std::string users_name() const;
     std::string description() const;
 };
-
-/* Such as "bytes 8 to 11 of the shared variable 'tile' of 64 bytes". */
-std::string describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes);
-
-/* The stamps of global and of shared memory. Renewing one forgets which words are crowded. */
-extern uint16_t global_stamp, shared_stamp;
-void renew_stamp(uint16_t &stamp);
 
 /* With `memory` null, it is made too. Null if the machine has none left. */
 Region *add_region(void *memory, size_t bytes, Space space, const char *name);

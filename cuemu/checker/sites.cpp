@@ -3,9 +3,8 @@
 #include <backtrace.h>
 #include <climits>
 #include <cstring>
-#include <fstream>
-#include <libgen.h>
-#include <map>
+#include <dlfcn.h>
+#include <link.h>
 #include <mutex>
 #include <unistd.h>
 #include <unordered_map>
@@ -24,13 +23,14 @@ struct Sites {
     std::unordered_map<const void *, Site> by_instruction;
     Site unknown;
     std::vector<Site *> by_number{&unknown};
-    std::map<std::string, std::vector<std::string>> sources;
 };
 
 Sites &sites() {
     static Sites *only = new Sites; /* needed until the very end */
     return *only;
 }
+
+__thread bool is_looking_up;
 
 bool is_users_file(const char *file) {
     return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
@@ -64,10 +64,12 @@ Site *site_at(const void *instruction) {
     if (entry.site && entry.instruction == instruction) return entry.site;
     std::lock_guard<std::mutex> hold(sites().lock);
     auto [found, is_new] = sites().by_instruction.try_emplace(instruction);
+    is_looking_up = true;
     if (is_new && sites().debug_information)
         backtrace_pcinfo(
             sites().debug_information, (uintptr_t)instruction - 1, take_line,
             [](void *, const char *, int) {}, &found->second);
+    is_looking_up = false;
     entry = {instruction, &found->second};
     return entry.site;
 }
@@ -91,21 +93,19 @@ unsigned number_of(Site *site) {
 
 Site *numbered_site(unsigned number) { return sites().by_number[number]; }
 
-std::string source_line(const std::string &file, int line) {
-    auto [found, is_new] = sites().sources.try_emplace(file);
-    std::vector<std::string> &lines = found->second;
-    if (is_new) {
-        std::ifstream in(file);
-        /* A lab's files are named from the folder above its program. */
-        char self[PATH_MAX] = "";
-        if (!in && readlink("/proc/self/exe", self, sizeof self - 1) > 0)
-            in.open(std::string(dirname(self)) + "/../" + file);
-        for (std::string text; std::getline(in, text);) {
-            text.erase(text.find_last_not_of(" \t\r") + 1);
-            lines.push_back(text.erase(0, text.find_first_not_of(" \t")));
-        }
-    }
-    return line >= 1 && (size_t)line <= lines.size() ? lines[line - 1] : "";
-}
-
 } // namespace cuemu
+
+/* libbacktrace reads the debug information of every library that this lists. Where the C library's
+ * is installed, that takes longer than most runs do, and no user's line is in it. */
+extern "C" int dl_iterate_phdr(int (*visit)(dl_phdr_info *, size_t, void *), void *data) {
+    static const auto list_all =
+        reinterpret_cast<decltype(&dl_iterate_phdr)>(dlsym(RTLD_NEXT, "dl_iterate_phdr"));
+    if (!cuemu::is_looking_up) return list_all(visit, data);
+    auto visit_program = [&](dl_phdr_info *object, size_t size) { visit(object, size, data); };
+    list_all(
+        [](dl_phdr_info *object, size_t size, void *first) {
+            return (*static_cast<decltype(visit_program) *>(first))(object, size), 1;
+        },
+        &visit_program);
+    return 0;
+}

@@ -9,9 +9,10 @@ namespace cuemu {
 struct Site {
     std::string file; /* empty if unknown */
     int line = 0;
-    bool is_users = false;  /* not in a system header, nor the emulator's */
-    bool is_a_peek = false; /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
-    unsigned number = 0;    /* 0 until number_of gives it one */
+    bool is_users = false;    /* not in a system header, nor the emulator's */
+    bool is_a_peek = false;   /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
+    bool is_unheeded = false; /* an atomic whose result is not used */
+    unsigned number = 0;      /* 0 until number_of gives it one */
 
     std::string text() const {
         return file.empty() ? "an unknown line" : file + ":" + std::to_string(line);
@@ -29,8 +30,5 @@ Site *users_site(const void *frame = __builtin_frame_address(0));
 /* A number that fits SITE_BITS, and back. */
 unsigned number_of(Site *site);
 Site *numbered_site(unsigned number);
-
-/* A line of a source file without its indent, or "" if that cannot be read now. */
-std::string source_line(const std::string &file, int line);
 
 } // namespace cuemu

@@ -99,8 +99,11 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
 
 /* Host code gets them too, C included: its mistakes with the device's memory are named by line. */
 static void add_checks(word_list *command) {
-    words_add_all(command, WORDS(HOOKS, "-fsanitize=bounds-strict", "-Wno-unused-value",
-                                 "-fstack-protector-strong"));
+    words_add_all(
+        command,
+        WORDS(HOOKS,
+              "-fsanitize=bounds-strict,signed-integer-overflow,float-cast-overflow,shift-exponent",
+              "-Wno-unused-value", "-fstack-protector-strong"));
 }
 
 /* A user's -DT=4 is defined only after the emulator's header, which has a T of its own. Macros that
@@ -138,8 +141,7 @@ static void check_source_text(const cuemu_options *options, const char *source) 
     free(text);
 }
 
-/* True if the code uses volatile. */
-static bool rewrite_file(const char *path, bool checked) {
+static rewrite_result rewrite_file(const char *path, bool checked) {
     size_t size;
     char *cuda = read_whole(path, &size), *plain;
     FILE *out = text_open(&plain, &size);
@@ -153,7 +155,7 @@ static bool rewrite_file(const char *path, bool checked) {
     write_whole(path, plain, size);
     free(cuda);
     free(plain);
-    return result.uses_volatile;
+    return result;
 }
 
 const char *compile_source(const cuemu_options *options, int number) {
@@ -181,10 +183,11 @@ const char *compile_source(const cuemu_options *options, int number) {
     if (is_c) return object;
 
     /* Volatile code counts on a warp's lanes moving in step, which takes a hook at each access. */
-    bool uses_volatile = rewrite_file(expanded, is_checked(options));
+    rewrite_result found = rewrite_file(expanded, is_checked(options));
     command = begin_compiling(options, false);
     if (is_checked(options)) add_checks(&command);
-    else if (uses_volatile) words_add_all(&command, WORDS(HOOKS));
+    else if (found.uses_volatile) words_add_all(&command, WORDS(HOOKS));
+    if (found.may_misalign) words_add(&command, "-fsanitize=alignment");
     words_add_all(&command, WORDS("-c", expanded, "-o", object));
     run_compiler(options, &command);
     return object;

@@ -4,6 +4,8 @@
  *     typedef int T[4]; Guarded<T> storage = {{1}, {}}; T &a = storage.array;
  *
  * A declaration of any other shape is left alone. */
+#include <string.h>
+
 #include "rewriter.h"
 
 #define NOT_A_PLAIN_TYPE                                                                           \
@@ -11,7 +13,7 @@
     "using auto register struct class union enum __shared__ " SPACE_MARKERS
 
 /* The token after `name[..][..]`, or NONE. */
-static size_t after_extents(const rewriter *r, size_t name) {
+size_t after_extents(const rewriter *r, size_t name) {
     size_t i = name + 1;
     if (!is_name(r, name) || !is(r, i, "[")) return NONE;
     for (; is(r, i, "["); i = partner(r, i) + 1)
@@ -27,10 +29,24 @@ static size_t declarator_end(const rewriter *r, size_t name) {
 }
 
 /* A struct's members look the same, but its brace follows a name. */
-static bool is_in_a_block(const rewriter *r, size_t i) {
+bool is_in_a_block(const rewriter *r, size_t i) {
     for (; i < r->count && !is(r, i, "{"); i--)
         if (is(r, i, "}") && (i = partner(r, i)) == NONE) return false;
-    return is_one_of(r, i - 1, "){};") || is_any(r, i - 1, "else do const");
+    return is_one_of(r, i - 1, "){};]:") || is_any(r, i - 1, "else do const mutable");
+}
+
+/* Whether the rest of the scope has `return name;`, `return name + ...` or `return &name...`. */
+static bool is_returned(const rewriter *r, size_t name) {
+    const token *word = &r->tokens[name];
+    for (size_t i = name, depth = 1; i + 2 < r->count && depth > 0; i++) {
+        depth += is(r, i, "{"), depth -= is(r, i, "}");
+        const token *value = &r->tokens[i + 1 + is(r, i + 1, "&")];
+        if (is(r, i, "return") && value->length == word->length &&
+            memcmp(value->text, word->text, word->length) == 0 &&
+            (is(r, i + 1, "&") || is_one_of(r, i + 2, ";+")))
+            return true;
+    }
+    return false;
 }
 
 size_t guard_local_arrays(rewriter *r, size_t first) {
@@ -62,6 +78,9 @@ size_t guard_local_arrays(rewriter *r, size_t first) {
                 (int)word->length, word->text, next);
         fprintf(r->out, " [[maybe_unused]] auto &%.*s = cuemu_local%zu.array;", (int)word->length,
                 word->text, next);
+        if (rest == stop) put_unset(r, next), fputc(';', r->out);
+        if (is_returned(r, next))
+            fprintf(r->out, " ::cuemu::note_returned(\"%.*s\");", (int)word->length, word->text);
     }
     return end;
 }

@@ -1,5 +1,7 @@
 /* Text that waits for a later token: the bracket that ends a launch, and the calls that the checked
  * build wraps around expressions in device code. */
+#include <string.h>
+
 #include "rewriter.h"
 
 void add_probe(rewriter *r, probe coming) {
@@ -28,7 +30,7 @@ static bool declares_a_name(const rewriter *r, size_t first, size_t end) {
     return !is(r, sign, "=") || !(is(r, sign + 1, "=") || is_one_of(r, sign - 1, "<>!"));
 }
 
-void probe_condition(rewriter *r, size_t keyword) {
+static void probe_condition(rewriter *r, size_t keyword) {
     size_t before = keyword + 1, after = partner(r, before);
     if (is(r, keyword, "for") && (before = find_outside_brackets(r, before + 1, ";")) != NONE)
         after = find_outside_brackets(r, before + 1, ";");
@@ -83,4 +85,61 @@ void probe_assignment(rewriter *r, size_t sign) {
     if (end != NONE && may_be_a_struct(r, sign + 1, end) && !is(r, sign - 1, "operator") &&
         ends_a_target(r, sign - 1))
         wrap(r, sign, "(::cuemu::Through{},", end, ")");
+}
+
+/* An atomic that is a whole statement hands out no ticket, and so orders nothing. */
+static void probe_atomic(rewriter *r, size_t name) {
+    size_t close = partner(r, name + 1);
+    bool begins_a_statement =
+        is_one_of(r, name - 1, ";{}") || is(r, name - 1, "else") ||
+        (is(r, name - 1, ")") && is_any(r, partner(r, name - 1) - 1, "if for while"));
+    if (begins_a_statement && close != NONE && is(r, close + 1, ";"))
+        add_probe(r, (probe){close, ", ::cuemu::atomic_is_unheeded()", true});
+}
+
+static bool has_same_text(const token *a, const token *b) {
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}
+
+/* Whether the file defines a function of this name, and none with a reference among its parameters.
+ */
+static bool takes_only_values(const rewriter *r, size_t name) {
+    bool is_defined = false;
+    for (size_t i = 0, close; i < r->count; i++) {
+        if (!has_same_text(&r->tokens[i], &r->tokens[name]) || !is(r, i + 1, "(") ||
+            (close = partner(r, i + 1)) == NONE || !is_any(r, close + 1, "{ const noexcept"))
+            continue;
+        if (mentions(r, i, close, "& &&")) return false;
+        is_defined = true;
+    }
+    return is_defined;
+}
+
+/* gcc puts no hook before a struct that goes straight from memory into a call, as in `f(a[i])`. */
+static void probe_arguments(rewriter *r, size_t name) {
+    size_t close = partner(r, name + 1);
+    if (close == NONE || r->tokens[name].is_system || is_one_of(r, close + 1, "{") ||
+        (is_name(r, name - 1) && !is_any(r, name - 1, "return else")))
+        return;
+    for (size_t end = close, i = close - 1; i > name; i--) {
+        if (is_one_of(r, i, "<>")) return; /* a comma may be a template's */
+        if (is_one_of(r, i, ")]}") && (i = partner(r, i)) == NONE) return;
+        if (i > name + 1 && !is(r, i, ",")) continue;
+        if ((is(r, end - 1, "]") || (is(r, i + 1, "*") && !is(r, end - 1, "."))) &&
+            takes_only_values(r, name))
+            wrap(r, i, "(::cuemu::Copied{},", end, ")");
+        end = i;
+    }
+}
+
+size_t probe_word(rewriter *r, size_t i) {
+    const token *word = &r->tokens[i];
+    bool is_call = is(r, i + 1, "(") && !is_any(r, i - 1, ". ->");
+    if (is_call && is_any(r, i, "if while for")) probe_condition(r, i);
+    else if (is_call && word->length > 6 && memcmp(word->text, "atomic", 6) == 0)
+        probe_atomic(r, i);
+    else if (is(r, i + 1, "(") && !is_any(r, i, "switch return sizeof decltype constexpr"))
+        probe_arguments(r, i);
+    size_t last = guard_local_arrays(r, i);
+    return last == i && r->next <= i ? watch_unset_local(r, i) : last;
 }

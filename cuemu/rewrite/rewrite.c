@@ -54,8 +54,14 @@ static size_t rewrite_device_word(rewriter *r, size_t i) {
         replace(r, i, " ::cuemu::kernel_name()");
     if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
     if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
-    if (is_call && r->checked && is_any(r, i, "if while for")) probe_condition(r, i);
-    return r->checked ? guard_local_arrays(r, i) : i;
+    return r->checked ? probe_word(r, i) : i;
+}
+
+static bool may_misalign(const rewriter *r, size_t i) {
+    if (r->device_depth && is(r, i, "reinterpret_cast")) return true;
+    return is(r, i + 1, "*") &&
+           ((r->device_depth && is(r, i + 2, ")")) ||
+            is_any(r, i, "float2 float4 double2 int2 int4 uint2 uint4 uchar4"));
 }
 
 static size_t rewrite_word(rewriter *r, size_t i) {
@@ -66,6 +72,7 @@ static size_t rewrite_word(rewriter *r, size_t i) {
         return refuse(r, "cuemu does not support %s, such as %.*s", feature, (int)word->length,
                       word->text);
     r->uses_volatile |= !word->is_system && is(r, i, "volatile");
+    r->may_misalign |= !word->is_system && may_misalign(r, i);
     r->in_constexpr |= !r->device_depth && is(r, i, "constexpr");
     if (is(r, i, "__shared__")) return rewrite_shared(r, i);
     if (is_any(r, i, SPACE_MARKERS)) return rewrite_variable(r, i);
@@ -144,5 +151,6 @@ bool rewrite_cuda(const char *source, bool checked, FILE *out, rewrite_result *r
     fputs(r.written, out);
     free(list.items);
     result->uses_volatile = r.uses_volatile;
+    result->may_misalign = r.may_misalign;
     return !*r.failure;
 }

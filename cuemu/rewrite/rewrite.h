@@ -9,6 +9,7 @@
 typedef struct {
     char message[1024]; /* on failure, "file:line: error: cause" */
     bool uses_volatile; /* outside the system's headers */
+    bool may_misalign;  /* it casts pointers in device code, or has pointers to vectors */
 } rewrite_result;
 
 /* `checked` adds the calls that the checker and the profile need. */

@@ -23,7 +23,7 @@ typedef struct {
     const token *tokens;
     size_t count;
     FILE *out;
-    bool checked, uses_volatile;
+    bool checked, uses_volatile, may_misalign;
     bool in_constexpr;   /* the open device function is constexpr */
     const char *written; /* the source before this point has been dealt with */
     size_t next;         /* the first token that has not been dealt with */
@@ -75,13 +75,19 @@ void close_kernel(rewriter *r, size_t brace);
 size_t rewrite_launch(rewriter *r, size_t open);
 
 /* locals.c */
+size_t after_extents(const rewriter *r, size_t name);
+bool is_in_a_block(const rewriter *r, size_t i);
 size_t guard_local_arrays(rewriter *r, size_t first);
 
 /* probes.c */
 void add_probe(rewriter *r, probe coming);
 void put_probes(rewriter *r, size_t i);
-void probe_condition(rewriter *r, size_t keyword);
+size_t probe_word(rewriter *r, size_t i); /* for any word of device code */
 void probe_assignment(rewriter *r, size_t sign);
+
+/* unset.c */
+void put_unset(const rewriter *r, size_t name);
+size_t watch_unset_local(rewriter *r, size_t name);
 
 /* variables.c */
 size_t rewrite_shared(rewriter *r, size_t keyword);

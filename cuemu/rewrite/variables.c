@@ -60,8 +60,9 @@ static void define_shared(const rewriter *r, size_t id, bool dynamic) {
     if (dynamic) fputs("::cuemu::dynamic_shared();", r->out);
     else fprintf(r->out, "cuemu_shared%zu.data;", id);
     if (!dynamic && r->code_depth) fprintf(r->out, " cuemu_shared%zu.use();", id);
-    if (dynamic && r->checked && r->code_depth)
-        fprintf(r->out, " ::cuemu::name_dynamic_shared(\"%.*s\");", length, name);
+    if (!dynamic || !r->checked) return;
+    if (!r->code_depth) fprintf(r->out, " static const bool cuemu_named%zu =", id);
+    fprintf(r->out, " (::cuemu::name_dynamic_shared(\"%.*s\"), true);", length, name);
 }
 
 /* An extern declaration may be repeated in one scope, and a reference may not. */

@@ -8,9 +8,6 @@ using namespace cuemu;
 
 namespace {
 
-/* The driver takes a copy of this much pageable memory, and then need not wait for the device. */
-constexpr size_t MOST_STAGED = 1 << 16;
-
 enum class Side { host, device, either, symbol };
 
 struct Call {
@@ -82,14 +79,15 @@ Pace pace_of(const Call &call, const End &to, const End &from) {
 cudaError_t copy(const Call &call, const End &to, const End &from, cudaExtent box) {
     if (cudaError_t error = require_stream(call.stream)) return error;
     if (is_empty(box)) return cudaSuccess;
+    if (observer) observer->copy_requested(call.name, to.start, from.start, box.width);
     /* A copy the wrong way round is wrong on both sides. The device pointer tells more. */
     for (bool is_source : {from.side == Side::host, from.side != Side::host})
         if (cudaError_t error = check_end(call.name, is_source ? "the source" : "the destination",
                                           is_source ? from : to, box))
             return error;
     Pace pace = pace_of(call, to, from);
-    if (pace == Pace::at_once && !call.is_async && from.span(box) > MOST_STAGED)
-        wait_for(start_of_next(call.stream));
+    /* From pageable memory, cudaMemcpy waits for earlier work, but not for its own last bytes. */
+    if (pace == Pace::at_once && !call.is_async) wait_for(start_of_next(call.stream));
     return issue({Work::Kind::copy, call.name}, call.stream, pace, [=] {
         OpenRange target(to.start, to.span(box)), source(from.start, from.span(box));
         for (size_t z = 0; z < box.depth; z++) {
@@ -128,6 +126,7 @@ cudaError_t copy_symbol(const Call &call, bool is_target, const void *symbol, co
 cudaError_t fill(const Call &call, const End &to, int byte, cudaExtent box) {
     if (cudaError_t error = require_stream(call.stream)) return error;
     if (is_empty(box)) return cudaSuccess;
+    if (observer) observer->copy_requested(call.name, to.start, nullptr, box.width);
     if (box.height > 1 && box.width > to.pitch) return fail(cudaErrorInvalidValue);
     if (cudaError_t error = check_end(call.name, "the destination", to, box)) return error;
     bool returns = call.is_async || memory_type(to.start) == cudaMemoryTypeDevice;

@@ -30,7 +30,9 @@ struct Observer {
     /* False, after saying so, if the host's side of a copy is known to be too short. */
     virtual bool host_has_room(const char *call, const char *role, const void *pointer,
                                size_t bytes) = 0;
-    /* `from` is null for a fill. */
+    /* `from` is null for a fill. A copy of several rows is requested once, and copied by rows. */
+    virtual void copy_requested(const char *call, const void *to, const void *from,
+                                size_t bytes) = 0;
     virtual void copied(void *to, const void *from, size_t bytes) = 0;
     virtual size_t memory_limit() = 0;
 
@@ -54,6 +56,7 @@ struct Observer {
     virtual void warp_met(unsigned warp, unsigned mask, unsigned members, bool orders_memory) = 0;
     virtual void fenced(bool whole_device) = 0;
     virtual void thread_exited() = 0;
+    virtual void misaligned(const void *address, size_t needed, bool is_write) = 0;
     virtual void deadlocked() = 0;
 
     /* For the program's end. `json` gets members of an object, each after a comma. Returns the

@@ -116,11 +116,6 @@ CUstream_st &stream_of(cudaStream_t stream) {
     return *own;
 }
 
-bool has_streams() {
-    Hold hold(device().lock);
-    return device().finished.size() > 1;
-}
-
 Moment end_of(cudaStream_t stream) {
     Hold hold(device().lock);
     Moment end = stream_of(stream).tail;
@@ -146,6 +141,7 @@ cudaError_t issue(Work work, cudaStream_t stream, Pace pace, std::function<void(
     Hold hold(d.lock);
     if (cudaError_t error = sticky_error()) return error;
     work.id = {stream_of(stream).number, ++d.issued};
+    work.host_waits = pace == Pace::host_waits;
     Moment done = work.after = start_of_next(stream);
     done.add(work.id);
     hold_until(stream, done);
@@ -155,7 +151,7 @@ cudaError_t issue(Work work, cudaStream_t stream, Pace pace, std::function<void(
     if (observer || pace != Pace::queued || d.queue.size() > MOST_QUEUED) run_until(done);
     else [[maybe_unused]] static thread_local LastCatchUp at_the_end;
     d.last_issue = now();
-    return pace == Pace::host_waits ? wait_for(done) : cudaSuccess;
+    return work.host_waits ? wait_for(done) : cudaSuccess;
 }
 
 cudaError_t wait_for(const Moment &moment) {

@@ -40,6 +40,7 @@ struct Work {
     const void *site = nullptr; /* of a launch: the instruction that made it */
     WorkId id = {};
     Moment after = {};
+    bool host_waits = false;
 };
 
 enum class Pace {
@@ -68,9 +69,6 @@ using Time = std::chrono::steady_clock::time_point;
 /* For queued work: the time that it would be if the device had begun each piece when it could. */
 Time device_time();
 Time last_issue_time();
-
-/* Whether the program has used any stream but the default one. */
-bool has_streams();
 
 } // namespace cuemu
 

@@ -1,14 +1,13 @@
-"""The checker and the profile: the gallery, cases at the edge of each rule, and the labs."""
+"""The checker and the profile: cases at the edge of each rule, and the labs."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
+from checking import Cases, check, labels
 from harness import ROOT, cuemu, execute, need_checker, record, refusal
 from test_sanitizer import COMMANDS
 
-GALLERY = sorted((ROOT / "gallery").glob("*.cu"))
 SHUFFLED = {"CUEMU_SHUFFLE": "5"}
 
 
@@ -17,42 +16,17 @@ def checker():
     need_checker()
 
 
-def check(path, *flags, env=None):
-    done = cuemu("--sanitize", "--json", "--timeout", 100, path, *flags, env=env)
-    assert done.stdout, done.stderr
-    outcome = json.loads(done.stdout)
-    assert outcome["exit_code"] == done.returncode and outcome["error"] is None
-    return outcome
-
-
-def labels(outcome):
-    return [f"{'warning: ' * (f['severity'] == 'warning')}{f['kind']}" for f in outcome["findings"]]
-
-
-@pytest.mark.parametrize("path", GALLERY, ids=lambda path: path.stem)
-def test_the_gallery(path):
-    """A program's first words name its finding, and arrows mark the lines."""
-    source = path.read_text()
-    label = re.match(r"/\* ((?:warning: )?[a-z ]+):", source)[1]
-    marked = {n + 1 for n, line in enumerate(source.splitlines()) if line.endswith("// <-")}
-    outcome = check(path)
-    assert labels(outcome) == ([label] if marked else [])
-    assert outcome["exit_code"] == int(label != "slow" and not label.startswith("warning"))
-    assert marked <= {access["line"] for f in outcome["findings"] for access in f["accesses"]}
-    assert not any("?" in f["fix"] or "  " in f["fix"] for f in outcome["findings"])
-    fixed = check(path, "-DFIXED")
-    assert fixed["findings"] == [] and fixed["passed"]
-    assert f"({path.name})" in (ROOT / "gallery/README.md").read_text()
+KERNEL = """__global__ void k(int *g, int *flag) {{
+__shared__ int s[64]; int t = threadIdx.x, b = blockIdx.x;
+{}
+}}
+int main() {{ int *g, *flag; cudaMalloc(&g, 1024); cudaMalloc(&flag, 64);
+cudaMemset(g, 0, 1024); cudaMemset(flag, 0, 64); k<<<{}>>>(g, flag);
+cudaFree(g); cudaFree(flag); return 0; }}"""
 
 
 def kernel(body, launch="2, 64", before=""):
-    Path("k.cu").write_text(
-        f"{before}\n__global__ void k(int *g, int *flag) {{\n"
-        f"__shared__ int s[64]; int t = threadIdx.x, b = blockIdx.x;\n{body}\n}}\n"
-        "int main() { int *g, *flag; cudaMalloc(&g, 1024); cudaMalloc(&flag, 64);"
-        f"cudaMemset(g, 0, 1024); cudaMemset(flag, 0, 64); k<<<{launch}>>>(g, flag);"
-        "cudaFree(g); cudaFree(flag); }"
-    )
+    Path("k.cu").write_text(f"{before}\n{KERNEL.format(body, launch)}")
     return "k.cu"
 
 
@@ -96,6 +70,85 @@ CASES = {
     ),
     "a lock with no fence": (
         "while (atomicCAS(flag, 0, 1)) {} ++*g; atomicExch(flag, 0);",
+        "3, 1",
+        ["race"],
+    ),
+    "a lock given back by a plain store": (
+        "if (!t) { while (atomicCAS(flag, 0, 1)) {} __threadfence(); ++*g;"
+        "__threadfence(); *flag = 0; }",
+        "5, 32",
+        [],
+    ),
+    "a lock given back by a plain store, with no fence": (
+        "while (atomicCAS(flag, 0, 1)) {} ++*g; *flag = 0;",
+        "3, 1",
+        ["race"],
+    ),
+    "blocks that take turns by a volatile": (
+        "volatile int *turn = flag; while (*turn != b) {} __threadfence(); ++*g;"
+        "__threadfence(); *turn = b + 1;",
+        "5, 1",
+        [],
+    ),
+    "a fence makes no sum atomic": ("__threadfence(); *(volatile int *)g += b;", "3, 1", ["race"]),
+    "a struct passed by value": ("g[t] = width(((int2 *)flag)[t]);", "1, 9", ["out of bounds"]),
+    "or by reference": ("clear(((int2 *)s)[t]); g[t] = width(*((int2 *)s + t));", "1, 9", []),
+    "a lock for a whole block": (
+        "if (!t) { while (atomicExch(flag, 1)) {} __threadfence(); } __syncthreads();"
+        "g[t] += b; __threadfence(); __syncthreads(); if (!t) atomicExch(flag, 0);",
+        "6, 64",
+        [],
+    ),
+    "a lock in shared memory": (
+        "if (!t) s[0] = s[1] = 0; __syncthreads();"
+        "for (bool done = false; !done;) if (!atomicCAS(s, 0, 1)) {"
+        "__threadfence_block(); s[1] += t; __threadfence_block(); atomicExch(s, 0); done = true; }"
+        "__syncthreads(); if (!t) g[b] = s[1];",
+        "2, 64",
+        [],
+    ),
+    "the last ticket clears the counter": (
+        "g[b] = b; __threadfence();"
+        "if (atomicAdd(flag, 1) == 7) { g[9] = g[0] + g[6] + *flag; *flag = 0; }",
+        "8, 1",
+        [],
+    ),
+    "another thread of the last block clears it": (
+        "if (!t) { atomicAdd(g, b); __threadfence(); s[0] = atomicInc((unsigned *)flag, 99); }"
+        "__syncthreads(); if (s[0] == 4 && t == 33) { g[1] = *g; *g = 0; *flag = 0; }",
+        "5, 64",
+        [],
+    ),
+    "persistent blocks, of which the last resets the queue": (
+        "for (;;) { if (!t) s[0] = atomicAdd(flag, 1); __syncthreads();"
+        "int job = s[0]; __syncthreads(); if (job >= 8) break; g[job * 32 + t] += job; }"
+        "if (!t && atomicAdd(flag + 1, 1) == 2) flag[0] = flag[1] = 0;",
+        "3, 32",
+        [],
+    ),
+    "persistent blocks that meet between steps": (
+        "for (int step = 0; step < 4; step++) {"
+        "g[step % 2 * 128 + b * 32 + t] = g[(step + 1) % 2 * 128 + (b + 1) % 4 * 32 + t] + 1;"
+        "__syncthreads();"
+        "if (!t) { __threadfence();"
+        "if (atomicAdd(flag, 1) == 3) { *flag = 0; __threadfence(); atomicAdd(flag + 1, 1); }"
+        "while (*(volatile int *)(flag + 1) <= step) {} __threadfence(); }"
+        "__syncthreads(); }",
+        "4, 32",
+        [],
+    ),
+    "a sum is no ticket": (
+        "atomicAdd(flag, t); if (b == 1 && t == 63) *flag = 0;",
+        "2, 64",
+        ["race"],
+    ),
+    "a count that is read too early": (
+        "g[atomicAdd(flag, 1)] = t; if (b == 1 && t == 63) flag[1] = *flag;",
+        "2, 64",
+        ["race"],
+    ),
+    "the first ticket clears the counter": (
+        "if (!atomicAdd(flag, 1)) *flag = 0;",
         "3, 1",
         ["race"],
     ),
@@ -196,15 +249,28 @@ CASES = {
 }
 
 
+kernels = Cases(
+    {name: KERNEL.format(*case[:2]) for name, case in CASES.items()},
+    "__device__ int width(int2 span) { return span.y - span.x; }\n"
+    "__device__ void clear(int2 &span) { span = {}; }",
+)
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_cases(name):
-    body, launch, expected = CASES[name]
-    assert (
-        cuemu("--sanitize", "--json", "--timeout", 100, kernel(body, launch), "-o", "k").returncode
-        == 0
-    )
     for env in [None] if "spin" in name or name == "memcpy" else [None, SHUFFLED]:
-        assert sorted(labels(json.loads(execute(["./k"], env).stdout))) == expected
+        assert sorted(labels(kernels.check(name, env))) == CASES[name][2]
+
+
+def test_a_finding_is_a_record():
+    body = "__syncthreads(); __syncthreads(); s[t] = t;\ng[t] = s[t ^ 32];"
+    (race,) = check(kernel(body, "1, 64"))["findings"]
+    assert (race["cause"], race["reach"]) == ("race", "block")
+    assert race["place"] == {"name": "s", "shared": True, "size": 256, "offset": 128, "bytes": 4}
+    assert [(a["line"], a["thread"][0], a["barriers"]) for a in race["accesses"]] in (
+        [(5, 0, 2), (4, 32, 2)],
+        [(4, 32, 2), (5, 0, 2)],
+    )
 
 
 def test_a_report_in_words():
@@ -221,8 +287,7 @@ def test_a_report_in_words():
         assert words in done.stderr
 
 
-@pytest.mark.parametrize(
-    "host, expected",
+HOST_MISTAKES = dict(
     [
         ("cudaFree(d); cudaFree(d);", "out of bounds"),
         ("cudaMemcpy(h, d, 20, cudaMemcpyDeviceToHost); cudaFree(d);", "out of bounds"),
@@ -241,14 +306,20 @@ def test_a_report_in_words():
             "k<<<1, 1>>>(p); cudaDeviceReset();",
             "uninitialised",
         ),
-    ],
+    ]
 )
-def test_the_hosts_mistakes(host, expected):
-    Path("h.cu").write_text(
-        "__device__ int v[4]; __global__ void k(int *p) { p[threadIdx.x]++; }\n"
-        f"int main() {{ int h[8] = {{}}, n = 16, *d, *p; cudaMalloc(&d, n);\n{host} }}"
-    )
-    assert labels(check("h.cu")) == [expected]
+hosts = Cases(
+    {
+        host: "__device__ int v[4]; __global__ void k(int *p) { p[threadIdx.x]++; }\n"
+        f"int main() {{ int h[8] = {{}}, n = 16, *d, *p; cudaMalloc(&d, n);\n{host} return 0; }}"
+        for host in HOST_MISTAKES
+    }
+)
+
+
+@pytest.mark.parametrize("host", HOST_MISTAKES)
+def test_the_hosts_mistakes(host):
+    assert labels(hosts.check(host)) == [HOST_MISTAKES[host]]
 
 
 def test_a_program_that_shares_templates_with_the_checker():

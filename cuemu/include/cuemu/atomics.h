@@ -40,10 +40,9 @@ inline float add_floats(const float *address, float a, float b) {
 
 } // namespace cuemu
 
-/* One overload a type, as in CUDA. They are templates only so that a program may bring its own, as
- * older textbooks do for doubles. */
+/* One overload a type, as in CUDA. */
 #define CUEMU_ATOMIC(name, sort, T, result)                                                        \
-    template <int = 0> T name(T *address, T value) {                                               \
+    inline T name(T *address, T value) {                                                           \
         return cuemu::update(address, cuemu::Atomic::sort,                                         \
                              [=]([[maybe_unused]] T old) -> T { return result; });                 \
     }                                                                                              \

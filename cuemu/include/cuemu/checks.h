@@ -20,6 +20,15 @@ template <class T, class Type = typename Plain<T>::Type,
 constexpr T &&operator,(Through, T &&value) {
     return static_cast<T &&>(value);
 }
+/* `(Copied{}, x)` is x too, and tells the checker that all of a struct is being read. */
+struct Copied {};
+void note_read(const void *address, size_t bytes);
+template <class T, char (*)[__is_class(T) || __is_union(T)] = nullptr>
+__attribute__((always_inline)) constexpr T &operator,(Copied, T &value) {
+    if (!__builtin_is_constant_evaluated() && __is_trivially_copyable(T) && !__is_empty(T))
+        note_read((const void *)__builtin_addressof(value), sizeof value);
+    return value;
+}
 /* It stands right behind a local array, and holds a mark that the checker knows it by. */
 struct Canary {
     void arm(const char *array_name, size_t array_bytes);
@@ -30,6 +39,13 @@ template <class Array> struct Guarded {
     Array array;
     Canary canary;
 };
+void note_unset(void *address, size_t bytes, const char *name);
+template <class T> inline __attribute__((always_inline)) void unset(T &variable, const char *name) {
+    if constexpr (__is_trivially_constructible(T) && !__is_empty(T))
+        note_unset((void *)__builtin_addressof(variable), sizeof variable, name);
+}
+void note_returned(const char *array_name);
+void atomic_is_unheeded();
 void reached_end();
 void note_branch(bool taken);
 __attribute__((always_inline)) constexpr bool branch(bool taken) {
