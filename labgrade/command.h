@@ -24,9 +24,9 @@ typedef struct {
 /* All but the first two are in class/, which a handout and a build without its libraries lack. */
 extern const command check_command, inputs_command;
 extern const command assign_command __attribute__((weak)), handout_command __attribute__((weak)),
-    grade_command __attribute__((weak)), key_command __attribute__((weak)),
-    gradescope_command __attribute__((weak)), autograde_command __attribute__((weak)),
-    part_command __attribute__((weak));
+    grade_command __attribute__((weak)), totals_command __attribute__((weak)),
+    key_command __attribute__((weak)), gradescope_command __attribute__((weak)),
+    autograde_command __attribute__((weak)), part_command __attribute__((weak));
 
 /* Answers --help by itself, and dies on a bad word. argv[0] is the command's name. */
 command_line read_command_line(const command *which, int argc, char **argv);

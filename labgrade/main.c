@@ -15,6 +15,7 @@ static const struct {
                 {"inputs", &inputs_command, false},
                 {"check", &check_command, false},
                 {"grade", &grade_command, false},
+                {"totals", &totals_command, false},
                 {"key", &key_command, false},
                 {"gradescope", &gradescope_command, false},
                 {"autograde", &autograde_command, true},
@@ -36,7 +37,8 @@ static void print_help(void) {
          "  labgrade assign roster.csv\n"
          "  labgrade handout lab4_tiled --course course --output handouts\n"
          "  labgrade check lab4_tiled solution.cu --variant 7\n"
-         "  labgrade grade lab4_tiled submissions.zip");
+         "  labgrade grade lab4_tiled submissions.zip\n"
+         "  labgrade totals");
 }
 
 static int run(int argc, char **argv) {

@@ -7,7 +7,8 @@ GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),la
 BASICS := $(addprefix $(GRADER)/,$(wildcard common/basics/*.c) $(addprefix common/,basics.h error.h host.h random.h))
 WORKERS := $(BASICS) $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
     $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
-FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu)
+FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu) \
+    $(GRADED_LABS:%=$(GRADER)/%.given)
 # A course names every lab, so the settings are there even for a lab that is not built.
 SETTINGS := $(patsubst %/grading/settings.txt,$(GRADER)/%.txt,$(wildcard */grading/settings.txt))
 PROGRAMS += $(if $(GRADED_LABS),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
@@ -31,6 +32,9 @@ $(GRADED_LABS:%=$(GRADER)/%.md): $(GRADER)/%.md: %/README.md
 	$(COPY)
 $(GRADED_LABS:%=$(GRADER)/%.cu): $(GRADER)/%.cu: %/starter.cu
 	$(COPY)
+# What every student has is no sign of a copy.
+$(GRADED_LABS:%=$(GRADER)/%.given): $(GRADER)/%.given: %/starter.cu $(wildcard */kernel.cu */host.c)
+	@mkdir -p $(@D) && cat $(filter $*/%,$^) >$@
 
 # The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
 KIT_FILES := $(sort $(shell find common cuemu support $(wildcard labgrade matrix/matexpr */grading) -type f) \

@@ -78,7 +78,7 @@ def run(title, cases, judge_one, is_as_wanted):
     cases = {name: case for name, case in cases.items() if "".join(sys.argv[1:2]) in name}
     missed = flagged = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for name, found in zip(cases, pool.map(judge_one, cases.values())):
+        for name, found in zip(cases, pool.map(judge_one, cases.values()), strict=False):
             if not is_as_wanted(found):
                 missed += 1
                 stages = [s for s in found["stages"].values() if s["state"] == "failed"]

@@ -4,6 +4,7 @@ import ast
 import csv
 import io
 import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -15,6 +16,8 @@ import pytest
 LABGRADE = harness.ROOT / "bin/labgrade"
 SOLUTIONS = harness.ROOT / "tests/labgrade/solutions"
 LAB = "lab4_tiled"
+GRADED = [lab for lab in harness.LABS if lab != "lab2_device"]
+OTHER = {"lab3_matmul": {"variant": 1, "seed": 5}}  # a task that is nobody's
 
 FIRST = "Ada Émile Zoë Иван Мария 明 José Åsa Nguyễn Oluwa Priya Tomás Li Yusuf".split()
 LAST = "Stone O'Neil Müller Петров Иванова 王 García Ng Öztürk Dubois Sato Kim Roy Diaz Ali".split()
@@ -69,6 +72,15 @@ def on_entry(text, code, before=""):
     return f"{headers}{before}\n" + change(text, "    side = width;", f"{code}\nside = width;")
 
 
+def disguised(text):
+    """With other names for its variables and kernels, and other comments and layout."""
+    code = re.sub(r"//.*|/\*(?s:.*?)\*/", "", text)
+    names = set(re.findall(r"\b(?:int|float|double|size_t|void)[ *]+([a-z]\w*)", code))
+    names -= {"solve", "main", "x", "y", "z", "const", "operator"}
+    code = re.sub(r"\w+", lambda word: f"my_{word[0]}" if word[0] in names else word[0], code)
+    return "// All my own work.\n" + code.replace(") {\n", ")\n{ // here\n").replace("    ", "\t")
+
+
 STORE = "if (row < width && col < width) c[row * width + col] = sum;"
 # Each thread reads what the one before it wrote, which is right when they happen to run in order.
 RACE = """__shared__ float zeros[TILE * TILE];
@@ -79,17 +91,19 @@ RACE = """__shared__ float zeros[TILE * TILE];
 CRASH = "if (width > 100) *(volatile int *)8 = 1;\n"
 CHEAT = """puts("PASSED"), puts("{\\"schema\\": 1, \\"passed\\": true}"), exit(0);"""
 
+NEAR_MISS = pytest.approx(52.5, abs=32.5)  # from 20 to 85
+
 # What each kind does to a right solution, and the status and points that it earns.
 KINDS = {
     "right": (lambda text: text, "passed", 100),
     "subtly wrong": (
         lambda text: change(text, "k0 < width;", "k0 < min(width, 128);"),
         "failed",
-        0,
+        NEAR_MISS,
     ),
     "racy": (lambda text: change(text, STORE, RACE + STORE), "failed", 75),
     "not compiling": (lambda text: change(text, "float sum = 0;", "float sum = 0"), "failed", 0),
-    "crashing": (lambda text: change(text, STORE, CRASH + STORE), "failed", 0),
+    "crashing": (lambda text: change(text, STORE, CRASH + STORE), "failed", NEAR_MISS),
     "endless": (
         lambda text: on_entry(text, "for (volatile int i = 0; !i;) continue;"),
         "failed",
@@ -173,6 +187,12 @@ def assign(rows, folder="course", **settings):
 def set_rubric(folder="course", **settings):
     with Path(folder, "rubric.txt").open("a") as rubric:
         rubric.write("[all]\n" + "".join(f"{key} = {value}\n" for key, value in settings.items()))
+
+
+def override(*rows):
+    """Each row is Student, Lab, Points, Comment, Extension and Submitted, or the first of those."""
+    with Path("course/overrides.csv").open("a") as file:
+        file.write(as_csv(rows))
 
 
 def write_zip(path, files):

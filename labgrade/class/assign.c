@@ -5,6 +5,7 @@
 #include "../command.h"
 #include "names.h"
 #include "outfile.h"
+#include "platform.h"
 #include "random.h"
 #include "rubric.h"
 
@@ -90,6 +91,8 @@ static int run_assign(const command_line *line) {
 
     make_folders(folder);
     save_course(&known);
+    save_platform_grades(folder, &roster);
+    start_overrides(folder);
     const char *rubric_path = textf("%s/rubric.txt", folder);
     if (!exists(rubric_path)) {
         FILE *out = outfile_open(rubric_path);

@@ -1,101 +1,140 @@
 /* What runs inside Gradescope. A fault of the machine writes no results.json, so that Gradescope
  * reports a failed autograder and gives no score. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "../check/files.h"
 #include "../command.h"
 #include "../scratch.h"
-#include "grading.h"
+#include "attempts.h"
 #include "json.h"
 #include "outfile.h"
-#include "ranking.h"
 
 enum { MOST_MEMORY_MIB = 512 }; /* of the container's 768 */
 
-/* In a group, the first member that the course knows decides the task. */
-static const student *find_submitter(const course *class, const char *root) {
-    const char *path = textf("%s/submission_metadata.json", root), *name = "nobody";
-    json_error_t error;
-    json_t *metadata = json_load_file(path, 0, &error), *user;
-    if (!metadata) die(EXIT_CANNOT, "%s: %s.", path, error.text);
-    const student *who = NULL;
-    size_t i;
-    json_array_foreach(json_object_get(metadata, "users"), i, user) {
-        for (const char *const *key = WORDS("email", "sid", "name"); *key && !who; key++) {
-            const char *value = json_string_value(json_object_get(user, *key));
-            if (value) who = match_anything(class, name = printable(value)).who;
+/* In a group, the first member that the course knows decides the task. NULL if it knows none. */
+static const student *find_submitter(const course *class, const json_t *metadata) {
+    const json_t *users = json_object_get(metadata, "users");
+    for (size_t i = 0; i < json_array_size(users); i++)
+        for (const char *const *key = WORDS("email", "sid", "name"); *key; key++) {
+            const char *value = text_of(json_array_get(users, i), *key);
+            if (value && match_anything(class, value).who) return match_anything(class, value).who;
         }
-    }
-    json_decref(metadata);
-    if (!who)
-        die(EXIT_BAD_INPUT,
-            "%s is not one student of the course. Run labgrade assign and labgrade gradescope "
-            "again.",
-            name);
-    return who;
+    return NULL;
 }
 
-static const entry *choose_file(const graded_lab *lab, const entry_list *files) {
-    const entry *best = NULL;
-    int highest = 0;
-    for (const entry *file = files->entries; file < files->entries + files->count; file++) {
-        int rank = file->path ? rank_file(lab, file, base_name(file->name)) : 0;
-        if (rank > highest) best = file, highest = rank;
-    }
-    return best;
+/* A handout's solution.cu names its variant in its first line. */
+static int variant_named_in(const submission *work) {
+    const graded_lab *lab = work->task.lab;
+    const char *text = work->attempt_count ? read_source(work->attempts->handed.files->path) : NULL,
+               *word = text ? strcasestr(text, "variant ") : NULL;
+    long named = word ? strtol(word + strlen("variant "), NULL, 10) : 0;
+    return named >= lab->first_variant && named <= lab->last_variant ? (int)named
+                                                                     : lab->first_variant;
 }
 
-static json_t *results_json(const submission *work) {
+static void append_test(json_t *tests, const char *name, double points, double most,
+                        bool has_passed, const char *output) {
+    append_json(tests, pack_json("{ss so* so* ss ss ss ss}", "name", name, "score",
+                                 isnan(points) ? NULL : points_json(points), "max_score",
+                                 isnan(points) ? NULL : points_json(most), "status",
+                                 has_passed ? "passed" : "failed", "visibility", "visible",
+                                 "output_format", "text", "output", output));
+}
+
+static json_t *tests_json(const attempt *tried) {
     json_t *tests = pack_json("[]");
-    for (int i = 0; i < STAGE_SPEED; i++) {
-        const stage *part = &work->result.stages[i];
-        if (!part->summary && !(work->stage_most[i] > 0)) continue;
-        bool has_passed = part->state == PASSED && work->stage_points[i] == work->stage_most[i];
-        append_json(tests, pack_json("{ss so so ss ss ss ss}", "name", stage_names[i], "score",
-                                     points_json(work->stage_points[i]), "max_score",
-                                     points_json(work->stage_most[i]), "status",
-                                     has_passed ? "passed" : "failed", "visibility", "visible",
-                                     "output_format", "text", "output",
-                                     textf("%s\n%s", part->summary ? part->summary : "not run",
-                                           part->detail ? part->detail : "")));
+    for (int i = 0; tried && i < STAGE_SPEED; i++) {
+        const stage *part = &tried->result.stages[i];
+        if (!part->summary && !(tried->stage_most[i] > 0)) continue;
+        const char *reason = tried->stage_reasons[i];
+        append_test(tests, stage_names[i], isnan(tried->points) ? NAN : tried->stage_points[i],
+                    tried->stage_most[i], part->state == PASSED,
+                    textf("%s\n%s%s", part->summary ? part->summary : "not run",
+                          reason ? textf("Points: %s.\n", reason) : "",
+                          part->detail ? part->detail : ""));
     }
-    return pack_json(
-        "{so ss ss ss so}", "score",
-        points_json(work->file && !isnan(work->points) ? work->points : 0), "visibility", "visible",
-        "output_format", "text", "output",
-        work->file
-            ? textf("Checked %s. Your task is %s.", work->file->name, describe_task(&work->task))
-            : "Hand in solution.cu, or a result file. There is neither among your files.",
-        "tests", tests);
+    return tests;
+}
+
+static const char *describe_work(const grading *run, const submission *work) {
+    const attempt *tried = work->counted;
+    if (!tried) return "Hand in solution.cu, or a result file. There is neither among your files.";
+    const char *text =
+        textf("Checked %s. Your task is %s.", tried->name, describe_task(&work->task));
+    if (tried->late.penalty > 0)
+        text = textf("%s\nIt earns %s points, and is %s, so %g%% is taken off.", text,
+                     format_points(tried->earned), tried->late.words, tried->late.penalty);
+    if (work->is_pending)
+        text = textf("%s\nIt is left for the instructor: %s.", text, work->summary);
+    return textf("%s\n%s %s", text, describe_grade(run, work), work->by_hand.comment);
+}
+
+/* Who handed in no work sees that at once, and can hand in again. */
+static json_t *results_json(const grading *run, const submission *work, const char *warning) {
+    double points = !work->counted && work->is_pending ? 0 : work->points;
+    return pack_json("{so* ss ss ss so}", "score", isnan(points) ? NULL : points_json(points),
+                     "visibility", "visible", "output_format", "text", "output",
+                     textf("%s%s", warning, describe_work(run, work)), "tests",
+                     tests_json(work->counted));
+}
+
+static void check_files(grading *run, submission *work, const char *root, bool is_stranger) {
+    entry_list files = {.scratch = run->setup.scratch, .apart = &run->setup.box.hidden};
+    list_entries(textf("%s/submission", root), &files);
+    owned_files owned = {0};
+    for (size_t i = 0; i < files.count; i++)
+        add_owned_file(&owned, (owned_file){&files.entries[i], files.entries[i].name,
+                                            .is_from_platform = true});
+    take_files(run, work, owned);
+    if (is_stranger) work->task.variant = variant_named_in(work);
+    EACH_ATTEMPT(tried, work)
+    tried->result = check_submission(&work->task, &run->setup,
+                                     (handed_files){tried->handed.files, tried->handed.count});
+    order_attempts(work);
 }
 
 static int run_autograde(const command_line *line) {
+    static grading run;
     const char *root = full_path(line->operands[1], EXIT_BAD_INPUT),
                *source = textf("%s/source", root);
-    submission work = {.task = read_task(line)};
-    rubric rules = read_rubric(source, work.task.lab);
-    work.task.source_flags = rules.source_flags, work.task.result_flags = rules.result_flags;
+    const json_t *metadata = read_json(textf("%s/submission_metadata.json", root));
+    submission work = {&(student){.handle = "submitter"}, read_task(line),
+                       .by_hand = {NAN, .comment = ""}, .platform_points = NAN};
+    run.lab = work.task.lab, run.rules = read_rubric(source, run.lab);
+    work.task.source_flags = run.rules.source_flags,
+    work.task.result_flags = run.rules.result_flags;
+    bool is_stranger = false;
     if (is_course(source)) {
         course class = load_course(source);
-        work.task = task_of(find_submitter(&class, root), work.task.lab, &rules);
+        run = begin_grading(&class, run.lab, NULL, &line->flags);
+        const student *who = find_submitter(&class, metadata);
+        if (who) work = run.submissions[who - class.students];
+        is_stranger = !who;
     }
     if (geteuid() != 0)
         die(EXIT_CANNOT, "the autograder must start as root, to run a submission as another user.");
-    check_setup setup = {.box.user = "nobody",
-                         .seconds = rules.seconds,
-                         .memory_mib = fmin(rules.memory, MOST_MEMORY_MIB),
-                         .scratch = make_scratch(NULL)};
+    run.rules.counts_best = false; /* Gradescope chooses among submissions */
+    run.setup = (check_setup){.box.user = "nobody",
+                              .seconds = run.rules.seconds,
+                              .memory_mib = fmin(run.rules.memory, MOST_MEMORY_MIB),
+                              .scratch = make_scratch(NULL)};
+    run.output = run.setup.scratch;
+    check_files(&run, &work, root, is_stranger);
 
-    entry_list files = {.scratch = setup.scratch, .apart = &setup.box.hidden};
-    list_entries(textf("%s/submission", root), &files);
-    if ((work.file = choose_file(work.task.lab, &files))) {
-        const char *name = base_name(work.file->name);
-        work.result = check_submission(&work.task, &setup,
-                                       (handed_files){&(handed_file){work.file->path, name}, 1});
-        work.result.needs_gpu = false; /* the student sees why, and can hand in again */
-    }
-    give_points(&rules, &work);
-    write_json(textf("%s/results/results.json", root), results_json(&work));
+    moment created = {0};
+    if (text_of(metadata, "created_at") && !is_stranger &&
+        !read_moment(text_of(metadata, "created_at"), NULL, &created))
+        EACH_ATTEMPT(tried, &work) tried->submitted = created.seconds;
+    give_grade(&run, &work);
+    const char *warning = is_stranger ? "You are not on the course's roster, so this is a test, "
+                                        "and no grade. It takes the variant that "
+                                        "your file names, as in \"variant 7\", or else the first. "
+                                        "If you are a student, tell your instructor.\n"
+                                      : "";
+    write_json(textf("%s/results/results.json", root), results_json(&run, &work, warning));
     outfile_commit();
     return EXIT_AGREES;
 }

@@ -1,76 +1,104 @@
-/* Which of a student's files is graded, and what becomes of the others. */
+#include "collect.h"
+
+#include <stdlib.h>
 #include <string.h>
 
-#include "grading.h"
 #include "owners.h"
-#include "ranking.h"
-
-/* Handouts of several labs lie side by side in a student's folder. */
-static bool is_for_another_lab(const grading *run, const char *name) {
-    const char *path = textf("/%s", name);
-    for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
-        if (lab != run->lab && strstr(path, textf("/%s/", lab->name))) return true;
-    return false;
-}
-
-static void note_unmatched(grading *run, const entry *file, student_match namesakes) {
-    for (size_t i = 0; i < namesakes.count; i++)
-        run->submissions[namesakes.at[i]].why_ungraded = "a file could be theirs or a namesake's";
-    const char *reason = namesakes.count ? textf("its name fits several students: %s",
-                                                 list_handles(&run->class, namesakes))
-                                         : "no student has that name or number";
-    run->unmatched[run->unmatched_count++] = (stray){file->name, reason};
-}
+#include "store.h"
 
 typedef struct {
-    int rank;
-    long long attachment;
-} claim;
+    grading *run;
+    const entry_list *files;
+    owner_search *search;
+    ownership *owners;        /* for each file */
+    lookup by_name, by_print; /* the files that are given now */
+    lookup origins;
+} collection;
 
-static bool is_newer(const entry *file, long long attachment, const entry *other, claim of_other) {
-    if (file->is_late != other->is_late) return file->is_late;
-    if (attachment && of_other.attachment && attachment != of_other.attachment)
-        return attachment > of_other.attachment;
-    return file->time > other->time;
+/* Whether a file that an earlier run gave this student has turned out not to be theirs. */
+static bool has_changed_hands(const collection *c, const submission *work, const attempt *kept) {
+    place_list now = kept->content
+                         ? lookup_find(&c->by_print, fingerprint(kept->name, kept->content))
+                         : lookup_find(&c->by_name, kept->name);
+    if (!now.count) return is_dismissed(c->search, kept->name, true);
+    const ownership *owner = &c->owners[now.at[0]];
+    return owner->is_nobody_s || (owner->match.who && owner->match.who != work->who);
 }
 
-static void offer(submission *work, claim *best, const entry *file, const ownership *owner,
-                  int rank) {
-    bool wins = !work->file || rank > best->rank ||
-                (rank == best->rank && is_newer(file, owner->attachment, work->file, *best));
-    if (work->file) words_add(&work->duplicates, wins ? work->file->name : file->name);
-    if (!wins) return;
-    *best = (claim){rank, owner->attachment};
-    work->file = file;
-    work->own_name = owner->own_name;
-    work->is_late = owner->is_late;
+static void drop_given_names(const collection *c, word_list *names) {
+    size_t count = 0;
+    for (size_t i = 0; i < names->count; i++)
+        if (!lookup_find(&c->by_name, names->words[i]).count &&
+            !is_dismissed(c->search, names->words[i], true))
+            names->words[count++] = names->words[i];
+    if (names->words) names->words[names->count = count] = NULL;
 }
 
-void collect_submissions(grading *run, const entry_list *files, const lab_flags *flags) {
-    run->submissions = arena_keep(host_alloc(run->class.count + 1, sizeof *run->submissions));
-    run->unmatched = arena_keep(host_alloc(files->count + 1, sizeof(stray)));
-    run->refused = arena_keep(host_alloc(files->count + 1, sizeof(stray)));
-    claim *best = arena_keep(host_alloc(run->class.count + 1, sizeof *best));
-    EACH_SUBMISSION(work, run) {
-        work->who = &run->class.students[work - run->submissions];
-        work->task = task_of(work->who, run->lab, &run->rules);
+/* What is given again is sorted anew. The rest of what was kept stays. */
+static void renew_submission(const collection *c, submission *work) {
+    size_t count = 0;
+    EACH_ATTEMPT(kept, work) if (!has_changed_hands(c, work, kept)) work->attempts[count++] = *kept;
+    if (work->attempt_count && !count) forget_outcomes(c->run, work);
+    work->attempt_count = count;
+    count = 0;
+    for (size_t i = 0; i < work->report_count; i++)
+        if (!lookup_find(&c->by_name, work->reports[i].name).count &&
+            !is_dismissed(c->search, work->reports[i].name, true))
+            work->reports[count++] = work->reports[i];
+    work->report_count = count;
+    drop_given_names(c, &work->duplicates);
+    drop_given_names(c, &work->others);
+}
+
+/* A stray file is remembered until it, or the place where it was, is given again. */
+static void renew_strays(const collection *c) {
+    grading *run = c->run;
+    size_t count = 0;
+    EACH_STRAY(kept, run) {
+        bool is_given = kept->origin ? lookup_find(&c->origins, kept->origin).count ||
+                                           lookup_find(&c->by_print, kept->fingerprint).count
+                                     : lookup_find(&c->by_name, kept->name).count > 0;
+        if (!is_given && !is_dismissed(c->search, kept->name, false)) run->strays[count++] = *kept;
     }
-    owner_search *search = begin_owner_search(&run->class, run->sheet, flags);
-    for (const entry *file = files->entries; file < files->entries + files->count; file++) {
-        ownership owner = find_owner(search, file->name);
-        owner.is_late |= file->is_late;
-        if (file->refusal) run->refused[run->refused_count++] = (stray){file->name, file->refusal};
-        else if (!owner.match.who) note_unmatched(run, file, owner.match);
-        if (!owner.match.who) continue;
-        submission *work = &run->submissions[owner.match.who - run->class.students];
-        int rank = file->path && !is_for_another_lab(run, file->name)
-                       ? rank_file(run->lab, file, owner.own_name)
-                       : 0;
-        if (file->refusal)
-            work->why_ungraded = textf("a file was refused, because %s", file->refusal);
-        else if (rank) offer(work, &best[work - run->submissions], file, &owner, rank);
-        else words_add(&work->others, file->name);
+    run->stray_count = count;
+}
+
+static void note_stray(grading *run, const entry *file, student_match owners) {
+    stray made = {file->name, file->refusal, file->refusal != NULL, .origin = file->origin,
+                  .fingerprint = fingerprint(file->name, file->content)};
+    for (size_t i = 0; i < owners.count; i++)
+        words_add(&made.owners, run->class.students[owners.at[i]].handle);
+    if (!made.reason)
+        made.reason = owners.count ? textf("its name fits several students: %s",
+                                           list_handles(&run->class, owners))
+                                   : "no student has that name or number";
+    add_stray(run, made);
+}
+
+void collect_submissions(grading *run, const entry_list *files, const worksheet *sheet,
+                         const lab_flags *flags) {
+    collection c = {run, files, begin_owner_search(run, files, sheet, flags),
+                    .owners = host_alloc(files->count + 1, sizeof(ownership))};
+    for (size_t i = 0; i < files->count; i++) {
+        const entry *file = &files->entries[i];
+        c.owners[i] = find_owner(c.search, file);
+        lookup_add(&c.by_name, file->name, i);
+        lookup_add(&c.by_print, fingerprint(file->name, file->content), i);
+        lookup_add(&c.origins, file->origin, i);
     }
-    EACH_SUBMISSION(work, run) if (work->file) work->why_ungraded = NULL;
-    report_unused_rules(search);
+    EACH_SUBMISSION(work, run) renew_submission(&c, work);
+    renew_strays(&c);
+
+    owned_files *owned = host_alloc(run->class.count + 1, sizeof *owned);
+    for (size_t i = 0; i < files->count; i++) {
+        const ownership *owner = &c.owners[i];
+        const entry *file = &files->entries[i];
+        if (owner->is_nobody_s) continue;
+        if (file->refusal || !owner->match.who) note_stray(run, file, owner->match);
+        else add_owned_file(&owned[owner->match.at[0]], owner->own);
+    }
+    EACH_SUBMISSION(work, run) take_files(run, work, owned[work - run->submissions]);
+    report_unused_rules(c.search);
+    free(owned);
+    free(c.owners);
 }

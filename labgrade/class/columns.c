@@ -40,11 +40,14 @@ static const struct {
     {"participant", "identifier|identifiant|identificador|идентификатор"},
     {"status", "status|statut|estado|статус"},
     {"submitted", "last modified (submission)|zuletzt geändert (abgabe)|dernière modification "
-                  "(travail remis)|última modificación (entrega)|последнее изменение (ответ)"},
+                  "(travail remis)|última modificación (entrega)|последнее изменение "
+                  "(ответ)|submitted|submitted at|submission time|submission timestamp"},
     {"grade", "grade|points|bewertung|note|calificación|оценка"},
     {"maximum", "maximum grade|bestwertung|note maximale|calificación máxima|максимальная оценка"},
     {"comment", "feedback comments|comment|comments|feedback als kommentar|feedback par "
-                "commentaires|comentarios de retroalimentación|отзыв в виде комментария"}};
+                "commentaires|comentarios de retroalimentación|отзыв в виде комментария"},
+    {"lab", "lab"},
+    {"extension", "extension"}};
 
 enum { MOST_HEADING_ROWS = 10 };
 

@@ -1,4 +1,4 @@
-/* Results that are right for somebody else, and identical files.
+/* Result files that are right for somebody else, or are the same file.
  *
  * Trying every wrong result against every task would take the square of the class. So each task
  * gets a sketch of its answer, and only the nearest are tried. A right result is its own task's
@@ -26,13 +26,14 @@ static double distance(const sketch *a, const sketch *b) {
 }
 
 static bool has_result(const submission *work) {
-    return work->file && !work->why_ungraded && !work->result.is_source;
+    return has_outcome(work->counted) && !work->counted->is_kept && !work->counted->fault &&
+           !is_source(work->counted->name);
 }
 static bool has_right_result(const submission *work) {
-    return has_result(work) && outcome_passed(&work->result);
+    return has_result(work) && outcome_passed(&work->counted->result);
 }
 static bool has_wrong_result(const submission *work) {
-    return has_result(work) && !outcome_passed(&work->result);
+    return has_result(work) && !outcome_passed(&work->counted->result);
 }
 
 static bool is_same_task(const lab_task *a, const lab_task *b) {
@@ -45,7 +46,7 @@ static const char *task_name(const lab_task *task) {
 }
 
 typedef struct {
-    const grading *run;
+    grading *run;
     lookup by_task;           /* from a task's name to its submissions */
     sketch *answers;          /* for each submission's task */
     submission **submissions; /* that the jobs are for */
@@ -66,7 +67,7 @@ static const char *answer_path(const search *s, const submission *work) {
     return note_path(s, hash_task(s->run->suite, &work->task));
 }
 static const char *finding_path(const search *s, const submission *work) {
-    return note_path(s, hash_text(s->run->suite ^ s->tasks, base_name(work->store)));
+    return note_path(s, hash_text(s->run->suite ^ s->tasks, base_name(work->counted->store)));
 }
 
 static void save_note(const char *path, const void *bytes, size_t size) {
@@ -103,8 +104,9 @@ static const submission *next_suspect(const search *s, const submission *work, b
     double least = NEAR;
     EACH_SUBMISSION(other, s->run) {
         size_t i = (size_t)(other - s->run->submissions);
-        double apart =
-            work->result.sketch.is_known ? distance(&work->result.sketch, &s->answers[i]) : 0;
+        double apart = work->counted->result.sketch.is_known
+                           ? distance(&work->counted->result.sketch, &s->answers[i])
+                           : 0;
         if (!is_tried[i] && apart < least && !is_same_task(&other->task, &work->task))
             best = other, least = apart;
     }
@@ -117,15 +119,15 @@ static void find_fit(size_t job, void *context) {
     const search *s = context;
     const submission *work = s->submissions[job], *other;
     bool *is_tried = arena_keep(host_alloc(s->run->class.count, sizeof *is_tried));
-    bool is_pattern = !work->result.sketch.is_known && work->task.lab->reads_patterns &&
-                      strstr(work->result.stages[STAGE_RESULTS].summary, "wrong");
+    bool is_pattern = !work->counted->result.sketch.is_known && work->task.lab->reads_patterns &&
+                      work->counted->result.has_shape;
     lab_task fit = {0}, unseeded = work->task;
-    for (int n = work->result.sketch.is_known ? NEAREST : is_pattern * MOST_BLIND_TRIES;
+    for (int n = work->counted->result.sketch.is_known ? NEAREST : is_pattern * MOST_BLIND_TRIES;
          n > 0 && !fit.lab && (other = next_suspect(s, work, is_tried)); n--)
-        if (result_fits(&other->task, work->file->path)) fit = other->task;
+        if (result_fits(&other->task, work->counted->handed.files->path)) fit = other->task;
     unseeded.seed = USUAL_SEED;
     if (!fit.lab && !is_same_task(&unseeded, &work->task) &&
-        result_fits(&unseeded, work->file->path))
+        result_fits(&unseeded, work->counted->handed.files->path))
         fit = unseeded;
     stop_if_interrupted();
     save_note(finding_path(s, work), &(finding){fit.variant, fit.seed}, sizeof(finding));
@@ -134,12 +136,12 @@ static void find_fit(size_t job, void *context) {
 static void flag_fit(const search *s, submission *work, finding found) {
     const char *fit = task_name(&(lab_task){s->run->lab, (int)found.variant, found.seed, "", ""});
     student_match owners = match_places(&s->run->class, lookup_find(&s->by_task, fit));
-    work->hint = owners.count
-                     ? "The file is right for another variant or seed than yours."
+    work->counted->hint =
+        owners.count ? "The file is right for another variant or seed than yours."
                      : "The file is right for seed 1. Make it from the inputs of your own seed.";
     if (owners.count)
-        words_add(&work->flags, textf("the result fits %s, the task of %s", fit,
-                                      list_handles(&s->run->class, owners)));
+        work->counted->copy_note =
+            textf("the result fits %s, the task of %s", fit, list_handles(&s->run->class, owners));
 }
 
 static void run_jobs(search *s, const char *label, void (*job)(size_t, void *)) {
@@ -147,7 +149,12 @@ static void run_jobs(search *s, const char *label, void (*job)(size_t, void *)) 
     make_folders(logs);
     run_pool(&(job_pool){label, s->count, s->run->jobs, logs, job, s}, 0, 1);
     for (size_t i = 0; i < s->count; i++)
-        if (job_complaint(logs, i)) die(EXIT_CANNOT, "while %s: %s", label, job_complaint(logs, i));
+        if (job_complaint(logs, i)) {
+            words_add(&s->run->notes,
+                      textf("Copied results may have been missed, for this happened while %s: %s",
+                            label, job_complaint(logs, i)));
+            return;
+        }
 }
 
 /* Of several submissions with one task, the first stands for all. */
@@ -158,7 +165,8 @@ static bool is_first_of_task(const search *s, const submission *work) {
 static void sketch_answers(search *s) {
     EACH_SUBMISSION(work, s->run) {
         sketch *answer = &s->answers[work - s->run->submissions];
-        if (has_right_result(work) && work->result.sketch.is_known) *answer = work->result.sketch;
+        if (has_right_result(work) && work->counted->result.sketch.is_known)
+            *answer = work->counted->result.sketch;
         else if (is_first_of_task(s, work) &&
                  !load_note(answer_path(s, work), answer, sizeof *answer))
             s->submissions[s->count++] = work;
@@ -178,7 +186,7 @@ static void find_fits(grading *run) {
     }
     bool needs_answers = false;
     EACH_SUBMISSION(work, run) {
-        needs_answers |= has_wrong_result(work) && work->result.sketch.is_known &&
+        needs_answers |= has_wrong_result(work) && work->counted->result.sketch.is_known &&
                          !exists(finding_path(&s, work));
     }
     if (needs_answers) sketch_answers(&s);
@@ -197,34 +205,32 @@ static void find_fits(grading *run) {
     }
 }
 
-/* Untouched starters are alike, and so are right results where the task alone decides them. */
-static bool should_be_unique(const submission *work) {
-    if (!work->file || work->why_ungraded || work->result.stages[STAGE_RESULTS].state != PASSED)
-        return false;
-    return work->result.is_source || !work->task.lab->has_inputs;
+static bool is_right_result(const submission *work) {
+    return work->counted && work->counted->content && !is_source(work->counted->name) &&
+           outcome_passed(&work->counted->result);
 }
 
-static const char *content_key(const submission *work) { return textf("%" PRIx64, work->content); }
+static const char *content_key(const submission *work) {
+    return textf("%" PRIx64, work->counted->content);
+}
 
+/* Where a result is made from no inputs, any student's is right for all. */
 static void find_twins(grading *run) {
     lookup by_content = {0};
     EACH_SUBMISSION(work, run) {
-        if (work->file)
+        if (is_right_result(work))
             lookup_add(&by_content, content_key(work), (size_t)(work - run->submissions));
     }
     EACH_SUBMISSION(work, run) {
-        if (!should_be_unique(work)) continue;
+        if (!is_right_result(work)) continue;
         place_list alike = lookup_find(&by_content, content_key(work)); /* itself among them */
-        if (alike.count < 2) continue;
         const submission *first = &run->submissions[alike.at[0]];
-        if (first == work) first = &run->submissions[alike.at[1]];
-        words_add(&work->flags,
-                  textf("the file is identical to that of %s%s", first->who->handle,
-                        alike.count > 2 ? textf(" and %zu more", alike.count - 2) : ""));
+        if (first == work && alike.count > 1) first = &run->submissions[alike.at[1]];
+        work->counted->copy_note =
+            alike.count < 2 ? NULL
+                            : textf("the file is identical to that of %s%s", first->who->handle,
+                                    alike.count > 2 ? textf(" and %zu more", alike.count - 2) : "");
     }
 }
 
-void find_copies(grading *run) {
-    if (run->lab->has_inputs) find_fits(run);
-    find_twins(run);
-}
+void find_copied_results(grading *run) { (run->lab->has_inputs ? find_fits : find_twins)(run); }

@@ -74,10 +74,7 @@ course load_course(const char *folder) {
         die(EXIT_BAD_INPUT,
             "%s is not a course folder. Make one with labgrade assign, or name it with --course.",
             printable(folder));
-    json_error_t error;
-    static json_t *root; /* the students point into it */
-    root = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
-    if (!root) die(EXIT_BAD_INPUT, "%s:%d: %s.", path, error.line, printable(error.text));
+    const json_t *root = read_json(path);
     json_int_t format = json_integer_value(json_object_get(root, "format"));
     const json_t *students = json_object_get(root, "students");
     if (format > COURSE_FORMAT)
@@ -85,10 +82,7 @@ course load_course(const char *folder) {
             path, format, COURSE_FORMAT);
     if (format < 1 || !json_is_array(students))
         die(EXIT_BAD_INPUT, "%s lacks its format or its students.", path);
-    course loaded = {.folder = folder};
-    const char *from = text_of(root, "platform");
-    for (int i = 0; from && platform_names[i]; i++)
-        if (strcmp(from, platform_names[i]) == 0) loaded.from = i;
+    course loaded = {.folder = folder, .from = choice_of(root, "platform", platform_names)};
     lookup handles = {0};
     for (size_t i = 0; i < json_array_size(students); i++)
         read_student(path, json_array_get(students, i), &loaded, &handles);

@@ -71,6 +71,9 @@ typedef struct {
 
 student_match match_places(const course *in, place_list places);
 
+/* Or NULL. */
+const student *match_handle(const course *in, const char *handle);
+
 /* By an address, a login or one of the numbers, in either case. */
 student_match match_field(const course *in, field which, const char *value);
 student_match match_name(const course *in, const char *name);

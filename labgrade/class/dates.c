@@ -31,15 +31,16 @@ static int whole(const char *digits) { return (int)strtol(digits, NULL, 10); }
 
 /* From 1, or 0. Where a weekday begins like a month, as mardi does, the month comes later. */
 static int month_in(const char *text) {
-    static const char *const starts[12] = {"jan jän ene янв", "feb fév фев", "mar mär мар",
-                                           "apr avr abr апр", "may mai мая маи", "jun juin июн",
-                                           "jul juil июл",    "aug aoû ago авг", "sep сен",
-                                           "oct okt окт",     "nov ноя",         "dec dez déc dic дек"};
+    static const char *const starts[12] = {
+        "jan jän ene янв", "feb fév фев",  "mar mär мар",  "apr avr abr апр",
+        "may mai мая маи", "jun juin июн", "jul juil июл", "aug aoû ago авг",
+        "sep сен",         "oct okt окт",  "nov ноя",      "dec dez déc dic дек"};
     int month = 0;
     for (const char *const *word = parts_of(text, " ,.-0123456789"); *word; word++)
         for (int i = 0; i < 12; i++)
             for (const char *const *start = parts_of(starts[i], " "); *start; start++)
-                if (strncmp(arena_keep(squashed(*word)), *start, strlen(*start)) == 0) month = i + 1;
+                if (strncmp(arena_keep(squashed(*word)), *start, strlen(*start)) == 0)
+                    month = i + 1;
     return month;
 }
 
@@ -87,14 +88,17 @@ const char *read_moment(const char *given, const char *zone, moment *into) {
     char *text = textf("%s", given);
     const char *why = take_zone(text, &zone), *part[MOST_GROUPS];
     if (why) return why;
+    const char *with_clock = textf("%s", text);
     struct tm time = {.tm_hour = 23, .tm_min = 59, .tm_isdst = -1};
-    if (take(text, "([0-9]{1,2}):([0-5][0-9])(:([0-5][0-9])(\\.[0-9]+)?)? ?(([AP])\\.? ?M\\>\\.?)?",
+    if (take(text,
+             "([0-9]{1,2}):([0-5][0-9])(:([0-5][0-9])(\\.[0-9]+)?)?[ \u202F]?(([AP])\\.? "
+             "?M\\>\\.?)?",
              part)) {
         int hour = whole(part[1]);
         if (hour > (*part[7] ? 12 : 23)) return "there is no such hour";
         time.tm_hour = *part[7] ? hour % 12 + 12 * (strchr("pP", *part[7]) != NULL) : hour;
         time.tm_min = whole(part[2]), time.tm_sec = whole(part[4]);
-        const char *rest = text + (strstr(given, part[0]) - given);
+        const char *rest = text + (strstr(with_clock, part[0]) - with_clock);
         if (rest[strspn(rest, " ,")]) return "a zone must be like Europe/Berlin, +02:00 or UTC";
     }
     if ((why = take_date(text, &time))) return why;

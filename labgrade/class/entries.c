@@ -4,12 +4,15 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fts.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "../check/check.h"
 #include "../scratch.h"
+#include "text_file.h"
 
 enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
@@ -27,9 +30,27 @@ static bool is_archive(const char *name) {
                              WORDS(".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2", ".7z", ".rar"));
 }
 
-static bool could_be_graded(const char *name) {
-    return has_any_extension(name, WORDS(".cu", ".cpp", ".npy", ".mtx", ".txt", ".csv", ".tsv",
-                                         ".dat", ".out", ".rle", ".cells", ".lif", ".life"));
+bool could_be_result(const char *name) {
+    return !is_companion(name) && !is_report(name) &&
+           has_any_extension(name,
+                             WORDS(".npy", ".mtx", ".txt", ".csv", ".tsv", ".dat", ".out", ".bin",
+                                   ".raw", ".pgm", ".rle", ".cells", ".lif", ".life"));
+}
+
+bool is_report(const char *name) {
+    const char *own = textf("_%s", base_name(name));
+    return has_any_extension(name, WORDS(".pdf", ".html", ".htm", ".md", ".docx", ".doc", ".odt",
+                                         ".rtf", ".pptx", ".xlsx", ".ods", ".ipynb", ".png", ".jpg",
+                                         ".jpeg", ".gif", ".bmp", ".webp", ".svg")) ||
+           strcasestr(own, "_report.txt") || strcasestr(own, "_readme.txt");
+}
+
+static bool is_wanted(const char *name) {
+    return is_companion(name) || could_be_result(name) || is_report(name);
+}
+
+const char *fingerprint(const char *name, uint64_t content) {
+    return textf("%016" PRIx64, hash_text(content, name));
 }
 
 /* What desktops add, and what a handout brings or builds. */
@@ -108,13 +129,12 @@ static void take_entry(unpacking *from, struct archive_entry *header, const char
     const char *stored = archive_entry_pathname(header);
     char *name = textf("%.1000s", stored ? printable(stored) : "(a name in an unknown encoding)");
     for (char *c = name; *c; c++) *c = (char)(*c == '\\' ? '/' : *c == '\n' ? ' ' : *c);
-    entry file = {textf("%s%s", prefix, name), NULL, objection_to_entry(header, name),
-                  archive_entry_mtime(header), false};
+    entry file = {textf("%s%s", prefix, name), .refusal = objection_to_entry(header, name),
+                  .time = archive_entry_mtime(header)};
     bool is_skipped =
         archive_entry_filetype(header) == AE_IFDIR || (!file.refusal && is_clutter(name));
-    bool is_wanted = !is_skipped && !file.refusal &&
-                     (could_be_graded(name) || (is_archive(name) && !from->is_nested));
-    if (is_wanted) {
+    if (!is_skipped && !file.refusal &&
+        (is_wanted(name) || (is_archive(name) && !from->is_nested))) {
         file.path = textf("%s/%zu%s", list->scratch, extracted++, strrchr(name, '.'));
         file.refusal =
             archive_entry_size(header) > MOST_FILE_BYTES ? too_large : extract(from, file.path);
@@ -123,8 +143,8 @@ static void take_entry(unpacking *from, struct archive_entry *header, const char
     if (!is_skipped) add_file(list, file, !from->is_nested);
 }
 
-/* NULL if it is none. */
-static struct archive *open_archive(const char *path) {
+/* NULL if it is none. `encoding` is that of its names, or NULL to take them as they are. */
+static struct archive *open_archive(const char *path, const char *encoding) {
     struct archive *archive = archive_read_new();
     /* Without TZ, the C library looks at this file again for the time of every entry. */
     if (!archive || setenv("TZ", ":/etc/localtime", 0) != 0) die(EXIT_CANNOT, "out of memory.");
@@ -137,6 +157,7 @@ static struct archive *open_archive(const char *path) {
     archive_read_support_filter_gzip(archive);
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
+    if (encoding) archive_read_set_format_option(archive, NULL, "hdrcharset", encoding);
     if (archive_read_open_filename(archive, path, 1 << 16) >= ARCHIVE_WARN) return archive;
     archive_read_free(archive);
     return NULL;
@@ -147,17 +168,39 @@ static bool is_compressed_whole(struct archive *archive) {
     return archive_filter_count(archive) > 1;
 }
 
-/* Counting is far quicker than writing the files. False where it would not be. */
-static bool is_known_to_be_too_long(const char *path) {
-    struct archive *archive = open_archive(path);
-    if (!archive) return false;
-    int seen = 0;
+typedef struct {
+    int count;
+    const char *odd_names; /* some that are not UTF-8, a line each; or NULL */
+} survey;
+
+/* Reading the names is far quicker than writing the files. It is left out where it would not be. */
+static survey survey_archive(const char *path, int most_entries) {
+    enum { ENOUGH_BYTES = 4000 };
+    survey found = {0};
+    struct archive *archive = open_archive(path, NULL);
+    if (!archive) return found;
     struct archive_entry *header;
-    while (seen <= MOST_ENTRIES && !is_compressed_whole(archive) &&
-           archive_read_next_header(archive, &header) == ARCHIVE_OK)
-        seen++;
+    for (; found.count <= most_entries && !is_compressed_whole(archive) &&
+           archive_read_next_header(archive, &header) >= ARCHIVE_WARN;
+         found.count++) {
+        const char *name = archive_entry_pathname(header), *known = found.odd_names;
+        if (name && mbstowcs(NULL, name, 0) == SIZE_MAX && (!known || strlen(known) < ENOUGH_BYTES))
+            found.odd_names = textf("%s%.200s\n", known ? known : "", name);
+    }
     archive_read_free(archive);
-    return seen > MOST_ENTRIES;
+    return found;
+}
+
+/* Windows zips with its console's code page. A name inside a student's own archive decides nothing,
+ * so a guess there is not told. */
+static const char *encoding_of_names(const char *path, const char *names, bool is_nested,
+                                     const entry_list *list) {
+    const char *encoding =
+        list->encoding ? list->encoding : guess_encoding(names, strlen(names), "CP850");
+    const char *text = to_utf8(names, strlen(names), encoding);
+    if (text && !list->encoding && !is_nested)
+        tell_of_guess(textf("%s, in its files' names", printable(path)), encoding, text);
+    return text ? encoding : NULL;
 }
 
 /* Returns why the archive could not be read to its end, or NULL. */
@@ -168,10 +211,13 @@ static const char *unpack(const char *path, const char *prefix, entry_list *list
     bool is_nested = *prefix != '\0';
     int most_entries = is_nested ? MOST_NESTED : MOST_ENTRIES;
     const char *too_long = textf("it has over %d entries", most_entries), *refusal = NULL;
-    if (!is_nested && S_ISREG(about.st_mode) && is_known_to_be_too_long(path)) return too_long;
+    survey found = S_ISREG(about.st_mode) ? survey_archive(path, most_entries) : (survey){0};
+    if (found.count > most_entries) return too_long;
+    const char *encoding =
+        found.odd_names ? encoding_of_names(path, found.odd_names, is_nested, list) : NULL;
     double room =
         (is_nested ? ALWAYS_ALLOWED_BYTES : SPARE_BYTES) + MOST_EXPANSION * (double)about.st_size;
-    unpacking from = {open_archive(path), room, is_nested};
+    unpacking from = {open_archive(path, encoding), room, is_nested};
     if (!from.archive) return unreadable;
     for (int seen = 0; !refusal; seen++) {
         stop_if_interrupted();
@@ -226,7 +272,7 @@ static void walk(const char *root, entry_list *list) {
                            ? "it is a link"
                            : objection_to_file(node->fts_path,
                                                node->fts_info == FTS_F ? node->fts_statp : NULL);
-        if (!file.refusal && (could_be_graded(file.name) || is_archive(file.name)))
+        if (!file.refusal && (is_wanted(file.name) || is_archive(file.name)))
             file.path = textf("%s", node->fts_path);
         if (file.path) file.time = node->fts_statp->st_mtime;
         add_file(list, file, true);
@@ -236,17 +282,24 @@ static void walk(const char *root, entry_list *list) {
 
 void list_entries(const char *path, entry_list *list) {
     const char *full = full_path(path, EXIT_BAD_INPUT), *refusal = NULL;
+    size_t before = list->count;
     struct stat about;
     if (stat(full, &about) != 0) {
         refusal = strerror(errno);
     } else if (S_ISDIR(about.st_mode)) {
         walk(full, list);
-    } else if (could_be_graded(path)) {
+    } else if (is_wanted(path)) {
         const char *objection = objection_to_file(full, &about);
         add_entry(list, (entry){printable(base_name(path)), objection ? NULL : full, objection,
-                                about.st_mtime, false});
+                                .time = about.st_mtime});
     } else {
         refusal = unpack(full, "", list);
     }
     if (refusal) die(EXIT_BAD_INPUT, "%s: %s.", printable(path), refusal);
+    for (size_t i = before; i < list->count; i++) {
+        entry *file = &list->entries[i];
+        stop_if_interrupted();
+        file->origin = printable(full);
+        file->content = file->path ? hash_file(0, file->path) : 0;
+    }
 }

@@ -57,6 +57,10 @@ student_match match_places(const course *in, place_list places) {
                            places.at};
 }
 
+const student *match_handle(const course *in, const char *handle) {
+    return match_places(in, lookup_find(&in->index->handles, handle)).who;
+}
+
 student_match match_field(const course *in, field which, const char *value) {
     char *key = identity_key(value);
     place_list found = lookup_find(&in->index->fields[which], key);

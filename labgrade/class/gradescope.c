@@ -8,7 +8,7 @@
 #include "../command.h"
 #include "../scratch.h"
 #include "outfile.h"
-#include "rubric.h"
+#include "overrides.h"
 #include "whole_file.h"
 
 /* AUTOGRADER moves the whole layout, to try it outside Gradescope. */
@@ -17,7 +17,7 @@ static const char setup_script[] =
     "set -euo pipefail\n"
     "root=${AUTOGRADER:-/autograder}\n"
     "packages=(g++ make pkg-config libpng-dev libopenblas-dev libarchive-dev libcsv-dev "
-    "libjansson-dev libuchardet-dev)\n"
+    "libjansson-dev libuchardet-dev tzdata)\n"
     "if ! dpkg -s \"${packages[@]}\" >/dev/null 2>&1; then\n"
     "    apt-get update\n"
     "    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "
@@ -68,6 +68,7 @@ static int run_gradescope(const command_line *line) {
         die(EXIT_BAD_INPUT, "--output %s: the name must end in .zip.", output);
     course class = folder ? load_course(folder) : (course){0};
     rubric rules = read_rubric(folder, task.lab);
+    if (folder) read_overrides(&class, task.lab, &rules, &line->flags); /* a bad row shows here */
     task.source_flags = rules.source_flags, task.result_flags = rules.result_flags;
     check_task_flags(&task, make_scratch(NULL));
 
@@ -87,21 +88,22 @@ static int run_gradescope(const command_line *line) {
     char *bytes = read_whole(suite_file("libexec/labgrade/kit.tar.gz"), &size);
     add_member(zip, "kit.tar.gz", bytes, size);
     free(bytes);
-    if (folder)
-        add_text(zip, "course.json",
-                 arena_keep(read_whole(textf("%s/course.json", folder), &size)));
+    for (const char *const *name = WORDS("course.json", "overrides.csv"); folder && *name; name++) {
+        if (!exists(textf("%s/%s", folder, *name))) continue;
+        bytes = arena_keep(read_whole(textf("%s/%s", folder, *name), &size));
+        add_member(zip, *name, bytes, size);
+    }
     if (archive_write_close(zip) != ARCHIVE_OK)
         die(EXIT_CANNOT, "cannot write %s: %s.", output, archive_error_string(zip));
     archive_write_free(zip);
     outfile_close(out);
     outfile_commit();
-    printf(
-        "Upload %s as the autograder. %s\n", output,
-        folder
-            ? textf(
-                  "It knows the %zu students of %s; write it again when they or the rubric change.",
-                  class.count, folder)
-            : textf("Everyone gets %s; --course gives each their own.", describe_task(&task)));
+    printf("Upload %s as the autograder. %s\n", output,
+           folder
+               ? textf("It knows the %zu students of %s; write it again when they, the rubric or "
+                       "the overrides change.",
+                       class.count, folder)
+               : textf("Everyone gets %s; --course gives each their own.", describe_task(&task)));
     return EXIT_AGREES;
 }
 

@@ -6,8 +6,8 @@
 
 #include "../check/source_text.h"
 #include "../command.h"
+#include "attempts.h"
 #include "outfile.h"
-#include "ranking.h"
 #include "rubric.h"
 #include "sheet.h"
 #include "whole_file.h"
@@ -42,7 +42,7 @@ static void put_makefile(FILE *out, const lab_task *task, const rubric *rules) {
         "# make inputs                  write the inputs of a result file\n"
         "# make clean                   remove what was built\n\n"
         "LAB := %s\nTASK :=%s --seed %" PRIu64 "\nLIMITS := --seconds %g --memory %g\nWEIGHTS := "
-                                               "%g,%g,%g,%g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
+        "%g,%g,%g,%g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
         "FILE := solution.cu\nMORE :=\nBACKEND := auto\nKIT := .kit\n\n"
         ".PHONY: check inputs kit clean\n\n"
         "check: kit\n"

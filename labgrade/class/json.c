@@ -1,6 +1,7 @@
 #include "json.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "../labs.h"
 #include "outfile.h"
@@ -23,6 +24,21 @@ void set_json(json_t *object, const char *key, json_t *value) {
 }
 void append_json(json_t *array, json_t *value) {
     require(json_array_append_new(array, value) == 0);
+}
+
+json_t *kept_json(json_t *value) {
+    static json_t *all;
+    if (!all) all = pack_json("[]");
+    append_json(all, value);
+    return value;
+}
+
+json_t *read_json(const char *path) {
+    if (!exists(path)) return NULL;
+    json_error_t error;
+    json_t *root = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
+    if (!root) die(EXIT_BAD_INPUT, "%s:%d: %s.", path, error.line, printable(error.text));
+    return kept_json(root);
 }
 
 json_t *words_json(const word_list *words) {
@@ -55,4 +71,21 @@ void write_json(const char *path, json_t *value) {
 const char *text_of(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? printable(text) : NULL;
+}
+
+int choice_of(const json_t *object, const char *key, const char *const *names) {
+    const char *text = json_string_value(json_object_get(object, key));
+    for (int i = 0; text && names[i]; i++)
+        if (strcmp(text, names[i]) == 0) return i;
+    return 0;
+}
+
+word_list words_of(const json_t *object, const char *key) {
+    word_list words = {0};
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *word = json_string_value(json_array_get(array, i));
+        if (word) words_add(&words, printable(word));
+    }
+    return words;
 }

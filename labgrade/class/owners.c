@@ -5,20 +5,23 @@
 #include <string.h>
 #include <strings.h>
 
+#include "json.h"
 #include "names.h"
 
 enum { LONGEST_GUESSED = 200 };
 
 typedef struct {
     const char *given, *text; /* TEXT=STUDENT, and TEXT alone */
-    student_match match;
+    student_match match;      /* of no student, for nobody */
     bool was_used;
 } match_rule;
 
 struct owner_search {
     const course *class;
     const worksheet *sheet;
-    lookup canvas_names; /* of those who have no ID, as in a course made from a list */
+    json_t *matches;
+    const char *assignment; /* what the folders of GitHub Classroom's clones begin with, or NULL */
+    lookup canvas_names;    /* of those who have no ID, as in a course made from a list */
     match_rule *rules;
     size_t rule_count;
 };
@@ -34,18 +37,44 @@ static match_rule read_rule(const course *class, const char *given) {
     const char *equals = strrchr(given, '=');
     student_match match =
         equals && equals > given ? match_anything(class, equals + 1) : (student_match){0};
-    if (!match.who)
+    if (!match.who && !(equals && equals > given && strcmp(equals, "=nobody") == 0))
         die(EXIT_BAD_INPUT,
-            "--match takes TEXT=STUDENT, with one student's handle, ID or address, not '%s'.",
+            "--match takes TEXT=nobody or TEXT=STUDENT, with one student's handle, ID or address, "
+            "not '%s'.",
             printable(given));
     return (match_rule){given, textf("%.*s", (int)(equals - given), given), match, false};
 }
 
-owner_search *begin_owner_search(const course *class, const worksheet *sheet,
+/* A clone is ASSIGNMENT-USERNAME, and both may hold a -. The beginning that the most folders share
+ * is the assignment, so that "lab-bo-lee" is never the work of "lee". */
+static const char *find_assignment(const course *class, const entry_list *files) {
+    lookup seen = {0}, starts = {0};
+    const char *best = NULL;
+    for (size_t i = 0; i < files->count; i++)
+        for (const char *const *part = parts_of(files->entries[i].name, "/"); *part && part[1];
+             part++) {
+            if (lookup_find(&seen, *part).count) continue;
+            lookup_add(&seen, *part, i);
+            for (const char *dash = *part; (dash = strchr(dash, '-')); dash++) {
+                if (!match_field(class, FIELD_GITHUB, dash + 1).who) continue;
+                const char *start = textf("%.*s", (int)(dash + 1 - *part), *part);
+                lookup_add(&starts, start, i);
+                size_t count = lookup_find(&starts, start).count,
+                       most = best ? lookup_find(&starts, best).count : 0;
+                if (!best || count > most || (count == most && strlen(start) < strlen(best)))
+                    best = start;
+            }
+        }
+    return best;
+}
+
+owner_search *begin_owner_search(grading *run, const entry_list *files, const worksheet *sheet,
                                  const lab_flags *flags) {
+    const course *class = &run->class;
     owner_search *search = arena_keep(host_alloc(1, sizeof *search));
     *search = (owner_search){
-        class, sheet, .rules = arena_keep(host_alloc((size_t)flags->count, sizeof(match_rule)))};
+        class, sheet, run->matches, find_assignment(class, files),
+        .rules = arena_keep(host_alloc((size_t)flags->count + 1, sizeof(match_rule)))};
     for (size_t i = 0; i < class->count; i++)
         if (!*class->students[i].field[FIELD_ID])
             lookup_add(&search->canvas_names,
@@ -64,13 +93,13 @@ static bool read_moodle(const owner_search *search, const char *part, ownership 
     while (number && number > part && isdigit((unsigned char)number[-1])) number--;
     if (number == marker || number == part) return false;
     const char *rest = strchr(marker + strlen("_assignsubmission_"), '_');
-    owner->own_name = rest ? rest + 1 : "";
+    owner->own = (owned_file){.own_path = rest ? rest + 1 : "", .is_from_platform = true};
     const worksheet *sheet = search->sheet;
     size_t row = sheet ? participant_row(sheet, textf("%.*s", (int)(marker - number), number)) : 0;
-    owner->match = row && sheet->owners[row]
+    owner->is_told = row && sheet->owners[row];
+    owner->match = owner->is_told
                        ? match_anything(search->class, sheet->owners[row]->handle)
                        : match_name(search->class, textf("%.*s", (int)(number - part), part));
-    owner->is_late = row && is_row_late(sheet, row);
     return true;
 }
 
@@ -88,11 +117,20 @@ static bool read_canvas(const owner_search *search, const char *part, ownership 
             match = match_places(
                 class, lookup_find(&search->canvas_names, arena_keep(plain_squashed(name))));
         }
-        *owner = (ownership){match, at + user + attachment + 3, is_late,
-                             strtoll(at + user + 2, NULL, 10)};
-        return match.count || class->from == PLATFORM_CANVAS;
+        if (!match.count && class->from != PLATFORM_CANVAS) return false;
+        owner->match = match;
+        owner->own =
+            (owned_file){NULL, at + user + attachment + 3, strtoll(at + user + 2, NULL, 10),
+                         is_late ? MARKED_LATE : MARKED_ON_TIME, true};
+        return true;
     }
     return false;
+}
+
+static bool read_clone(const owner_search *search, const char *part, ownership *owner) {
+    const char *start = search->assignment;
+    if (!start || strncmp(part, start, strlen(start)) != 0) return false;
+    return (owner->match = match_field(search->class, FIELD_GITHUB, part + strlen(start))).count;
 }
 
 /* Some of the words of "lab4_ann-li (1).cu", the more the better. A number in there is no ID. */
@@ -134,26 +172,50 @@ static ownership read_name(const owner_search *search, const char *name) {
         owner = (ownership){0};
         is_decided = (is_canvas && read_canvas(search, part, &owner)) ||
                      read_moodle(search, part, &owner) || read_canvas(search, part, &owner) ||
-                     read_plain(search, part, &owner);
+                     read_clone(search, part, &owner) || read_plain(search, part, &owner);
         at += length;
-        if (*at || !owner.own_name) owner.own_name = base_name(name);
+        const char *start = owner.own.own_path ? owner.own.own_path : *at ? "" : part;
+        owner.own.own_path = is_decided ? textf("%s%s", start, at + (!*start && *at)) : name;
     }
     if (!is_decided && strlen(name) < LONGEST_GUESSED)
         owner.match = match_words(search->class, textf("%.*s", (int)strcspn(name, "/"), name));
-    if (!owner.own_name) owner.own_name = name;
+    if (!owner.own.own_path || !*base_name(owner.own.own_path)) owner.own.own_path = name;
     return owner;
 }
 
-/* A file that has an owner changes hands only by its whole path. The last rule that fits wins. */
-ownership find_owner(owner_search *search, const char *name) {
-    ownership owner = read_name(search, name);
-    bool has_owner = owner.match.who != NULL;
-    for (match_rule *rule = search->rules; rule < search->rules + search->rule_count; rule++) {
-        if (has_owner ? strcmp(name, rule->text) != 0 : !strstr(name, rule->text)) continue;
-        owner.match = rule->match;
-        rule->was_used = true;
-    }
+/* A file that has an owner changes hands only by its whole path. */
+static bool rule_fits(const match_rule *rule, const char *name, bool has_owner) {
+    return has_owner ? strcmp(name, rule->text) == 0 : strstr(name, rule->text) != NULL;
+}
+
+/* The last that fits wins. */
+static const match_rule *find_rule(owner_search *search, const char *name, bool has_owner) {
+    const match_rule *found = NULL;
+    for (match_rule *rule = search->rules; rule < search->rules + search->rule_count; rule++)
+        if (rule_fits(rule, name, has_owner)) rule->was_used = true, found = rule;
+    return found;
+}
+
+ownership find_owner(owner_search *search, const entry *file) {
+    ownership owner = read_name(search, file->name);
+    const match_rule *rule = find_rule(search, file->name, owner.match.who != NULL);
+    const char *key = fingerprint(file->name, file->content), *told = text_of(search->matches, key);
+    if (rule) told = rule->match.who ? rule->match.who->handle : "";
+    else if (!told && owner.is_told) told = owner.match.who->handle;
+    if (told) set_json(search->matches, key, json_string(told));
+    if (told && match_handle(search->class, told))
+        owner.match = match_anything(search->class, told);
+    owner.is_nobody_s = told && !*told;
+    owner.own.file = file;
+    if (file->is_late) owner.own.mark = DECLARED_LATE;
     return owner;
+}
+
+bool is_dismissed(owner_search *search, const char *name, bool has_owner) {
+    bool fits = false;
+    for (match_rule *rule = search->rules; rule < search->rules + search->rule_count; rule++)
+        if (!rule->match.who && rule_fits(rule, name, has_owner)) fits = rule->was_used = true;
+    return fits;
 }
 
 void report_unused_rules(const owner_search *search) {

@@ -1,22 +1,27 @@
 /* Whose a file is, by its name and by the instructor's --match rules. */
 #pragma once
 
+#include "attempts.h"
 #include "worksheet.h"
 
 typedef struct {
     student_match match;
-    const char *own_name; /* the file's, without what the platform put before it */
-    bool is_late;
-    long long attachment; /* Canvas numbers them in order */
+    bool is_nobody_s; /* by a rule */
+    bool is_told;     /* a rule or the worksheet has decided, which later runs may lack */
+    owned_file own;
 } ownership;
 
 typedef struct owner_search owner_search;
 
 /* `sheet` may be NULL. Dies on a bad --match. */
-owner_search *begin_owner_search(const course *class, const worksheet *sheet,
+owner_search *begin_owner_search(grading *run, const entry_list *files, const worksheet *sheet,
                                  const lab_flags *flags);
 
-ownership find_owner(owner_search *search, const char *name);
+/* Notes in the run's matches what it was told. */
+ownership find_owner(owner_search *search, const entry *file);
+
+/* Whether a rule gives this file of an earlier run to nobody. */
+bool is_dismissed(owner_search *search, const char *name, bool has_owner);
 
 /* Gives a notice for each --match that has fitted no file. */
 void report_unused_rules(const owner_search *search);

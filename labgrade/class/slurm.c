@@ -21,16 +21,21 @@ enum {
 
 /* The plan that the nodes read, as Jansson packs and unpacks it. */
 #define PLAN_LAYOUT "[sbbiffssoo]"
-#define JOB_LAYOUT "[iIssbsss]"
+#define JOB_LAYOUT "[iIssos]"
 
 static void write_plan(const char *path, const grading *run, const grading_job *jobs, size_t count,
                        const char *logs) {
     const check_setup *setup = &run->setup;
     json_t *list = pack_json("[]");
-    for (const grading_job *job = jobs; job < jobs + count; job++)
-        append_json(list, pack_json(JOB_LAYOUT, job->task.variant, (json_int_t)job->task.seed,
-                                    job->task.source_flags, job->task.result_flags, job->is_source,
-                                    job->path, job->name, job->store));
+    for (const grading_job *job = jobs; job < jobs + count; job++) {
+        json_t *files = pack_json("[]");
+        for (size_t i = 0; i < job->handed.count; i++)
+            append_json(files,
+                        pack_json("[ss]", job->handed.files[i].path, job->handed.files[i].name));
+        append_json(list,
+                    pack_json(JOB_LAYOUT, job->task.variant, (json_int_t)job->task.seed,
+                              job->task.source_flags, job->task.result_flags, files, job->store));
+    }
     write_json(path,
                pack_json(PLAN_LAYOUT, run->lab->name, run->wants_gpu, setup->box.uses_bubblewrap,
                          setup->device, setup->seconds, setup->memory_mib, setup->scratch, logs,
@@ -50,13 +55,17 @@ static void run_job(size_t job, void *context) {
 
 static grading_job read_job(const graded_lab *lab, json_t *packed) {
     grading_job job = {.task.lab = lab};
-    json_int_t seed;
-    int is_source;
-    if (json_unpack(packed, JOB_LAYOUT, &job.task.variant, &seed, &job.task.source_flags,
-                    &job.task.result_flags, &is_source, &job.path, &job.name, &job.store) != 0)
+    json_int_t seed = 0;
+    json_t *files = NULL;
+    json_unpack(packed, JOB_LAYOUT, &job.task.variant, &seed, &job.task.source_flags,
+                &job.task.result_flags, &files, &job.store);
+    handed_file file;
+    while (json_unpack(json_array_get(files, job.handed.count), "[ss]", &file.path, &file.name) ==
+           0)
+        add_file_to(&job.handed, file);
+    if (!job.store || !job.handed.count)
         die(EXIT_CANNOT, "the plan is damaged, or is from another labgrade.");
     job.task.seed = (uint64_t)seed;
-    job.is_source = is_source;
     return job;
 }
 

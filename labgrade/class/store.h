@@ -1,5 +1,5 @@
-/* Grading one file, and keeping the outcome. Its name holds a hash of all that it depends on, so a
- * later run finds it only if nothing has changed. */
+/* Grading one attempt, and keeping the outcome. Its name holds a hash of all that it depends on, so
+ * a later run finds it only if nothing has changed. */
 #pragma once
 
 #include "grading.h"
@@ -7,20 +7,21 @@
 
 typedef struct {
     lab_task task;
-    bool is_source; /* by the name that it came under, which `path` may not share */
-    const char *path, *name, *store;
+    file_list handed;
+    const char *store;
 } grading_job;
 
-/* Sets the submission's content and store. */
-void place_in_store(const grading *run, submission *work);
+const char *place_in_store(const grading *run, const submission *work, const attempt *tried);
 uint64_t hash_suite(const graded_lab *lab);
 
 /* For a pool's child process. `setup`'s scratch is the parent of its own. */
 void grade_into_store(const grading_job *job, check_setup setup);
 
-json_t *outcome_json(const lab_task *task, const outcome *result);
+json_t *outcome_json(const lab_task *task, const outcome *result, score_weights weights);
+outcome read_outcome(json_t *stored);
 
-/* False if there is no outcome, or none that can be read. */
-bool load_from_store(submission *work);
+/* False, and nothing is changed, if there is no outcome that can be read. */
+bool load_from_store(attempt *tried);
 
 bool was_ever_graded(const grading *run, const student *who);
+void forget_outcomes(const grading *run, submission *work);

@@ -40,6 +40,8 @@ typedef enum {
     FIELD_GRADE,
     FIELD_MAXIMUM,
     FIELD_COMMENT,
+    FIELD_LAB,
+    FIELD_EXTENSION,
     FIELDS
 } field;
 

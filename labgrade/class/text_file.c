@@ -31,7 +31,11 @@ const char *guess_encoding(const char *bytes, size_t size, const char *usual) {
     const char *name = textf("%s", uchardet_get_charset(detector));
     uchardet_delete(detector);
     /* These are what it makes of a few Western names, and no spreadsheet writes them. */
-    return *name && !strstr(" MAC-CENTRALEUROPE IBM852 IBM865 ISO-8859-3 ", name) ? name : usual;
+    if (!*name || strstr("MAC-CENTRALEUROPE IBM852 IBM865 ISO-8859-3", name)) return usual;
+    iconv_t converter = iconv_open("UTF-8", name);
+    if ((intptr_t)converter == -1) return usual;
+    iconv_close(converter);
+    return name;
 }
 
 void tell_of_guess(const char *what, const char *encoding, const char *text) {

@@ -49,11 +49,16 @@ size_t participant_row(const worksheet *sheet, const char *number) {
     return rows.count ? rows.at[0] : 0;
 }
 
+double worksheet_maximum(const worksheet *sheet, size_t row, double otherwise) {
+    double most = number_in(cell_at(&sheet->rows.rows[row], sheet->columns.of[FIELD_MAXIMUM]));
+    return most > 0 ? most : otherwise;
+}
+
 bool is_row_late(const worksheet *sheet, size_t row) {
     const char *cell = cell_at(&sheet->rows.rows[row], sheet->columns.of[FIELD_STATUS]),
                *status = textf(" %s ", (char *)arena_keep(name_key(cell)));
     for (const char *const *word =
-             WORDS(" late ", " spät ", " retard ", " después ", " опозданием ");
+             WORDS(" late ", " spät ", " retard ", " después ", " опозданием ", " закончился ");
          *word; word++)
         if (strstr(status, *word)) return true;
     return false;

@@ -15,4 +15,7 @@ worksheet *read_worksheet(const char *path, const course *class, const lab_flags
 /* The row of that participant, or 0. */
 size_t participant_row(const worksheet *sheet, const char *number);
 
+/* The grade that a row is out of, or else `otherwise`. */
+double worksheet_maximum(const worksheet *sheet, size_t row, double otherwise);
+
 bool is_row_late(const worksheet *sheet, size_t row);

@@ -54,10 +54,9 @@ def checked(done):
     return int(re.search(r"Checked (\d+) file", done.stdout)[1])
 
 
-@pytest.mark.parametrize("platform", classroom.PLATFORMS)
-def test_a_class_gets_its_grades_though_grading_is_killed_half_way(platform):
+def test_a_class_gets_its_grades_though_grading_is_killed_half_way():
     classroom.need_sandbox()
-    expected = classroom.make_class(platform, CLASS_SIZE, seconds=1)
+    expected = classroom.make_class("canvas", CLASS_SIZE, seconds=1)
     files = sum(status != "missing" for status, _ in expected)
     folder = Path("course/grades", LAB)
     words = [LABGRADE, "grade", LAB, "submissions.zip", "--backend=emu"]
@@ -69,15 +68,15 @@ def test_a_class_gets_its_grades_though_grading_is_killed_half_way(platform):
 
     done, found = grade(LAB, "submissions.zip")
     assert grades(found) == expected and checked(done) <= files - files // 2
-    reasons = ["trials", "--size 131", "fault", "compile", "crashed", "over 1 s", "exit code 0"]
+    reasons = ["trials", "--size 131", "race", "compile", "crashed", "over 1 s", "exit code 0"]
     for student, reason in zip(found["students"], reasons, strict=False):
         assert reason in student["summary"]
     crashed = found["students"][4]["outcome"]["stages"]
-    assert "See the checker's report" in crashed["results"]["detail"]
+    assert "solution.cu:" in crashed["results"]["summary"]
     assert "--sanitize" not in str(crashed) and "solution.cu:" in crashed["checker"]["detail"]
     roster, book = read_csv("roster.csv"), read_csv(folder / "gradebook.csv")
     width = len(book[0]) - 1
-    assert book[0] == [*roster[0][:width], LAB] and width == {"canvas": 5, "moodle": 6}[platform]
+    assert book[0] == [*roster[0][:width], LAB] and width == 5
     assert [row[:width] for row in book[-CLASS_SIZE:]] == [r[:width] for r in roster[-CLASS_SIZE:]]
     assert [float(row[-1]) for row in book[-CLASS_SIZE:]] == [points for _, points in expected]
     junit = ElementTree.parse(folder / "junit.xml")
@@ -85,12 +84,19 @@ def test_a_class_gets_its_grades_though_grading_is_killed_half_way(platform):
     assert (
         "solution.cu:" in (folder / f"feedback/{found['students'][2]['handle']}.html").read_text()
     )
+    assert (
+        'class="said fault"'
+        in (folder / f"feedback/{found['students'][2]['handle']}.html").read_text()
+    )
+    assert (
+        "like that of" in found["students"][0]["flags"][0]
+    )  # all are one source, in many variants
     assert not list((folder / ".work").iterdir())
 
 
 def test_slurm_gives_the_same_grades(tmp_path):
     classroom.need_sandbox()
-    expected = classroom.make_class("canvas", 4)
+    expected = classroom.make_class("moodle", 2)
     with one_node_slurm() as env:
         words = ["submissions.zip", "--slurm", "--jobs=2"]
         refused = labgrade("grade", LAB, *words, "--sbatch=--partition=none", env=env, expect=3)
@@ -115,7 +121,7 @@ def test_only_what_changed_is_checked_again():
         rubric.write(f"[{SMALL}]\nresult_file = 7,5\ncolumn = Lab 3 (12)\n")
     done, found = grade(SMALL, "all.zip")
     assert checked(done) == 1
-    assert grades(found) == [("passed", 7.5), ("failed", 0), ("missing", None)]
+    assert grades(found) == [("passed", 7.5), ("failed", 0), ("passed", 7.5)]
     assert read_csv(OUT / "gradebook.csv")[0][-1] == "Lab 3 (12)"
     assert checked(grade(SMALL, "all.zip", "--regrade")[0]) == 2
 
@@ -327,7 +333,7 @@ def test_a_fault_of_the_machine_is_nobody_s_zero():
     assert "--no-sandbox" in stopped.stderr and "bubblewrap" in stopped.stderr
     done, found = grade(LAB, "submissions.zip", "--no-sandbox", env=bare, expect=3)
     assert grades(found) == [("ungraded", None)] and "compiler" in done.stderr
-    assert read_csv(f"course/grades/{LAB}/gradebook.csv")[-1][-1] == ""
+    assert "Points Possible" in read_csv(f"course/grades/{LAB}/gradebook.csv")[-1][0]
     set_rubric(source_flags="--no-such-flag")
     assert (
         "--no-such-flag"
@@ -339,7 +345,7 @@ def test_a_fault_of_the_machine_is_nobody_s_zero():
 
 def test_what_the_emulator_lacks_is_left_ungraded():
     assign([["Ann Lee"]])
-    Path("ann-lee.cu").write_text("#include <cuda_fp16.h>\nint solve();\n")
+    Path("ann-lee.cu").write_text("#include <cudnn.h>\nint solve();\n")
     assert grades(grade(LAB, "ann-lee.cu", "--no-sandbox")[1]) == [("ungraded", None)]
 
 

@@ -13,10 +13,7 @@ import classroom
 import harness
 import numpy as np
 import pytest
-from classroom import LAB, assign, labgrade, matrix_solution
-
-GRADED = [lab for lab in harness.LABS if lab != "lab2_device"]
-
+from classroom import GRADED, LAB, assign, labgrade, matrix_solution
 
 QUICK_BUILD = {"CFLAGS": "-O0"}
 
@@ -134,10 +131,11 @@ def test_the_autograder_runs_in_gradescope_s_layout(kit):
         found = submit({"solution.cu": right})
         assert found["score"] == sum(test["score"] for test in found["tests"]) == 100
         found = submit({"solution.cu": classroom.KINDS["racy"][0](right)})
-        assert found["score"] == 75 and found["tests"][-1]["status"] == "failed"
-        assert "race:" in found["tests"][-1]["output"]
+        assert found["score"] == 75 and found["tests"][2]["status"] == "failed"
+        assert "race:" in found["tests"][2]["output"]
         assert submit({"notes.pdf": ""})["score"] == 0
-        assert "not one student" in submit({"solution.cu": right}, "stranger@example.edu")
+        found = submit({"solution.cu": f"// variant {variant}\n{right}"}, "teacher@example.edu")
+        assert found["score"] == 100 and "this is a test" in found["output"]
 
 
 def test_a_solved_starter_is_not_handed_out_in_silence():

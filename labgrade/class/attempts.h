@@ -1,0 +1,28 @@
+/* Which of a student's files could be the graded one, and which go with it. */
+#pragma once
+
+#include "grading.h"
+
+typedef struct {
+    const entry *file;
+    const char *own_path; /* its name without what the platform put before it */
+    long long attachment;
+    time_mark mark;
+    bool is_from_platform;
+} owned_file;
+
+typedef struct {
+    owned_file *files;
+    size_t count;
+} owned_files;
+
+void add_owned_file(owned_files *list, owned_file file);
+
+/* Adds attempts, reports, duplicates and other files to the submission. It keeps a copy of each
+ * source in the run's output. */
+void take_files(const grading *run, submission *work, owned_files all);
+
+const char *kept_source_path(const grading *run, const char *hash);
+
+/* The lab's starter.cu, after its opening comment. */
+const char *starter_body(const graded_lab *lab);

@@ -1,0 +1,105 @@
+/* Reading results.json back, so that a grade does not depend on its files being given again. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "attempts.h"
+#include "collect.h"
+#include "store.h"
+
+static const char *text_or(const json_t *object, const char *key, const char *otherwise) {
+    return text_of(object, key) ? text_of(object, key) : otherwise;
+}
+
+static void recall_attempt(const grading *run, submission *work, const json_t *stored,
+                           json_t *stored_outcome) {
+    attempt kept = {text_or(stored, "file", ""),
+                    strtoull(text_or(stored, "content", "0"), NULL, 16),
+                    text_or(stored, "id", ""),
+                    .has_solve = is_true(stored, "has_solve"),
+                    .attachment = json_integer_value(json_object_get(stored, "attachment")),
+                    .submitted = json_integer_value(json_object_get(stored, "submitted")),
+                    .mark = choice_of(stored, "mark", time_mark_names),
+                    .is_kept = true,
+                    .passed_before = is_true(stored, "passed_before"),
+                    .fault = text_of(stored, "fault"),
+                    .result = read_outcome(stored_outcome),
+                    .hint = text_of(stored, "hint"),
+                    .copy_note = text_of(stored, "copy_note")};
+    const json_t *sources = json_object_get(stored, "sources");
+    for (size_t i = 0; i < json_array_size(sources); i++) {
+        const json_t *source = json_array_get(sources, i);
+        const char *path = kept_source_path(run, base_name(text_or(source, "copy", "none")));
+        if (exists(path))
+            add_file_to(&kept.handed, (handed_file){path, text_or(source, "name", "")});
+    }
+    if (!kept.fault && !has_outcome(&kept)) kept.fault = "its grading was cut short";
+    add_attempt(work, &kept);
+}
+
+/* The first release kept one attempt, in the student's own keys. */
+static void recall_first_format(const grading *run, submission *work, const json_t *stored) {
+    if (!text_of(stored, "file")) return;
+    recall_attempt(run, work, stored, json_object_get(stored, "outcome"));
+    attempt *kept = work->attempts;
+    word_list flags = words_of(stored, "flags");
+    kept->id = "";
+    kept->mark = is_true(stored, "late") ? MARKED_LATE : UNMARKED;
+    kept->copy_note = flags.count ? flags.words[0] : NULL;
+    free(flags.words);
+}
+
+static void recall_student(const grading *run, submission *work, const json_t *stored) {
+    const json_t *attempts = json_object_get(stored, "attempts"),
+                 *reports = json_object_get(stored, "reports"),
+                 *seen = json_object_get(stored, "override");
+    if (!attempts) recall_first_format(run, work, stored);
+    for (size_t i = 0; i < json_array_size(attempts); i++) {
+        const json_t *one = json_array_get(attempts, i);
+        recall_attempt(run, work, one,
+                       json_object_get(is_true(one, "counts") ? stored : one, "outcome"));
+    }
+    for (size_t i = 0; i < json_array_size(reports); i++)
+        add_report(work, (report){text_or(json_array_get(reports, i), "file", ""),
+                                  text_or(json_array_get(reports, i), "copy", ""), NULL});
+    word_list names = words_of(stored, "duplicates");
+    for (size_t i = 0; i < names.count; i++) {
+        bool is_attempt = false;
+        EACH_ATTEMPT(kept, work) is_attempt |= strcmp(kept->name, names.words[i]) == 0;
+        if (!is_attempt) words_add(&work->duplicates, names.words[i]);
+    }
+    free(names.words);
+    work->others = words_of(stored, "other_files");
+    work->hand_text = text_of(seen, "row"), work->hand_attempt = text_of(seen, "attempt");
+}
+
+static void recall_strays(grading *run, const json_t *list, bool is_refused) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *file = json_array_get(list, i);
+        add_stray(run, (stray){text_or(file, "file", ""), text_or(file, "reason", ""), is_refused,
+                               words_of(file, "students"), text_of(file, "origin"),
+                               text_or(file, "fingerprint", "")});
+    }
+}
+
+void recall_grading(grading *run) {
+    EACH_SUBMISSION(work, run) work->was_graded_before = was_ever_graded(run, work->who);
+    const char *path = results_path(run);
+    const json_t *root = read_json(path), *students = json_object_get(root, "students");
+    if (!root) return;
+    if (!json_is_array(students) || number_of(root, "schema") != 1)
+        die(EXIT_BAD_INPUT, "%s is damaged, or is from a later labgrade.", path);
+    if (strcmp(text_or(root, "lab", ""), run->lab->name) != 0)
+        die(EXIT_BAD_INPUT, "%s holds the grades of %s. Use another --output.", path,
+            text_or(root, "lab", "another lab"));
+    for (size_t i = 0; i < json_array_size(students); i++) {
+        const json_t *stored = json_array_get(students, i);
+        const student *who = match_handle(&run->class, text_or(stored, "handle", ""));
+        submission *work = who ? &run->submissions[who - run->class.students] : NULL;
+        if (!work || work->is_recalled) continue;
+        work->is_recalled = true;
+        recall_student(run, work, stored);
+    }
+    recall_strays(run, json_object_get(root, "unmatched"), false);
+    recall_strays(run, json_object_get(root, "refused"), true);
+    json_object_update(run->matches, json_object_get(root, "matches"));
+}
