@@ -49,6 +49,9 @@ double f64_ceiling();
 double logic_ceiling();
 double product_ceiling();
 
+/* In GFLOP/s: cuBLAS on doubles, which uses tensor cores where they are faster. */
+double dgemm_ceiling();
+
 void bench_sum();
 void bench_scan();
 void bench_product();

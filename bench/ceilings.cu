@@ -47,9 +47,9 @@ double logic_ceiling() {
 }
 
 /* Random values draw more power than constant ones, which lowers the clock. */
-static __global__ void scramble(__half *values) {
+template <class T> static __global__ void scramble(T *values) {
     unsigned i = blockIdx.x * THREADS + threadIdx.x, bits = i * 2654435761U;
-    values[i] = __float2half((float)(int)((bits ^ bits >> 15) * 2246822519U) * 0x1p-31f);
+    values[i] = T((float)(int)((bits ^ bits >> 15) * 2246822519U) * 0x1p-31f);
 }
 
 static double half_product_rate() {
@@ -72,5 +72,21 @@ static double half_product_rate() {
 
 double product_ceiling() {
     static double rate = half_product_rate() / 3;
+    return rate;
+}
+
+static double double_product_rate() {
+    constexpr int WIDTH = 4096, COUNT = WIDTH * WIDTH;
+    Cublas cublas;
+    auto *d_a = (double *)device_alloc(3 * sizeof(double) * COUNT), *d_b = d_a + COUNT;
+    scramble<<<2 * COUNT / THREADS, THREADS>>>(d_a);
+    device_must(LAUNCH_STATUS());
+    double ms = median_ms([&] { cublas.multiply(d_a, d_b, d_b + COUNT, WIDTH); });
+    device_free(d_a);
+    return 2e-6 * COUNT * WIDTH / ms;
+}
+
+double dgemm_ceiling() {
+    static double rate = double_product_rate();
     return rate;
 }

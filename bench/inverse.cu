@@ -63,7 +63,7 @@ static void bench_size(cusolverDnHandle_t solver, Size work_size, Factor getrf, 
              {[&] { device_must(tuned_kernel.run(&call)); }, [&] { return check(d_a); }},
              {theirs, [&] { return check(d_x); }},
              true,
-             F64 ? 2 * f64_ceiling() : product_ceiling()});
+             F64 ? dgemm_ceiling() : product_ceiling()});
 
     for (void *d_memory :
          std::vector<void *>{d_original, d_identity, d_a, d_x, d_work, d_pivots, call.d_scratch})
@@ -75,11 +75,15 @@ static void bench_size(cusolverDnHandle_t solver, Size work_size, Factor getrf, 
 void bench_inverse() {
     cusolverDnHandle_t solver;
     must(cusolverDnCreate(&solver));
-    for (int n : {32, 256, 1024, 4500, 8192})
+    const struct {
+        int n;
+        double f32_target, f64_target;
+    } sizes[] = {{32, 4, 1.2}, {256, 3, 1.2}, {1024, 4, 2.7}, {4500, 4, 2.8}, {8192, 5, 2.4}};
+    for (auto size : sizes)
         bench_size<float>(solver, cusolverDnSgetrf_bufferSize, cusolverDnSgetrf, cusolverDnSgetrs,
-                          n, n == 32 || n >= 4500 ? 2 : 1.5);
-    for (int n : {32, 256, 1024, 4500, 8192})
+                          size.n, size.f32_target);
+    for (auto size : sizes)
         bench_size<double>(solver, cusolverDnDgetrf_bufferSize, cusolverDnDgetrf, cusolverDnDgetrs,
-                           n, n <= 4500 ? 1.2 : 0);
+                           size.n, size.f64_target);
     must(cusolverDnDestroy(solver));
 }

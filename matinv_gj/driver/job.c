@@ -8,8 +8,10 @@
 #include "text.h"
 
 typedef struct {
+    const lab_session *lab;
     const inverse_problem *problem;
     check_method method;
+    const inverse_kernel *kernel; /* of the rung that runs, or NULL for a student's `solve` */
     inverse_call call;
     size_t bytes;
     lab_array *x;
@@ -23,14 +25,19 @@ static void upload(void *context, const lab_rung *rung) {
                   job->bytes);
 }
 
-size_t rung_scratch_bytes(const lab_rung *rung, size_t n, bool f64) {
-    const inverse_kernel *kernel = rung->code;
+static size_t kernel_scratch_bytes(const inverse_kernel *kernel, size_t n, bool f64) {
     return kernel ? kernel->scratch_bytes(n, f64) : n * n * element_bytes(f64);
 }
 
+size_t rung_least_scratch_bytes(const lab_rung *rung, size_t n, bool f64) {
+    const inverse_kernel *kernel = rung->code;
+    return kernel_scratch_bytes(kernel && kernel->leaner ? kernel->leaner : kernel, n, f64);
+}
+
 static size_t scratch_bytes(void *context, const lab_rung *rung) {
+    (void)rung;
     const inverse_job *job = context;
-    return rung_scratch_bytes(rung, job->problem->n, job->problem->f64);
+    return kernel_scratch_bytes(job->kernel, job->problem->n, job->problem->f64);
 }
 
 static void poison(void *context, const lab_rung *rung) {
@@ -41,8 +48,7 @@ static void poison(void *context, const lab_rung *rung) {
 
 static int launch(void *context, const lab_rung *rung) {
     const inverse_job *job = context;
-    const inverse_kernel *kernel = rung->code;
-    if (kernel) return kernel->run(&job->call);
+    if (rung->code) return job->kernel->run(&job->call);
     return solution_run(
         &(solution_call){.shape = {job->bytes, {job->bytes}, .whole = {job->call.n}},
                          .d_out = job->call.d_matrix,
@@ -61,10 +67,18 @@ static lab_verdict check(void *context, const lab_rung *rung) {
     return judge_inverse(job->problem, job->x, job->method, &job->scores);
 }
 
-static char *obstacle(void *context, const lab_rung *rung) {
-    const inverse_job *job = context;
-    return !rung->code && job->problem->f64 ? text_format("it works in f32; add --precision f32")
-                                            : NULL;
+static char *choose_kernel(void *context, const lab_rung *rung) {
+    inverse_job *job = context;
+    job->kernel = rung->code;
+    if (!job->kernel)
+        return job->problem->f64 ? text_format("it works in f32; add --precision f32") : NULL;
+    lab_error error;
+    if (job->kernel->leaner &&
+        !lab_has_room(job->lab, 0, (double)scratch_bytes(job, rung), "its scratch", &error)) {
+        notice("%s runs the much slower in-place, because %s", rung->name, error.message);
+        job->kernel = job->kernel->leaner;
+    }
+    return NULL;
 }
 
 static void take_scratch(void *context, void *d_scratch, size_t bytes) {
@@ -75,13 +89,14 @@ static void take_scratch(void *context, void *d_scratch, size_t bytes) {
 bool invert_on_device(const lab_session *lab, const inverse_problem *problem, check_method method,
                       lab_array *x, lab_record *record) {
     size_t n = problem->n, bytes = n * n * element_bytes(problem->f64);
-    inverse_job job = {.problem = problem,
+    inverse_job job = {.lab = lab,
+                       .problem = problem,
                        .method = method,
                        .call = {problem->f64, (int)n, device_alloc(bytes), NULL},
                        .bytes = bytes,
                        .x = x};
     lab_job steps = {.context = &job,
-                     .obstacle = obstacle,
+                     .obstacle = choose_kernel,
                      .upload = upload,
                      .poison = poison,
                      .launch = launch,

@@ -3,7 +3,8 @@
 
 #include "verdict.h"
 
-size_t rung_scratch_bytes(const lab_rung *rung, size_t n, bool f64);
+/* The device memory, beside the matrix, without which the rung cannot run. */
+size_t rung_least_scratch_bytes(const lab_rung *rung, size_t n, bool f64);
 
 /* Runs the ladder, and leaves the last kernel's inverse in `x`. False if every rung was skipped. */
 bool invert_on_device(const lab_session *lab, const inverse_problem *problem, check_method method,

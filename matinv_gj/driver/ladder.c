@@ -9,9 +9,9 @@ static int in_place(const inverse_call *c) { return c->f64 ? in_place_f64(c) : i
 static size_t augmented_bytes(size_t n, bool f64) { return (2 * n * n + n) * element_bytes(f64); }
 static size_t in_place_bytes(size_t n, bool f64) { return n * (element_bytes(f64) + sizeof(int)); }
 
-const inverse_kernel two_pass_kernel = {augmented_bytes, two_pass};
-const inverse_kernel textbook_kernel = {augmented_bytes, textbook};
-const inverse_kernel in_place_kernel = {in_place_bytes, in_place};
+const inverse_kernel two_pass_kernel = {augmented_bytes, two_pass, NULL};
+const inverse_kernel textbook_kernel = {augmented_bytes, textbook, NULL};
+const inverse_kernel in_place_kernel = {in_place_bytes, in_place, NULL};
 
 /* The starter has no inverse_kernel: it is the student's `solve`. */
 const lab_rung inverse_ladder[] = {

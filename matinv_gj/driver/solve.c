@@ -20,7 +20,7 @@ static double least_scratch_bytes(const lab_session *lab, size_t n, bool f64) {
     double least = INFINITY;
     for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
         if (ladder_includes(lab, rung))
-            least = fmin(least, (double)rung_scratch_bytes(rung, n, f64));
+            least = fmin(least, (double)rung_least_scratch_bytes(rung, n, f64));
     return least;
 }
 

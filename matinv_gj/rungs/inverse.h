@@ -16,9 +16,10 @@ typedef struct {
 } inverse_call;
 
 /* `run` returns CUDA's status. A zero pivot leaves values that are not finite. */
-typedef struct {
+typedef struct inverse_kernel {
     size_t (*scratch_bytes)(size_t n, bool f64);
     int (*run)(const inverse_call *call);
+    const struct inverse_kernel *leaner; /* runs instead if the scratch does not fit, or is NULL */
 } inverse_kernel;
 
 extern const inverse_kernel two_pass_kernel, textbook_kernel, in_place_kernel, tuned_kernel;
@@ -30,12 +31,13 @@ int in_place_f32(const inverse_call *call), in_place_f64(const inverse_call *cal
 
 /* How `tuned` cuts up the work. Tests shrink these to reach every path with small matrices. */
 typedef struct {
-    int panel_threads; /* the most in a block: a multiple of 32, up to 512 */
-    int cluster;       /* the blocks that may share a panel, up to 8, where the card can do that */
-    int outer_width;   /* the columns of a band: a multiple of 32, up to 256 */
-    int look_ahead_from; /* the least n that uses two streams */
+    int panel_threads; /* the most in a block: a multiple of 32 */
+    int panel_blocks;  /* the most in a panel, all of which the card can run at once */
+    int band_width;    /* in columns */
+    bool takes_turns;  /* a panel's blocks run one after another, as they must on the emulator */
 } inverse_tuning;
 
+size_t tuned_scratch_bytes(size_t n, bool f64, inverse_tuning tuning);
 int tuned_inverse(const inverse_call *call, inverse_tuning tuning);
 
 /* A student's solution. */

@@ -30,6 +30,9 @@ typedef struct {
 int gemm_f32(const gemm_call *call);
 int gemm_f64(const gemm_call *call);
 
+/* gemm_f64, on tensor cores where the card has fast ones. Their order of terms may differ. */
+int gemm_f64_fastest(const gemm_call *call);
+
 /* The units that multiply floats: the ordinary ones, or tensor cores through either instruction. */
 typedef enum { GEMM_FP32, GEMM_MMA, GEMM_WGMMA } gemm_engine;
 

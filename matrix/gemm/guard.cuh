@@ -17,8 +17,9 @@ namespace gemm {
 inline __device__ bool has_few_terms(const Split &split) {
     constexpr float LEAST_TERMS = 20;
     int place = 2 * (int)(threadIdx.x % 32) + 1;
-    float terms = (float)split.row(split.call.m * place / 64).nonzeros *
-                  (float)split.column(split.call.n * place / 64).nonzeros / (float)split.call.k;
+    Line row = split.row(split.call.m * place / 64),
+         column = split.column(split.call.n * place / 64);
+    float terms = (float)row.nonzeros * (float)column.nonzeros / (float)split.call.k;
     return __popc(__ballot_sync(~0U, terms > 0 && terms < LEAST_TERMS)) >=
            __popc(__ballot_sync(~0U, terms >= LEAST_TERMS));
 }

@@ -209,8 +209,8 @@ int split_operands(const gemm_call &call, void *d_workspace, Split *split) {
               (int *)(d_bytes + at.doubts)};
     int threads = blocks_for(at.steps * LOW * LINES, HELD_CHUNKS * 32) * 32;
     Launch how = {(unsigned)((at.a_bands + at.b_bands) * (TILE_LINES / LINES)),
-                  (unsigned)min(threads, MOST_THREADS), (cudaStream_t)call.stream,
-                  call.starts_early, false};
+                  (unsigned)(threads < MOST_THREADS ? threads : MOST_THREADS),
+                  (cudaStream_t)call.stream, call.starts_early, false};
     constexpr int SHELF_BYTES = MOST_THREADS * sizeof(Share::values);
     if (threads <= MOST_THREADS ||
         card_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) <

@@ -11,6 +11,8 @@
 
 #if !defined(__CUEMU__) && CUDART_VERSION >= 12000
 #include <cooperative_groups.h>
+
+#include <algorithm>
 #endif
 
 namespace gemm {
@@ -279,11 +281,13 @@ int multiply_by_wgmma(const Split &split) {
     static const int wave = card_attribute(cudaDevAttrMultiProcessorCount);
     int tiles = split.a_bands * split.b_bands;
     if (split.call.stream && 2 * tiles > wave) {
-        int stays = blocks_for(blocks_for(tiles, wave), max(1, SHORT_STAY_STEPS / split.steps));
-        return launch<false>({split, 0, tiles}, min(min(tiles, stays * wave), MOST_BLOCKS));
+        int stays =
+            blocks_for(blocks_for(tiles, wave), std::max(1, SHORT_STAY_STEPS / split.steps));
+        return launch<false>({split, 0, tiles}, std::min({tiles, stays * wave, MOST_BLOCKS}));
     }
     int paired = 2 * (tiles % wave) <= wave ? tiles % wave : 0, alone = tiles - paired;
-    if (int status = alone ? launch<false>({split, 0, alone}, min(alone, wave)) : 0) return status;
+    if (int status = alone ? launch<false>({split, 0, alone}, std::min(alone, wave)) : 0)
+        return status;
     return paired ? launch<true>({split, alone, tiles}, paired) : 0;
 }
 

@@ -1,5 +1,7 @@
 """Every rung of the inverse against SciPy, and the rule for a singular matrix."""
 
+import functools
+import json
 import os
 
 import numpy as np
@@ -61,11 +63,15 @@ def test_the_condition_of_a_large_matrix_is_estimated():
     assert facts["determinant"]["sign"] == np.linalg.slogdet(a)[0]
 
 
-def hard_matrices():
+@functools.cache
+def hard_matrices(n=70):
+    return dict(each_hard_matrix(n))
+
+
+def each_hard_matrix(n):
     random = np.random.default_rng(4)
-    n = 70
     noise = random.uniform(-1, 1, (n, n))
-    left, _, right = np.linalg.svd(noise)
+    left, right = np.linalg.qr(noise)[0], np.linalg.qr(noise.T)[0]
     yield "exchange", np.array([[0.0, 1], [1, 0]])
     yield (
         "an exchange at every step",
@@ -75,18 +81,25 @@ def hard_matrices():
     yield "tiny", noise * 1e-30
     yield "huge", noise * 1e30
     yield "ill-conditioned", left * np.logspace(0, -5, n) @ right
-    yield "triangular", np.triu(noise) + 3 * np.eye(n)
+    yield "triangular", np.triu(noise) + n**0.5 / 3 * np.eye(n)
     yield "scaled rows", noise * np.logspace(-8, 8, n)[:, None]
     yield "scaled columns", noise * np.logspace(-8, 8, n)
 
 
 @pytest.mark.parametrize("precision", TYPES)
-@pytest.mark.parametrize("name", dict(hard_matrices()))
+@pytest.mark.parametrize("name", hard_matrices())
 def test_hard_matrices(name, precision):
-    a = dict(hard_matrices())[name].astype(TYPES[precision])
+    a = hard_matrices()[name].astype(TYPES[precision])
     x, result = inverted(a, "--precision", precision)
     assert len(result["runs"]) == 4
     assert_inverse(x, a)
+
+
+@pytest.mark.parametrize("precision", TYPES)
+@pytest.mark.parametrize("name", hard_matrices())
+def test_hard_matrices_across_bands_on_a_gpu(gpu, name, precision):
+    a = hard_matrices(2101)[name].astype(TYPES[precision])
+    assert_inverse(inverted(a, "--precision", precision, "--kernel", "tuned")[0], a)
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1e300])
@@ -147,10 +160,14 @@ def test_a_generated_matrix_is_inverted_with_a_warning():
 def test_memory():
     assert "are free" in refusal(LAB, "--size", "2^20", expect=3)
     assert "are free" in refusal(LAB, "--size", "2^40", expect=3)
-    small = {"env": {"CUEMU_MEMORY": str(4 * 400 * (400 + 260) + 4 * 256**2 + 70000)}}
-    flags = ["--backend", "emu", "--size", 400, "--kernel", "textbook,tuned"]
-    textbook, tuned = record(LAB, *flags, **small)["runs"]
-    assert "are free" in textbook["skipped"] and tuned["passed"]
+
+
+def test_without_room_for_its_scratch_tuned_falls_to_in_place():
+    flags = ["--backend", "emu", "--size", 100, "--kernel", "textbook,tuned", "--json"]
+    done = run(LAB, *flags, env={"CUEMU_MEMORY": str(4 * 100 * 110 + 2**16)})
+    textbook, tuned = json.loads(done.stdout)["runs"]
+    assert "are free" in textbook["skipped"]
+    assert tuned["passed"] and "tuned runs the much slower in-place" in done.stderr
 
 
 def test_public_matrices():
@@ -168,7 +185,7 @@ def test_public_matrices():
 @pytest.mark.parametrize(
     "n, precision, kernels",
     [(1025, "f32", "all"), (4097, "f64", "tuned"), (4500, "f32", "all")]
-    + [(5250, "f64", "tuned"), (8192, "f32", "tuned")],
+    + [(5250, "f64", "tuned"), (8192, "f32", "tuned"), (8451, "f64", "tuned")],
 )
 def test_large_sizes_on_a_gpu(gpu, n, precision, kernels):
     flags = ["--size", n, "--precision", precision, "--kernel", kernels, "--repeat", 1]

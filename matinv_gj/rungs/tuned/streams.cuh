@@ -1,5 +1,4 @@
-/* Two streams, of which one goes first whenever both have blocks waiting. Until they are opened,
- * both are the default stream. */
+/* Two streams, of which one goes first whenever both have blocks waiting. */
 #pragma once
 
 #include "cuda_try.h"
@@ -30,7 +29,6 @@ struct Streams {
 
     /* What `second` is given from now on waits for all that `first` has been given so far. */
     int order(cudaStream_t first, cudaStream_t second) const {
-        if (first == second) return cudaSuccess;
         CUDA_TRY(cudaEventRecord(mark, first));
         return CUDA_STATUS(cudaStreamWaitEvent(second, mark));
     }
