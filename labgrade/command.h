@@ -21,12 +21,17 @@ typedef struct {
     int (*run)(const command_line *line);
 } command;
 
-/* All but the first two are in class/, which a handout and a build without its libraries lack. */
+/* All but the first two are in class/ and authoring/, which a handout and a build without its
+ * libraries lack. */
 extern const command check_command, inputs_command;
 extern const command assign_command __attribute__((weak)), handout_command __attribute__((weak)),
     grade_command __attribute__((weak)), totals_command __attribute__((weak)),
     key_command __attribute__((weak)), gradescope_command __attribute__((weak)),
-    autograde_command __attribute__((weak)), part_command __attribute__((weak));
+    autograde_command __attribute__((weak)), part_command __attribute__((weak)),
+    new_command __attribute__((weak)), test_command __attribute__((weak));
+
+/* labgrade reference FOLDER WORDS..., which labgrade itself runs for an exercise. */
+int run_reference(const char *folder, const char *const *words);
 
 /* Answers --help by itself, and dies on a bad word. argv[0] is the command's name. */
 command_line read_command_line(const command *which, int argc, char **argv);

@@ -1,10 +1,10 @@
-/* The labs that can be graded. Each describes itself in its grading/settings.txt, whose format is
- * in docs/grading-settings.md. */
+/* The labs that can be graded: those of the suite, and an instructor's own exercises. Each
+ * describes itself in a settings.txt, whose format is in docs/grading-settings.md. */
 #pragma once
 
 #include "base.h"
 
-enum { NO_VARIANT = -1, MOST_LABS = 32, COURSE_VARIANTS = 25 };
+enum { NO_VARIANT = -1, MOST_LABS = 60, COURSE_VARIANTS = 25 };
 
 typedef struct graded_lab {
     const char *name, *title;
@@ -17,21 +17,48 @@ typedef struct graded_lab {
     const char *result_flags, *quick_verify, *exact_verify; /* or NULL */
     const char *key_rung;                                   /* the quickest on the emulator */
     const char *timed_rungs; /* that do the same work as a solution, or NULL for all */
-    const char *rubric;      /* lines for the lab's section of a new rubric, or "" */
+    const char *rubric;      /* its weights, as lines of a rubric; or "" */
 
-    const struct setting_line *lines; /* all that the file says, for plan.h */
+    /* Of an exercise. A lab of the suite has no folder. */
+    const char *folder;
+    bool is_absent; /* a course names it, but its folder is gone, so only the name is known */
+    const struct signature *signature;
+    double tolerance;
+    bool hands_out_reference;
+
+    const char *settings_path;
+    struct setting_line *lines; /* all that the file says, for plan.h */
     size_t line_count;
 } graded_lab;
 
-/* In the order of their names. */
+/* The suite's in the order of their names, and then the exercises as they were opened. */
 extern graded_lab graded_labs[MOST_LABS];
 extern int graded_lab_count;
 
 /* Fills those in from libexec/labgrade/LAB.txt. It dies on a bad line. */
 void load_labs(void);
 
-/* Dies if there is none. */
+/* By its name, or by the folder of an exercise, which then joins the others. Dies if there is none.
+ */
 const graded_lab *find_lab(const char *name);
+
+/* By its name alone, or NULL. */
+const graded_lab *known_lab(const char *name);
+
+/* Dies unless a new exercise may have it. */
+void check_exercise_name(const char *name);
+void add_absent_exercise(const char *name, const char *folder);
+
+/* What find_lab takes to find it again. */
+static inline const char *lab_address(const graded_lab *lab) {
+    return lab->folder ? lab->folder : lab->name;
+}
+
+/* A number of the rubric's that the lab's settings give, such as "correct". */
+double lab_weight(const graded_lab *lab, const char *key, double otherwise);
+
+/* Of all that a verdict depends on in the lab. */
+uint64_t hash_lab(uint64_t hash, const graded_lab *lab);
 
 /* What one student is to solve. */
 typedef struct {

@@ -18,6 +18,8 @@ static const struct {
                 {"totals", &totals_command, false},
                 {"key", &key_command, false},
                 {"gradescope", &gradescope_command, false},
+                {"new", &new_command, false},
+                {"test", &test_command, false},
                 {"autograde", &autograde_command, true},
                 {"part", &part_command, true}};
 enum { COMMANDS = sizeof commands / sizeof *commands };
@@ -31,7 +33,8 @@ static void print_help(void) {
     puts("\nLabs:");
     for (int i = 0; i < graded_lab_count; i++)
         printf("  %-14s %s\n", graded_labs[i].name, graded_labs[i].title);
-    puts("\nExit codes: 0 done, 1 the file of check fails, 2 bad flags or input, 3 this machine "
+    puts("The folder of an exercise, from labgrade new, works wherever a lab's name does.\n"
+         "\nExit codes: 0 done, 1 the file of check fails, 2 bad flags or input, 3 this machine "
          "cannot.\n\n"
          "Examples:\n"
          "  labgrade assign roster.csv\n"
@@ -45,6 +48,8 @@ static int run(int argc, char **argv) {
     if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)
         return print_help(), EXIT_AGREES;
     if (strcmp(argv[0], "--version") == 0) return printf("labgrade %s\n", LAB_VERSION), EXIT_AGREES;
+    if (strcmp(argv[0], "reference") == 0 && argc > 1)
+        return run_reference(argv[1], (const char *const *)argv + 2);
     for (int i = 0; i < COMMANDS; i++) {
         if (strcmp(argv[0], commands[i].name) != 0) continue;
         if (!commands[i].command)

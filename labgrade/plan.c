@@ -17,6 +17,8 @@ static const struct {
     [MEASURE_LONGEST] = {"longest", "accesses one after another for each value"},
     [MEASURE_BLOCKS] = {"blocks", "blocks at work at once"},
     [MEASURE_ATOMICS] = {"atomics", "atomic operations for each value"},
+    [MEASURE_GLOBAL_ATOMICS] = {"global_atomics",
+                                "atomic operations on global memory for each value"},
     [MEASURE_CONTENDED] = {"contended", "operations on one atomic address for each value"},
     [MEASURE_LOADS] = {"loads", "loads from global memory for each value in one kernel"},
     [MEASURE_UNSHARED] = {"unshared", "loads for each value in one kernel that reuses nothing"},
@@ -31,11 +33,7 @@ const char *describe_limit(const method_term *term) {
 }
 
 static double read_number(const setting_line *line, const char *text) {
-    char *end;
-    double number = strtod(text, &end);
-    if (end == text || *end || !(number >= 0))
-        refuse_setting(line, textf("'%s' is not a number from 0", format_excerpt(text).text));
-    return number;
+    return setting_number(line, text, 0, 1e9);
 }
 
 static method_term read_term(const setting_line *line) {
@@ -78,10 +76,8 @@ static const char *const *texts_of(const graded_lab *lab, int variant, const cha
 /* A variant's terms are added to the lab's. */
 static const method_term *terms_of(const graded_lab *lab, int variant, const char *key) {
     method_term *terms = room_for_each_line(lab, sizeof *terms), *next = terms;
-    for (const setting_line *const *line = settings_for(lab, NO_VARIANT, key); *line; line++)
+    for (const setting_line *const *line = settings_added(lab, variant, key); *line; line++)
         *next++ = read_term(*line);
-    for (const setting_line *const *line = settings_for(lab, variant, key); *line; line++)
-        if ((*line)->variants) *next++ = read_term(*line);
     return terms;
 }
 
@@ -90,7 +86,11 @@ trial_plan plan_for(const graded_lab *lab, int variant) {
     for (const setting_line *const *line = settings_for(lab, variant, "choice"); *line; line++)
         *next++ = read_choice(*line);
     const setting_line *work = *settings_for(lab, variant, "work");
-    return (trial_plan){.trials = texts_of(lab, variant, "trial"),
+    word_list trials = {0};
+    words_add_all(&trials, texts_of(lab, variant, "trial"));
+    for (const setting_line *const *line = settings_added(lab, variant, "hidden"); *line; line++)
+        words_add(&trials, (*line)->value);
+    return (trial_plan){.trials = arena_keep(trials.words),
                         .large = texts_of(lab, variant, "large"),
                         .launched = texts_of(lab, variant, "launched"),
                         .checked = texts_of(lab, variant, "checked"),
@@ -101,6 +101,7 @@ trial_plan plan_for(const graded_lab *lab, int variant) {
                         .method = terms_of(lab, variant, "method"),
                         .doubts = terms_of(lab, variant, "doubt"),
                         .choices = choices,
+                        .about = *texts_of(lab, variant, "about"),
                         .review = *texts_of(lab, variant, "review"),
                         .sheet = texts_of(lab, variant, "sheet")};
 }

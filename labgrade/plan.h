@@ -18,7 +18,7 @@ typedef struct {
 
 /* A trial is flags for the lab. Each list ends with NULL, or with a zeroed row. */
 typedef struct {
-    const char *const *trials;   /* small ones, which all run */
+    const char *const *trials;   /* small ones, which all run; hidden ones too */
     const char *const *large;    /* at the task's own size, once those are right */
     const char *const *launched; /* so large that only the launches are tried, and no kernel runs */
     const char *const *checked;  /* under the checker */
@@ -29,6 +29,7 @@ typedef struct {
     const method_term *method;   /* to miss one is a wrong method */
     const method_term *doubts;   /* to miss one is a flag */
     const open_choice *choices;
+    const char *about;        /* the variant of an exercise in words, or NULL */
     const char *review;       /* the part of the task that only a person can judge, or NULL */
     const char *const *sheet; /* the sections of the lab's sheet that a handout quotes */
 } trial_plan;

@@ -23,18 +23,36 @@ static void remove_scratch(void) {
     raise(interruption);
 }
 
-const char *make_scratch(const char *parent) {
+static const char *new_folder(const char *parent) {
     if (!parent) parent = getenv("TMPDIR");
     if (!parent || !*parent) parent = "/tmp";
+    const char *made = mkdtemp(textf("%s/labgrade-XXXXXX", parent));
+    if (!made) die(EXIT_CANNOT, "cannot make a folder in %s: %s.", parent, strerror(errno));
+    return full_path(made, EXIT_CANNOT);
+}
+
+const char *make_scratch(const char *parent) {
     if (!scratch) atexit(remove_scratch);
     const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
         if (signal(endings[i], on_interruption) == SIG_IGN) signal(endings[i], SIG_IGN);
-    const char *made = mkdtemp(textf("%s/labgrade-XXXXXX", parent));
-    if (!made) die(EXIT_CANNOT, "cannot make a folder in %s: %s.", parent, strerror(errno));
-    scratch = full_path(made, EXIT_CANNOT);
+    scratch = new_folder(parent);
     scratch_owner = getpid();
     return scratch;
+}
+
+static const char *own_folder;
+static pid_t own_folder_s_owner;
+
+static void remove_own_folder(void) {
+    if (getpid() == own_folder_s_owner) remove_tree(own_folder);
+}
+
+const char *private_folder(void) {
+    if (own_folder && own_folder_s_owner == getpid()) return own_folder;
+    if (!own_folder) atexit(remove_own_folder);
+    own_folder_s_owner = getpid();
+    return own_folder = new_folder(NULL);
 }
 
 void stop_if_interrupted(void) {

@@ -7,3 +7,6 @@ const char *make_scratch(const char *parent);
 
 /* SIGINT, SIGTERM and SIGHUP set a flag once there is a scratch folder. This acts on it. */
 void stop_if_interrupted(void);
+
+/* Another such folder, which is this process's alone and in which no solution ever runs. */
+const char *private_folder(void);

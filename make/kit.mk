@@ -2,7 +2,7 @@
 #
 #     make -f make/kit.mk LAB=lab4_tiled [CLASS=1]
 #
-# CLASS=1 adds labgrade's commands for instructors.
+# CLASS=1 adds labgrade's commands for instructors. An exercise brings its own judge, and needs no LAB.
 
 LABS := $(LAB)
 LABS_WITH_BLAS := lab3_matmul lab4_tiled matinv_gj
@@ -12,7 +12,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DEFAULT_GOAL := kit
 
 include make/config.mk
-ifeq ($(BUILT_LABS),)
+ifneq ($(BUILT_LABS),$(LAB))
 $(error this needs gcc, g++, libpng and OpenBLAS. On Debian and Ubuntu: sudo apt install g++ libpng-dev libopenblas-dev)
 endif
 ifeq ($(HAS_BACKTRACE),)
@@ -27,5 +27,5 @@ include make/build.mk make/labgrade.mk
 $(LIBEXEC)/$(LAB).emu: private LIBS += -no-pie -Wl,--unresolved-symbols=ignore-all
 
 .PHONY: kit
-kit: $(BIN)/labgrade $(WORKERS) $(GRADER)/$(LAB).cu $(LIBEXEC)/$(LAB).emu $(EMULATOR)
+kit: $(BIN)/labgrade $(WORKERS) $(LAB:%=$(GRADER)/%.cu) $(LAB:%=$(LIBEXEC)/%.emu) $(EMULATOR)
 	@:

@@ -2,16 +2,19 @@
 
 GRADED_LABS := $(filter $(BUILT_LABS),$(patsubst %/grading/adapter.c,%,$(wildcard */grading/adapter.c)))
 GRADER := $(LIBEXEC)/labgrade
-GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c $(if $(HAS_CLASS_LIBS),labgrade/class/*.c))
+GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c labgrade/exercise/*.c \
+    $(if $(HAS_CLASS_LIBS),labgrade/class/*.c labgrade/authoring/*.c))
 # A whole program that is handed in may use the library of the labs' own.
-BASICS := $(addprefix $(GRADER)/,$(wildcard common/basics/*.c) $(addprefix common/,basics.h error.h host.h random.h))
+BASICS := $(addprefix $(GRADER)/,$(wildcard common/basics/*.c) $(addprefix common/,basics.h error.h host.h random.h solution.h))
 WORKERS := $(BASICS) $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
     $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
 FOR_HANDOUTS := $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu) \
     $(GRADED_LABS:%=$(GRADER)/%.given)
 # A course names every lab, so the settings are there even for a lab that is not built.
 SETTINGS := $(patsubst %/grading/settings.txt,$(GRADER)/%.txt,$(wildcard */grading/settings.txt))
-PROGRAMS += $(if $(GRADED_LABS),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS))
+# What labgrade new copies. It lies outside $(GRADER), which a solution's compiler can read.
+EXAMPLES := $(patsubst exercises/%,$(GRADER).examples/%,$(wildcard exercises/*/*))
+PROGRAMS += $(if $(GRADED_LABS),$(BIN)/labgrade $(WORKERS) $(FOR_HANDOUTS) $(EXAMPLES))
 
 $(BIN)/labgrade: $(call objects,c,$(GRADER_C)) $(SUPPORT) $(COMMON) $(BUILD)/class.flags | $(SETTINGS)
 	$(call step,link,$@)
@@ -25,6 +28,8 @@ $(GRADER)/pool.gpu.o: $(BUILD)/gpu/labgrade/worker/pool.cu.o
 $(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/grading/adapter.c.o
 	$(COPY)
 $(BASICS): $(GRADER)/%: %
+	$(COPY)
+$(EXAMPLES): $(GRADER).examples/%: exercises/%
 	$(COPY)
 $(SETTINGS): $(GRADER)/%.txt: %/grading/settings.txt
 	$(COPY)

@@ -255,6 +255,7 @@ void cuemu_end_measuring(const void *const *d_results, int results, size_t resul
                 input_bytes ? step->loads.words + step->shared_loads.words : step->stores.words;
         sums[MEASURE_LONGEST] += step->longest();
         sums[MEASURE_ATOMICS] += step->atomics;
+        sums[MEASURE_GLOBAL_ATOMICS] += step->global_atomics;
         sums[MEASURE_CONTENDED] += step->busiest_address;
         total += step->total;
         busiest_blocks += step->busiest_block;

@@ -9,7 +9,7 @@ static int starter_life(life_call *call) {
                             .in_bytes = {bytes, call->d_ground ? bytes : 0},
                             .whole = {size.width, size.height, size.depth, call->birth}};
     return solution_run(
-        &(solution_call){shape, call->d_next, {call->cells.d_bytes, call->d_ground}});
+        &(solution_call){shape, call->d_next, .d_in = {call->cells.d_bytes, call->d_ground}});
 }
 
 static const life_rung textbook = {{textbook_life, LAYOUT_BYTES},

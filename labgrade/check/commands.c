@@ -11,14 +11,20 @@ static const flag_spec check_flags[] = {
     {"seconds", "S", "The limit for each trial of a solution (default 10)"},
     {"memory", "MIB", "The limit of its memory on the host (default 512)"},
     {"weights", "C,K,P,M",
-     "The rubric's correct, checker, partial and wrong_method, for the share (default "
+     "The rubric's correct, checker, partial and wrong_method, for the share (default: the lab's, "
+     "or else "
      "60,20,80,40)"},
     {"json", NULL, "Print one JSON object, and nothing else"},
     {0}};
 
-static score_weights read_weights(const lab_flags *flags) {
+static score_weights read_weights(const lab_flags *flags, const graded_lab *lab) {
     const char *text = flag_text(flags, "weights");
-    if (!text) return USUAL_WEIGHTS;
+    score_weights usual = USUAL_WEIGHTS;
+    if (!text)
+        return (score_weights){lab_weight(lab, "correct", usual.correct),
+                               lab_weight(lab, "checker", usual.checker),
+                               lab_weight(lab, "partial", usual.partial),
+                               lab_weight(lab, "wrong_method", usual.wrong_method)};
     const char *const *parts = parts_of(text, ",");
     double values[4];
     size_t count = 0;
@@ -36,12 +42,14 @@ static score_weights read_weights(const lab_flags *flags) {
 
 static int run_check(const command_line *line) {
     lab_task task = read_task(line);
-    score_weights weights = read_weights(&line->flags);
+    score_weights weights = read_weights(&line->flags, task.lab);
     handed_files handed = gather_files(line->operands + 1);
     const char *name = handed.files->name;
     check_setup setup = read_setup(line, is_source(name));
-    setup.seconds = flag_positive(&line->flags, "seconds", setup.seconds);
-    setup.memory_mib = flag_positive(&line->flags, "memory", setup.memory_mib);
+    setup.seconds =
+        flag_positive(&line->flags, "seconds", lab_weight(task.lab, "seconds", setup.seconds));
+    setup.memory_mib =
+        flag_positive(&line->flags, "memory", lab_weight(task.lab, "memory", setup.memory_mib));
     setup.scratch = make_scratch(NULL);
     const char *obstacle = is_source(name) && setup.box.uses_bubblewrap ? sandbox_obstacle() : NULL;
     if (obstacle) {

@@ -20,7 +20,7 @@ void note_trial(evidence *seen, const trial_result *trial, const trial_result *b
     seen->right += is_right;
     if (!is_right && !seen->has_failed) seen->first_failure = *trial;
     seen->has_failed |= !is_right;
-    bool is_one_value = trial->shape.out_bytes <= ONE_VALUE_BYTES;
+    bool is_one_value = solution_out_total(&trial->shape) <= ONE_VALUE_BYTES;
     seen->has_varied |= trial->is_varied && !is_one_value;
     if (!before || !before->output_hash || !trial->output_hash) return;
     bool is_same = trial->output_hash == before->output_hash;

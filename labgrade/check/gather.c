@@ -24,7 +24,7 @@ static const char *folder_of(const char *path) {
     return folder[1] ? textf("%s/", folder) : folder;
 }
 
-static const char *name_from(const char *home, const char *path) {
+const char *path_from(const char *home, const char *path) {
     const char *folder = folder_of(path), *up = "";
     size_t shared = 0;
     for (size_t i = 0; home[i] && home[i] == folder[i]; i++)
@@ -35,7 +35,7 @@ static const char *name_from(const char *home, const char *path) {
 }
 
 static void add_file(gathering *all, const char *path) {
-    handed_file file = {full_path(path, EXIT_BAD_INPUT), name_from(all->home, path)};
+    handed_file file = {full_path(path, EXIT_BAD_INPUT), path_from(all->home, path)};
     for (size_t i = 0; i < all->count; i++)
         if (strcmp(all->files[i].name, file.name) == 0) return;
     if (all->count == MOST_HANDED_FILES)

@@ -6,3 +6,6 @@
 /* `paths` ends with NULL, and the first is the one that is graded. To them come the files that a
  * source includes, and a choices.txt in the first one's folder. Dies if one is not a file. */
 handed_files gather_files(const char *const *paths);
+
+/* The way to `path` from the folder `home`, which is absolute and has its last slash. */
+const char *path_from(const char *home, const char *path);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../exercise/glue.h"
 #include "../worker/protocol.h"
 #include "fields.h"
 #include "solution.h"
@@ -13,7 +14,13 @@ enum { LAB_SECONDS = 600, LAB_OUTPUT_BYTES = 1 << 17 };
 
 process_plan judge_plan(const lab_task *task, uint64_t seed) {
     process_plan plan = {.limits = {LAB_SECONDS, 0x1p33, LAB_OUTPUT_BYTES}};
-    words_add(&plan.command, suite_file(textf("libexec/%s.emu", task->lab->name)));
+    const graded_lab *lab = task->lab;
+    if (lab->folder)
+        words_add_all(&plan.command, WORDS(suite_file("bin/labgrade"), "reference", lab->folder));
+    else words_add(&plan.command, suite_file(textf("libexec/%s.emu", lab->name)));
+    if (lab->folder && lab->signature->has_body)
+        words_add_all(&plan.command,
+                      WORDS("--library", reference_library(lab, task->variant, false)));
     if (task->variant != NO_VARIANT) words_add(&plan.command, textf("--variant=%d", task->variant));
     words_split(&plan.command, textf("--seed %" PRIu64 " --backend emu --json", seed));
     /* Submissions are graded side by side, so each keeps to one core. */
@@ -39,8 +46,12 @@ lab_answer judge_finish(process *lab) {
         answer.message = mismatch ? field_text(mismatch) : "";
     } else {
         size_t length = strlen(said);
-        answer.message = length && !lab->over ? textf("%.*s", (int)length - 1, said)
-                                              : textf("the lab %s.", process_fate(lab));
+        const char *prefix = "labgrade: "; /* of an exercise's reference */
+        size_t skipped = strncmp(said, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+        answer.message =
+            length && !lab->over && lab->status < SIGNALLED
+                ? textf("%.*s", (int)(length - 1 - skipped), said + skipped)
+                : textf("the lab's reference %s.%s%s", process_fate(lab), length ? "\n" : "", said);
     }
     return answer;
 }

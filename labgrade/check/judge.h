@@ -18,7 +18,8 @@ typedef struct {
     const char *message; /* the mismatch report, or else its complaint */
 } lab_answer;
 
-/* The lab's emulator build, with the task's variant and this seed, and --json. */
+/* The lab's emulator build or the exercise's reference, with the task's variant and this seed, and
+ * --json. */
 process_plan judge_plan(const lab_task *task, uint64_t seed);
 
 /* Starts a lab whose starter rung sends its calls to labgrade, as solution.h describes. */

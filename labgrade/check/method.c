@@ -16,7 +16,7 @@ static bool was_measured(const trial_result *trial) {
  * kernels that seem to do too little are clever, or load in a way that the checker cannot see. */
 static bool is_idle(const trial_plan *plan, const trial_result *trial) {
     const double *measures = trial->report.measures;
-    int crossing = trial->shape.in_bytes[0] ? MEASURE_DOWNLOADED : MEASURE_UPLOADED;
+    int crossing = solution_in_total(&trial->shape) ? MEASURE_DOWNLOADED : MEASURE_UPLOADED;
     bool may_be_the_host_s = measures[crossing] >= LEAST_WORK || has_cause(trial, "device_pointer");
     return measures[MEASURE_WORK] < plan->work &&
            (trial->verdict != TRIAL_RIGHT || may_be_the_host_s);

@@ -2,7 +2,10 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "../exercise/glue.h"
 #include "machine.h"
 #include "whole_file.h"
 
@@ -31,6 +34,9 @@ static word_list begin_command(const solution *source, build_kind kind) {
         if (kind == BUILD_CHECKER) words_add(&command, "--sanitize");
     }
     words_add_all(&command, source->placed.include_flags.words);
+    for (const char *const *macro = variant_macros(source->task.lab, source->task.variant); *macro;
+         macro++)
+        words_add(&command, textf("-D%s", *macro));
     if (source->placed.uses_basics) words_add(&command, textf("-I%s", part("common")));
     return command;
 }
@@ -75,6 +81,18 @@ static build_result compile(const solution *source, build_kind kind, size_t file
     return run_tool(source, kind, command, "it does not compile");
 }
 
+static const char *adapter_of(const solution *source) {
+    const graded_lab *lab = source->task.lab;
+    if (!lab->folder) return part(textf("%s.o", lab->name));
+    const char *path = textf("%s/.adapter.c", source->placed.folder),
+               *text = adapter_source(lab->signature);
+    /* A compiler has written in this folder, so what lies there is not followed. */
+    (void)unlink(path);
+    write_whole(path, text, strlen(text));
+    (void)chmod(path, 0644);
+    return "./.adapter.c";
+}
+
 static build_result link_files(const solution *source, build_kind kind, uint64_t files) {
     static const char *const workers[] = {"worker.emu.o", "worker.check.o", "worker.gpu.o"};
     word_list command = begin_command(source, kind);
@@ -87,8 +105,7 @@ static build_result link_files(const solution *source, build_kind kind, uint64_t
     for (const char *const *name = WORDS("basics.c", "clock.c", "random.c");
          source->placed.uses_basics && *name; name++)
         words_add(&command, part(textf("common/basics/%s", *name)));
-    words_add_all(&command,
-                  WORDS(part(textf("%s.o", source->task.lab->name)), "-o", programs[kind]));
+    words_add_all(&command, WORDS(adapter_of(source), "-o", programs[kind]));
     return run_tool(source, kind, command, "it does not link");
 }
 

@@ -129,6 +129,8 @@ static void show_gpu(word_list *command, word_list *shown, const gpu_card *card)
 static void hide(word_list *command, const word_list *shown, const sandbox *box, bool compiles) {
     word_list folders = {0};
     words_add_all(&folders, box->hidden.words);
+    for (int i = 0; i < graded_lab_count; i++)
+        if (graded_labs[i].folder) words_add(&folders, graded_labs[i].folder);
     words_add(&folders, suite_path("libexec"));
     for (size_t i = 0; i < folders.count; i++) {
         struct stat about;
@@ -145,7 +147,7 @@ static void hide(word_list *command, const word_list *shown, const sandbox *box,
     free(folders.words);
     for (int i = 0; i < graded_lab_count; i++) {
         const char *program = suite_path(textf("bin/%s", graded_labs[i].name));
-        if (lies_in(program, shown) && exists(program))
+        if (!graded_labs[i].folder && lies_in(program, shown) && exists(program))
             words_add_all(command, WORDS("--ro-bind", "/dev/null", program));
     }
 }

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "../exercise/exercise.h"
+#include "gather.h"
 #include "problem.h"
 
 enum { TIMED_TRIALS = 3 }; /* after one to warm up */
@@ -29,9 +31,36 @@ trial_result try_on_gpu(const solution *source) {
     return last;
 }
 
+/* The median, or 0 unless every call is right. *last gets the last call, and *calls their count. */
+static double time_solution(const solution *source, trial_result *last, int *calls) {
+    runner with = {source, .kind = BUILD_GPU};
+    double ms[TIMED_TRIALS + 1];
+    *last = (trial_result){0};
+    for (*calls = 0; *calls <= TIMED_TRIALS && last->verdict == TRIAL_RIGHT; ++*calls)
+        *last = run_trial(&with, source->plan.timed, WORKER_GO), ms[*calls] = last->ms;
+    stop_runner(&with);
+    return last->verdict == TRIAL_RIGHT ? median(ms + 1, TIMED_TRIALS) : 0;
+}
+
+/* An exercise's ladder is its model solution, which a handout lacks. */
+static int time_model(const solution *source, rung_time *times) {
+    const char *path = exercise_file(source->task.lab, "solution.cu");
+    if (!exists(path)) return 0;
+    solution model = {source->task, source->plan, source->setup,
+                      .placed = place_files(source->setup, gather_files(WORDS(path)))};
+    trial_result last;
+    int calls;
+    if (solution_build(&model, BUILD_GPU).stage.state != PASSED ||
+        !(times->ms = time_solution(&model, &last, &calls)))
+        die(EXIT_CANNOT, "the model solution fails on this GPU. Run labgrade test here.");
+    times->name = "model";
+    return 1;
+}
+
 /* The ladder's own times for the timed trial. Returns how many; a handout has no ladder. */
 static int time_ladder(const solution *source, rung_time *times) {
     const lab_task *task = &source->task;
+    if (task->lab->folder) return time_model(source, times);
     const char *program = suite_path(textf("bin/%s", task->lab->name));
     if (!exists(program)) return 0;
     process_plan plan = judge_plan(task, task->seed);
@@ -69,15 +98,10 @@ static void fail_on_gpu(const trial_result *failed, outcome *result) {
 
 /* Every timed call has new inputs and is checked, so a remembered answer is a wrong one. */
 static void run_timed(const solution *source, outcome *result) {
-    int lock = lock_gpu(&source->setup->card), calls = 0;
-    runner with = {source, .kind = BUILD_GPU};
-    trial_result last = {0};
-    double ms[TIMED_TRIALS + 1];
-    for (; calls <= TIMED_TRIALS && last.verdict == TRIAL_RIGHT; calls++)
-        last = run_trial(&with, source->plan.timed, WORKER_GO), ms[calls] = last.ms;
-    stop_runner(&with);
+    int lock = lock_gpu(&source->setup->card), calls;
+    trial_result last;
+    result->ms = time_solution(source, &last, &calls);
     if (last.verdict == TRIAL_RIGHT) {
-        result->ms = median(ms + 1, TIMED_TRIALS);
         result->rung_count = time_ladder(source, result->rungs);
         result->stages[STAGE_SPEED] =
             (stage){PASSED, textf("%s ms on %s", format_figure(result->ms).text, last.problem),

@@ -116,26 +116,33 @@ static bool read_report(process *worker, trial_result *result) {
     return true;
 }
 
-static bool judge_output(trial_result *result, const glimpse *inputs, glimpse output) {
-    if (!result->output_hash) {
-        result->input_hash = hash_bytes(inputs[0].hash ^ inputs[1].hash << 1, result->shape.real,
-                                        sizeof result->shape.real);
-        result->output_hash = output.hash;
-        result->is_unwritten = !output.is_written, result->has_unwritten = output.has_unwritten;
-        result->is_varied =
-            output.is_varied && output.hash != inputs[0].hash && output.hash != inputs[1].hash;
+static bool refuse_unwritten(trial_result *result) {
+    return refuse(result, "the result was never written",
+                  "Fill in the kernel, launch it from solve, and store to the output there.\n"
+                  "If you have, it leaves these elements out, or what it stores comes from memory "
+                  "that\nnothing has written yet.");
+}
+
+static void note_first_call(trial_result *result, const glimpse *inputs, glimpse output) {
+    result->input_hash = hash_bytes(HASH_START, result->shape.real, sizeof result->shape.real);
+    result->output_hash = output.hash;
+    result->is_unwritten = !output.is_written, result->has_unwritten = output.has_unwritten;
+    result->is_varied = output.is_varied;
+    for (int i = 0; i < SOLUTION_INPUTS; i++) {
+        result->input_hash = hash_bytes(result->input_hash, &inputs[i].hash, sizeof inputs[i].hash);
+        result->is_varied &= output.hash != inputs[i].hash;
     }
+}
+
+static bool judge_output(const runner *with, trial_result *result, glimpse output) {
     if (result->report.lost_arrays)
         return refuse(result, "its arrays were gone when solve returned",
                       "They are the caller's. Do not free them, and do not call cudaDeviceReset.");
     if (result->report.changed_inputs)
         return refuse(result, "solve changed its inputs",
                       "They are const. Copy them to memory of your own, from cudaMalloc.");
-    return output.is_written ||
-           refuse(result, "the result was never written",
-                  "Fill in the kernel, launch it from solve, and store to the output there.\n"
-                  "If you have, it leaves these elements out, or what it stores comes from memory "
-                  "that\nnothing has written yet.");
+    /* In an exercise, -1 in every element may well be right. */
+    return output.is_written || with->source->task.lab->folder || refuse_unwritten(result);
 }
 
 /* False when the trial cannot go on. */
@@ -144,21 +151,23 @@ static bool serve_call(const runner *with, process *lab, worker_order order, tri
     const solution_shape *shape = &result->shape;
     const worker_report *report = &result->report;
     glimpse inputs[SOLUTION_INPUTS], output;
-    bool is_ready = process_send(worker, shape, sizeof *shape) &&
-                    relay(lab, worker, shape->in_bytes[0], &inputs[0]) &&
-                    relay(lab, worker, shape->in_bytes[1], &inputs[1]) && hears_ready(worker);
+    bool is_ready = process_send(worker, shape, sizeof *shape);
+    for (int i = 0; i < SOLUTION_INPUTS; i++)
+        is_ready = is_ready && relay(lab, worker, shape->in_bytes[i], &inputs[i]);
+    is_ready = is_ready && hears_ready(worker);
     double start = host_clock_ms();
     is_ready = is_ready && process_send(worker, &(char){(char)order}, 1) && hears_ready(worker);
     double own_ms = host_clock_ms() - start;
     is_ready = is_ready && read_report(worker, result) && report->ending == WORKER_RETURNED;
     if (is_ready && order == WORKER_ONLY_LAUNCH) return false;
-    if (!is_ready || (!report->status && !relay(worker, lab, shape->out_bytes, &output))) {
+    if (!is_ready || (!report->status && !relay(worker, lab, solution_out_total(shape), &output))) {
         if (lab->has_ended) require_verdict(judge_finish(lab));
         return broke(with, result);
     }
     bool is_credible = isfinite(report->ms) && report->ms > fmax(0, own_ms - CLOCK_SLACK_MS);
     result->ms = is_credible ? report->ms : own_ms;
-    if (!report->status) return judge_output(result, inputs, output);
+    if (!report->status && !result->output_hash) note_first_call(result, inputs, output);
+    if (!report->status) return judge_output(with, result, output);
     refuse(result, "CUDA reported an error", printable(report->error));
     result->verdict = TRIAL_BROKE;
     result->met_a_limit = report->status == CUDA_OUT_OF_MEMORY;
@@ -173,7 +182,7 @@ static void serve_calls(const runner *with, process *lab, worker_order order,
     bool goes_on = true;
     worker->seconds = 0;
     while (goes_on && process_receive(lab, &result->shape, sizeof *shape)) {
-        double bytes = (double)(shape->in_bytes[0] + shape->in_bytes[1] + shape->out_bytes);
+        double bytes = (double)(solution_in_total(shape) + solution_out_total(shape));
         worker->limits.memory_bytes = usual_memory + with->is_large * LARGE_COPIES * bytes;
         goes_on = serve_call(with, lab, order, result);
     }
@@ -181,7 +190,9 @@ static void serve_calls(const runner *with, process *lab, worker_order order,
     if (!goes_on) return;
     lab_answer answer = judge_finish(lab);
     require_verdict(answer);
-    if (answer.status != EXIT_AGREES) refuse(result, "the result is wrong", answer.message);
+    if (answer.status == EXIT_AGREES) return;
+    if (result->is_unwritten) refuse_unwritten(result);
+    else refuse(result, "the result is wrong", answer.message);
 }
 
 trial_result run_trial(runner *with, const char *trial, worker_order order) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../command.h"
+#include "enrol.h"
 #include "names.h"
 #include "outfile.h"
 #include "platform.h"
@@ -41,9 +42,13 @@ static bool claim_seed(lookup *taken, uint64_t seed) {
 }
 
 /* Each newcomer gets one of the least used variants, at random. */
-static void deal(course *to, int lab, uint64_t seed) {
+void deal(course *to, int lab, uint64_t seed) {
     int used[COURSE_VARIANTS + 1] = {0};
-    bool has_variants = graded_labs[lab].first_variant != NO_VARIANT;
+    const graded_lab *which = &graded_labs[lab];
+    if (which->is_absent) return;
+    bool has_variants = which->first_variant != NO_VARIANT, has_own = has_variants && which->folder;
+    int first = has_own ? which->first_variant : 1,
+        last = has_own ? which->last_variant : COURSE_VARIANTS;
     lookup seeds = {0};
     for (const student *who = to->students; who < to->students + to->count; who++) {
         if (!who->seed[lab]) continue;
@@ -53,8 +58,8 @@ static void deal(course *to, int lab, uint64_t seed) {
     uint64_t draw = 0;
     for (student *who = to->students; who < to->students + to->count; who++) {
         if (who->seed[lab]) continue;
-        int best = 1, ties = 1;
-        for (int variant = 2; variant <= COURSE_VARIANTS; variant++) {
+        int best = first, ties = 1;
+        for (int variant = first + 1; variant <= last; variant++) {
             if (used[variant] < used[best]) ties = 0;
             if (used[variant] <= used[best] &&
                 random_bits(seed, (uint64_t)lab, draw++) % (uint64_t)++ties == 0)
@@ -73,6 +78,7 @@ static int run_assign(const command_line *line) {
     const char *folder = course_folder(&line->flags);
     uint64_t seed =
         flag_whole(&line->flags, "seed", fresh_seed() << 30 ^ fresh_seed(), 0, UINT64_MAX);
+    for (size_t i = 1; line->operands[i]; i++) find_lab(line->operands[i]);
     course roster = read_roster(line->operands[0], &line->flags);
     course known = is_course(folder) ? load_course(folder) : (course){.folder = folder};
     size_t before = known.count, left = 0;
@@ -116,12 +122,13 @@ static const flag_spec assign_flags[] = {
     {"seed", "S", "Makes the draw repeatable (default: a new one)"}, {0}};
 
 const command assign_command = {"assign",
-                                "ROSTER",
+                                "ROSTER [EXERCISE...]",
                                 "give each student a variant and a seed for each lab",
                                 1,
-                                1,
+                                MOST_LABS,
                                 false,
                                 {course_flags, assign_flags, table_flags},
                                 "  labgrade assign grades-export.csv\n"
-                                "  labgrade assign names.txt --course autumn\n",
+                                "  labgrade assign names.txt --course autumn\n"
+                                "  labgrade assign names.txt ./smoothing ./histogram\n",
                                 run_assign};

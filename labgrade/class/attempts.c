@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "../authoring/starter.h"
 #include "../check/files.h"
 #include "../check/source_text.h"
 #include "companions.h"
@@ -36,6 +37,7 @@ const char *starter_body(const graded_lab *lab) {
     static const char *bodies[MOST_LABS];
     const char **body = &bodies[lab - graded_labs];
     if (*body) return *body;
+    if (lab->folder) return *body = cut_solution(model_path(lab)).kept;
     size_t size;
     const char *text =
         arena_keep(read_whole(suite_file(textf("libexec/labgrade/%s.cu", lab->name)), &size));

@@ -6,6 +6,7 @@
 
 #include "json.h"
 
+#include "enrol.h"
 #include "outfile.h"
 
 const char *const platform_names[] = {"plain", "canvas", "moodle", "github", NULL};
@@ -75,6 +76,7 @@ course load_course(const char *folder) {
             "%s is not a course folder. Make one with labgrade assign, or name it with --course.",
             printable(folder));
     const json_t *root = read_json(path);
+    open_exercises(folder);
     json_int_t format = json_integer_value(json_object_get(root, "format"));
     const json_t *students = json_object_get(root, "students");
     if (format > COURSE_FORMAT)
@@ -122,13 +124,15 @@ static void put_assignments(FILE *out, const course *which) {
     put_csv_row(out, WORDS("Name", "Handle", "Lab", "Variant", "Seed"));
     for (const student *who = which->students; who < which->students + which->count; who++)
         for (int i = 0; i < graded_lab_count && !who->has_left; i++)
-            put_csv_row(out,
-                        WORDS(who->field[FIELD_NAME], who->handle, graded_labs[i].name,
-                              who->variant[i] == NO_VARIANT ? "" : textf("%d", who->variant[i]),
-                              textf("%" PRIu64, who->seed[i])));
+            if (who->seed[i])
+                put_csv_row(out,
+                            WORDS(who->field[FIELD_NAME], who->handle, graded_labs[i].name,
+                                  who->variant[i] == NO_VARIANT ? "" : textf("%d", who->variant[i]),
+                                  textf("%" PRIu64, who->seed[i])));
 }
 
 void save_course(const course *which) {
+    save_exercises(which->folder);
     FILE *out = outfile_open(file_of(which->folder));
     put_course(out, which);
     outfile_close(out);

@@ -7,6 +7,7 @@
 #include "../command.h"
 #include "../scratch.h"
 #include "collect.h"
+#include "enrol.h"
 #include "gradebook.h"
 #include "outfile.h"
 #include "pool.h"
@@ -199,8 +200,8 @@ static void note_the_platform(grading *run, const exchange *with, platform forma
 static int run_grade(const command_line *line) {
     static grading run;
     const lab_flags *flags = &line->flags;
-    const graded_lab *lab = find_lab(line->operands[0]);
-    course class = load_course(course_folder(flags));
+    const graded_lab *lab = find_lab_of(course_folder(flags), line->operands[0]);
+    course class = load_course_with(course_folder(flags), lab);
     run = begin_grading(&class, lab, flag_text(flags, "output"), flags);
     platform format = read_format(&class, flags);
     run.jobs = (int)flag_whole(flags, "jobs", (uint64_t)count_cores(), 1, 1000);

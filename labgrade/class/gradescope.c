@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../authoring/package.h"
 #include "../command.h"
 #include "../scratch.h"
+#include "enrol.h"
 #include "outfile.h"
 #include "overrides.h"
 #include "whole_file.h"
@@ -30,7 +32,8 @@ static const char setup_script[] =
     "# A submission runs as nobody. It needs the compiler, and must not reach the judge or the "
     "class.\n"
     "chmod 711 \"$root\"\n"
-    "chmod 700 \"$root/source\" \"$root\"/kit/libexec/*.emu\n"
+    "chmod 700 \"$root/source\"\n"
+    "find \"$root/kit/libexec\" -maxdepth 1 -name '*.emu' -exec chmod 700 {} +\n"
     "find \"$root/kit\" -mindepth 1 -maxdepth 1 ! -name bin ! -name libexec -exec chmod 700 {} +\n";
 
 static const char run_script[] = "#!/bin/bash\n"
@@ -66,11 +69,18 @@ static int run_gradescope(const command_line *line) {
     if (!output) output = "autograder.zip";
     if (!has_extension(output, ".zip"))
         die(EXIT_BAD_INPUT, "--output %s: the name must end in .zip.", output);
-    course class = folder ? load_course(folder) : (course){0};
+    course class = folder ? load_course_with(folder, task.lab) : (course){0};
     rubric rules = read_rubric(folder, task.lab);
     if (folder) read_overrides(&class, task.lab, &rules, &line->flags); /* a bad row shows here */
     task.source_flags = rules.source_flags, task.result_flags = rules.result_flags;
     check_task_flags(&task, make_scratch(NULL));
+
+    const char *own = textf("exercises/%s", task.lab->name);
+    package exercise = {0};
+    if (task.lab->folder) pack_for_grader(&exercise, task.lab, own);
+    /* The rubric may name the course's other exercises, so the autograder must know of them. */
+    if (folder && exists(textf("%s/exercises.txt", folder)))
+        pack_file(&exercise, "exercises.txt", textf("%s/exercises.txt", folder));
 
     FILE *out = outfile_open(output);
     struct archive *zip = archive_write_new();
@@ -79,9 +89,10 @@ static int run_gradescope(const command_line *line) {
         archive_write_open_FILE(zip, out) != ARCHIVE_OK)
         die(EXIT_CANNOT, "cannot write %s.", output);
     const char *variant = task.variant == NO_VARIANT ? "" : textf(" --variant %d", task.variant);
-    add_text(zip, "setup.sh", textf(setup_script, task.lab->name));
+    add_text(zip, "setup.sh", textf(setup_script, task.lab->folder ? "" : task.lab->name));
     add_text(zip, "run_autograder",
-             textf(run_script, task.lab->name,
+             textf(run_script,
+                   task.lab->folder ? textf("\"$root/source/%s\"", own) : task.lab->name,
                    folder ? "" : textf("%s --seed %" PRIu64, variant, task.seed)));
     add_text(zip, "rubric.txt", rubric_text(folder));
     size_t size;
@@ -93,6 +104,8 @@ static int run_gradescope(const command_line *line) {
         bytes = arena_keep(read_whole(textf("%s/%s", folder, *name), &size));
         add_member(zip, *name, bytes, size);
     }
+    for (const packed_file *file = exercise.files; file < exercise.files + exercise.count; file++)
+        add_member(zip, file->name, file->bytes, file->size);
     if (archive_write_close(zip) != ARCHIVE_OK)
         die(EXIT_CANNOT, "cannot write %s: %s.", output, archive_error_string(zip));
     archive_write_free(zip);

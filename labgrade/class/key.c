@@ -7,6 +7,7 @@
 
 #include "../command.h"
 #include "../scratch.h"
+#include "enrol.h"
 #include "outfile.h"
 #include "pool.h"
 #include "rubric.h"
@@ -58,7 +59,7 @@ static key_list list_keys(const command_line *line, const char *output) {
         flags_exclude(&line->flags, "course", "variant seed");
         if (line->lab_flags)
             notice("the flags after -- are not used: a course takes them from its rubric.");
-        course class = load_course(course_folder(&line->flags));
+        course class = load_course_with(course_folder(&line->flags), lab);
         rubric rules = read_rubric(class.folder, lab);
         list.jobs = arena_keep(host_alloc(class.count + 1, sizeof *list.jobs));
         for (const student *who = class.students; who < class.students + class.count; who++)
@@ -70,10 +71,11 @@ static key_list list_keys(const command_line *line, const char *output) {
     bool wants_all = variant && strcmp(variant, "all") == 0 && lab->first_variant != NO_VARIANT;
     command_line one = *line;
     for (int i = 0; wants_all && i < one.flags.count; i++)
-        if (strcmp(one.flags.given[i].name, "variant") == 0) one.flags.given[i].value = "1";
-    list.jobs = arena_keep(host_alloc(COURSE_VARIANTS, sizeof *list.jobs));
-    for (lab_task task = read_task(&one); list.count < (wants_all ? COURSE_VARIANTS : 1);
-         task.variant++)
+        if (strcmp(one.flags.given[i].name, "variant") == 0)
+            one.flags.given[i].value = textf("%d", lab->first_variant ? lab->first_variant : 1);
+    list.jobs = arena_keep(host_alloc(COURSE_VARIANTS + 1, sizeof *list.jobs));
+    for (lab_task task = read_task(&one);
+         wants_all ? task.variant <= lab->last_variant : !list.count; task.variant++)
         list.jobs[list.count++] =
             (key_job){task, wants_all ? textf("%s/variant%d", output, task.variant) : output};
     return list;

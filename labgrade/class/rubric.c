@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "enrol.h"
 #include "text_file.h"
 
 static const char usual_rubric[] =
@@ -197,8 +198,10 @@ const char *rubric_text(const char *folder) {
     if (!folder) {
         const char *text = usual_rubric;
         for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
-            text = textf("%s\n[%s]\n%s%s", text, lab->name, lab->rubric,
-                         lab->result_flags ? textf("result_flags = %s\n", lab->result_flags) : "");
+            if (!lab->folder)
+                text =
+                    textf("%s\n[%s]\n%s%s", text, lab->name, lab->rubric,
+                          lab->result_flags ? textf("result_flags = %s\n", lab->result_flags) : "");
         return text;
     }
     const char *path = textf("%s/rubric.txt", folder);
@@ -215,7 +218,9 @@ rubric read_rubric(const char *folder, const graded_lab *lab) {
     read_section("the usual rubric", usual_rubric, "all", &rules);
     const char *path = folder ? textf("%s/rubric.txt", folder) : "the usual rubric",
                *text = rubric_text(folder);
+    if (folder) open_exercises(folder);
     read_section(path, text, "all", &rules);
+    if (lab->folder) read_section(lab->name, lab->rubric, "all", &rules);
     read_section(path, text, lab->name, &rules);
     double most = fmax(rules.result_file, rules.missing);
     if (most > full_points(&rules))

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../check/files.h"
 #include "../check/judge.h"
+#include "../exercise/exercise.h"
 #include "../plan.h"
 #include "whole_file.h"
 
@@ -109,16 +111,36 @@ static void put_choices(FILE *out, const lab_task *task, const open_choice *choi
                 flags);
 }
 
+/* The instructor's own sheet without its title, and what the variant adds to it. */
+static void put_exercise(FILE *out, const lab_task *task, const trial_plan *plan) {
+    const char *path = exercise_file(task->lab, "README.md"),
+               *sheet = exists(path) ? read_source(path) : NULL;
+    if (sheet && strncmp(sheet, "# ", 2) == 0) sheet += strcspn(sheet, "\n");
+    if (sheet) fprintf(out, "%s\n", sheet + strspn(sheet, "\r\n"));
+    const char *const *macros = variant_macros(task->lab, task->variant);
+    if (plan->about) fprintf(out, "%s\n\n", plan->about);
+    for (const char *const *macro = macros; *macro; macro++)
+        fprintf(out, "%s`%s`%s", macro == macros ? "The check defines these macros for you: " : "",
+                *macro, macro[1] ? ", " : ".\n\n");
+    fprintf(out,
+            "The task's own size is `%s`, and your `solve` must be right for any other too.%s\n\n",
+            required_setting(task->lab, "size")->value,
+            task->lab->hands_out_reference
+                ? textf(" `.task/%s/reference.c` computes the same in plain C.", task->lab->name)
+                : " `make check` tries only smaller ones.");
+}
+
 void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rubric *rules) {
     const graded_lab *lab = task->lab;
     trial_plan plan = plan_for(lab, task->variant);
     fprintf(out, "# %s\n\n", lab->title);
     if (name) fputs("For ", out), put_plain(out, name), fputs(". ", out);
     fprintf(out, "Your task is %s.\n\n", describe_task(task));
-    if (task->variant != NO_VARIANT) put_variant(out, task);
+    if (lab->folder) put_exercise(out, task, &plan);
+    else if (task->variant != NO_VARIANT) put_variant(out, task);
     fprintf(
         out,
-        "## What to do\n\n%s\n\n"
+        "## What to do\n\n%s%s"
         "Fill in `solution.cu`, run `make check` until it passes, and hand it in, with any header "
         "that it\n"
         "includes.%s\n\n"
@@ -129,10 +151,12 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rub
         "CPU emulator. The first run builds the check itself from `kit.tar.gz`. That needs Linux "
         "or WSL2 with:\n\n"
         "```sh\nsudo apt install make g++ libpng-dev libopenblas-dev\n```\n",
-        lab->duty, *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "");
+        lab->duty, *lab->duty ? "\n\n" : "",
+        *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "");
     if (rules->result_file > 0) put_result_file(out, task);
     put_method(out, &plan, rules);
     put_choices(out, task, plan.choices);
+    if (lab->folder) return;
     fputs("\nThe rest is from the lab's sheet. Its flags and files belong to the lab's own "
           "program, which\n"
           "you do not need.\n",

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../authoring/package.h"
+#include "../exercise/exercise.h"
 #include "../scratch.h"
 #include "outfile.h"
 #include "page.h"
@@ -206,6 +208,23 @@ static void flag_pairs(comparison *c) {
     free(partners);
 }
 
+static file_list given_out(const graded_lab *lab, const char *folder) {
+    file_list given = {0};
+    if (!lab->folder) {
+        add_file_to(&given, (handed_file){suite_file(textf("libexec/labgrade/%s.given", lab->name)),
+                                          "given.cu"});
+        return given;
+    }
+    package starter = starter_files(lab);
+    for (size_t i = 0; i < starter.count; i++) {
+        add_file_to(&given, (handed_file){textf("%s/given%zu", folder, i), starter.files[i].name});
+        write_whole(given.files[i].path, starter.files[i].bytes, starter.files[i].size);
+    }
+    if (lab->hands_out_reference)
+        add_file_to(&given, (handed_file){exercise_file(lab, "reference.c"), "reference.c"});
+    return given;
+}
+
 static void list_sources(comparison *c) {
     const char *folder = textf("%s/listings", c->run->setup.scratch);
     make_folders(folder);
@@ -216,11 +235,7 @@ static void list_sources(comparison *c) {
             arena_keep(host_alloc(c->listings[c->count].count + 1, sizeof(statement_kind)));
         if (c->listings[c->count].count) c->works[c->count++] = work;
     }
-    file_list given = {0};
-    add_file_to(&given,
-                (handed_file){suite_file(textf("libexec/labgrade/%s.given", c->run->lab->name)),
-                              "given.cu"});
-    c->listings[c->count] = make_listing(given, folder, c->count);
+    c->listings[c->count] = make_listing(given_out(c->run->lab, folder), folder, c->count);
 }
 
 void find_copied_sources(grading *run) {

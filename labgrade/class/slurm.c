@@ -36,10 +36,10 @@ static void write_plan(const char *path, const grading *run, const grading_job *
                     pack_json(JOB_LAYOUT, job->task.variant, (json_int_t)job->task.seed,
                               job->task.source_flags, job->task.result_flags, files, job->store));
     }
-    write_json(path,
-               pack_json(PLAN_LAYOUT, run->lab->name, run->wants_gpu, setup->box.uses_bubblewrap,
-                         setup->device, setup->seconds, setup->memory_mib, setup->scratch, logs,
-                         words_json(&setup->box.hidden), list));
+    write_json(path, pack_json(PLAN_LAYOUT, lab_address(run->lab), run->wants_gpu,
+                               setup->box.uses_bubblewrap, setup->device, setup->seconds,
+                               setup->memory_mib, setup->scratch, logs,
+                               words_json(&setup->box.hidden), list));
     outfile_commit();
 }
 

@@ -12,10 +12,9 @@
 #include "whole_file.h"
 
 uint64_t hash_suite(const graded_lab *lab) {
-    uint64_t hash = hash_file(0, "/proc/self/exe");
+    uint64_t hash = hash_lab(hash_file(0, "/proc/self/exe"), lab);
     for (const char *const *part =
-             WORDS(textf("libexec/%s.emu", lab->name), "bin/cuemu", "libexec/cuemu/libcuemu.a",
-                   "libexec/labgrade/worker.emu.o", textf("libexec/labgrade/%s.txt", lab->name));
+             WORDS("bin/cuemu", "libexec/cuemu/libcuemu.a", "libexec/labgrade/worker.emu.o");
          *part; part++)
         hash = hash_file(hash, suite_file(*part));
     for (const char *const *part =

@@ -7,6 +7,7 @@
 
 #include "../command.h"
 #include "collect.h"
+#include "enrol.h"
 #include "gradebook.h"
 #include "json.h"
 #include "outfile.h"
@@ -27,6 +28,7 @@ static void load_term(term *whole, const command_line *line) {
         if (line->operands[0] ? !is_named(line, lab)
                               : !is_graded && !rules.due.seconds && !(rules.weight > 0))
             continue;
+        require_present(lab, whole->class.folder); /* its settings hold its points */
         grading *run = &whole->labs[whole->lab_count];
         exchange *with = &whole->exchanges[whole->lab_count++];
         *run = begin_grading(&whole->class, lab, NULL, &line->flags);
@@ -192,6 +194,8 @@ static void print_table(const term *whole) {
 
 static int run_totals(const command_line *line) {
     static term whole;
+    for (const char *const *name = line->operands; *name; name++)
+        find_lab_of(course_folder(&line->flags), *name);
     whole.class = load_course(course_folder(&line->flags));
     platform format = read_format(&whole.class, &line->flags);
     load_term(&whole, line);

@@ -11,7 +11,7 @@ typedef struct {
     double percent;     /* of the labs that have a grade so far; NaN if none has */
     bool is_final;      /* no lab that counts is still without a grade */
     const char *letter; /* "" until it is final */
-    uint32_t dropped;   /* a bit for each lab */
+    uint64_t dropped;   /* a bit for each lab */
     bool is_shown;
 } student_total;
 

@@ -18,7 +18,7 @@ typedef struct {
     double percent[MOST_LABS], weight[MOST_LABS]; /* the weight is 0 in a lab that does not count */
 } marks;
 
-static double mean_without(const marks *all, uint32_t dropped) {
+static double mean_without(const marks *all, uint64_t dropped) {
     double sum = 0, weights = 0;
     for (size_t i = 0; i < all->count; i++)
         if (!(dropped >> i & 1)) sum += all->weight[i] * all->percent[i], weights += all->weight[i];
@@ -26,8 +26,8 @@ static double mean_without(const marks *all, uint32_t dropped) {
 }
 
 /* The `most` labs that pull hardest below that mean. */
-static uint32_t heaviest_below(const marks *all, double mean, int most) {
-    uint32_t dropped = 0;
+static uint64_t heaviest_below(const marks *all, double mean, int most) {
+    uint64_t dropped = 0;
     for (; most > 0; most--) {
         size_t worst = 0;
         double least = INFINITY;
@@ -35,17 +35,17 @@ static uint32_t heaviest_below(const marks *all, double mean, int most) {
             double pull = all->weight[i] * (all->percent[i] - mean);
             if (all->weight[i] > 0 && !(dropped >> i & 1) && pull < least) worst = i, least = pull;
         }
-        dropped |= 1U << worst;
+        dropped |= UINT64_C(1) << worst;
     }
     return dropped;
 }
 
 /* With unequal weights, the lowest percent is not always the one that costs most. Choosing again
  * against the new mean until it stops rising finds the best set (Dinkelbach's method). */
-static uint32_t best_to_drop(const marks *all, int most) {
-    uint32_t dropped = heaviest_below(all, mean_without(all, 0), most);
+static uint64_t best_to_drop(const marks *all, int most) {
+    uint64_t dropped = heaviest_below(all, mean_without(all, 0), most);
     for (;;) {
-        uint32_t next = heaviest_below(all, mean_without(all, dropped), most);
+        uint64_t next = heaviest_below(all, mean_without(all, dropped), most);
         if (!(mean_without(all, next) > mean_without(all, dropped))) return dropped;
         dropped = next;
     }

@@ -124,8 +124,7 @@ cudaError_t time_solve(const solution_call &call) {
     must(cudaDeviceSynchronize());
     say(WORKER_READY);
     await_order();
-    bool measures = order == WORKER_MEASURE && cuemu_begin_measuring;
-    if (measures) cuemu_begin_measuring();
+    if (order == WORKER_MEASURE && cuemu_begin_measuring) cuemu_begin_measuring();
     must(cudaEventRecord(start));
     auto status = (cudaError_t)solution_adapter(&call);
     cudaError_t waited = cudaDeviceSynchronize(), unread = cudaGetLastError();
@@ -136,41 +135,54 @@ cudaError_t time_solve(const solution_call &call) {
         report.ms = ms;
     owes_a_report = false;
     say(WORKER_READY);
-    if (measures)
-        cuemu_end_measuring(&call.d_out, 1, call.shape.out_bytes,
-                            call.shape.in_bytes[0] + call.shape.in_bytes[1], report.measures);
     cudaEventDestroy(start);
     cudaEventDestroy(stop);
     return status;
 }
 
-void serve(const solution_shape &shape) {
-    const uint64_t *bytes = shape.in_bytes;
+void serve(solution_shape shape) {
     /* The checker calls an allocation by the name that cudaMalloc was given. */
-    void *first_input = nullptr, *second_input = nullptr, *result = nullptr;
-    if (bytes[0]) must(cudaMalloc(&first_input, bytes[0]));
-    if (bytes[1]) must(cudaMalloc(&second_input, bytes[1]));
-    must(cudaMalloc(&result, shape.out_bytes));
-    uint64_t first_hash = receive_array(first_input, bytes[0]);
-    uint64_t second_hash = receive_array(second_input, bytes[1]);
-    /* A GPU slows its clock while it waits for the next problem. Repeating this wakes it. */
-    for (int pass = 0; pass < (cuemu_watch_launches ? 1 : WARMING_PASSES); pass++)
-        must(cudaMemset(result, 0xFF, shape.out_bytes));
+    auto allocate = [](uint64_t bytes, bool is_input) {
+        void *input = nullptr, *result = nullptr;
+        if (bytes) must(is_input ? cudaMalloc(&input, bytes) : cudaMalloc(&result, bytes));
+        return is_input ? input : result;
+    };
+    solution_call call = {};
+    call.shape = shape;
+    void *d_inputs[SOLUTION_INPUTS], *d_outputs[SOLUTION_OUTPUTS];
+    uint64_t hashes[SOLUTION_INPUTS];
+    for (int i = 0; i < SOLUTION_INPUTS; i++) {
+        call.d_in[i] = d_inputs[i] = allocate(shape.in_bytes[i], true);
+        hashes[i] = receive_array(d_inputs[i], shape.in_bytes[i]);
+    }
+    int outputs = 0;
+    for (uint64_t bytes;
+         outputs < SOLUTION_OUTPUTS && (bytes = *solution_out_bytes(&shape, outputs)); outputs++) {
+        (outputs ? call.d_more_out[outputs - 1] : call.d_out) = d_outputs[outputs] =
+            allocate(bytes, false);
+        /* A GPU slows its clock while it waits for the next problem. Repeating this wakes it. */
+        for (int pass = 0; pass < (cuemu_watch_launches ? 1 : WARMING_PASSES); pass++)
+            must(cudaMemset(d_outputs[outputs], 0xFF, bytes));
+    }
 
-    cudaError_t status = time_solve({shape, result, {first_input, second_input}});
+    cudaError_t status = time_solve(call);
+    if (order == WORKER_MEASURE && cuemu_end_measuring)
+        cuemu_end_measuring(d_outputs, outputs, solution_out_total(&shape),
+                            solution_in_total(&shape), report.measures);
     bool has_output = status == cudaSuccess && order != WORKER_ONLY_LAUNCH;
     report.status = status;
-    if (has_output) {
-        report.changed_inputs = read_array(first_input, bytes[0], false) != first_hash ||
-                                read_array(second_input, bytes[1], false) != second_hash;
-        read_array(result, 1, false);
-    }
+    for (int i = 0; i < SOLUTION_INPUTS && has_output; i++)
+        report.changed_inputs |= read_array(d_inputs[i], shape.in_bytes[i], false) != hashes[i];
+    for (int i = 0; i < outputs && has_output; i++) read_array(d_outputs[i], 1, false);
     if (status != cudaSuccess)
         snprintf(report.error, sizeof report.error, "%s (%d, %s)", cudaGetErrorString(status),
                  (int)status, cudaGetErrorName(status));
     send_report();
-    if (has_output) read_array(result, shape.out_bytes, true);
-    cudaFree(first_input), cudaFree(second_input), cudaFree(result);
+    for (int i = 0; i < outputs; i++) {
+        if (has_output) read_array(d_outputs[i], *solution_out_bytes(&shape, i), true);
+        cudaFree(d_outputs[i]);
+    }
+    for (void *d_input : d_inputs) cudaFree(d_input);
     cudaGetLastError(); /* of an array that was lost */
 }
 

@@ -5,7 +5,7 @@ static int starter_scores(float *d_scores, const float *d_points, int points, in
     size_t bytes = (size_t)configs * sizeof(float);
     solution_shape shape = {
         .out_bytes = bytes, .in_bytes = {2 * (size_t)points * bytes}, .whole = {points, configs}};
-    return solution_run(&(solution_call){shape, d_scores, {d_points}});
+    return solution_run(&(solution_call){shape, d_scores, .d_in = {d_points}});
 }
 
 static const packing_rung textbook = {climb_with_copies, textbook_scores, MOST_TABLE_POINTS, 8},

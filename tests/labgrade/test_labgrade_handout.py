@@ -63,6 +63,14 @@ def test_handouts_stand_alone(kit):
         make(kit, "check", f"FILE=../{lab}/answer.npy")
 
 
+def test_a_handout_of_an_exercise_stands_alone(kit):
+    labgrade("new", "smooth")
+    labgrade("handout", "./smooth", "--variant=2", "--output", "my lab")
+    shutil.move("smooth/solution.cu", "my lab/solution.cu")
+    shutil.rmtree("smooth")
+    assert make(kit, "BACKEND=emu").endswith("PASSED\n")
+
+
 def test_a_handout_holds_its_task_and_no_solution():
     labgrade("handout", LAB, "--variant=7", "--output=out")
     sheet = Path("out/README.md").read_text()
@@ -138,7 +146,7 @@ def test_the_autograder_runs_in_gradescope_s_layout(kit):
         assert found["score"] == 100 and "this is a test" in found["output"]
 
 
-def test_a_solved_starter_is_not_handed_out_in_silence():
+def test_a_solved_starter_is_not_handed_out():
     for lab in GRADED:
         harness.need_blank_starter(lab)
     assert labgrade("handout", LAB, "--output=blank").stderr == ""
@@ -149,4 +157,5 @@ def test_a_solved_starter_is_not_handed_out_in_silence():
         Path("libexec", program.name).symlink_to(program)
     shutil.copy(classroom.SOLUTIONS / "lab6_life.cu", "libexec/labgrade")
     done = harness.execute(["bin/labgrade", "handout", LAB, "--output=solved"])
-    assert done.returncode == 0 and done.stderr.count("lab6_life/starter.cu has been edited") == 1
+    assert done.returncode == 2 and "lab6_life/starter.cu has been edited" in done.stderr
+    assert not Path("solved").exists()
