@@ -9,7 +9,7 @@ EMULATOR := $(CUEMU) $(KIT_HEADERS) $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNT
 
 $(CUEMU): $(call objects,c,$(wildcard cuemu/driver/*.c cuemu/rewrite/*.c support/*.c common/system/*.c) common/basics/clock.c)
 	$(call step,link,$@)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -o $@
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -lstdc++ -o $@
 
 $(KIT)/include/%: cuemu/include/%
 	@mkdir -p $(@D) && cp -f $< $@

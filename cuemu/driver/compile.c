@@ -6,11 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../rewrite/rewrite.h"
 #include "../rewrite/unsupported.h"
 #include "arena.h"
+#include "diagnostics.h"
+#include "spaces.h"
 #include "temp_dir.h"
 #include "text.h"
+#include "translate.h"
 #include "whole_file.h"
 
 /* The Makefile names the compiler that the runtime was built with. */
@@ -46,7 +48,7 @@ static _Noreturn void explain_failure(const char *log) {
     const char *header = strstr(log, "fatal error: ");
     if (header) header += strlen("fatal error: ");
     const char *library = header ? unsupported_header(header, strcspn(header, ":\n")) : NULL;
-    if (library) die(EXIT_BAD_INPUT, "cuemu does not support %s.", library);
+    if (library) die(unsupported_status(), "cuemu does not support %s.", library);
     for (const char *name = log; (name = strstr(name, "error: '")); name++) {
         name += strlen("error: '");
         int length = (int)strspn(name, NAME_CHARACTERS);
@@ -66,6 +68,7 @@ static void run_compiler(const cuemu_options *options, word_list *command) {
     const char *log;
     bool succeeded = run_tool(command, &log);
     free(command->words);
+    show_diagnostics(log);
     if (!succeeded) explain_failure(log);
 }
 
@@ -82,6 +85,7 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     words_add_all(&command,
                   WORDS("-O1", "-fpeel-loops", "-fno-strict-aliasing", "-fstack-clash-protection",
                         "-Wno-unknown-pragmas", "-fmax-errors=10"));
+    words_add(&command, "-fno-show-column"); /* rewriting keeps lines, but not columns */
     if (!is_c) words_add(&command, "-std=c++17");
     for (size_t i = 0; i < options->compiler_flags.count; i++) {
         const char *flag = options->compiler_flags.words[i];
@@ -129,66 +133,126 @@ static void add_macros(const cuemu_options *options, word_list *command, int num
     free(text);
 }
 
-static void check_source_text(const cuemu_options *options, const char *source) {
+static void check_encoding(const char *source) {
     size_t size;
     char *text = read_whole(source, &size);
     if (size >= 2 && memchr(text, 0, size))
         die(EXIT_BAD_INPUT, "%s is UTF-16 or binary. Save it as UTF-8 text.", source);
-    if (!options->compile_only && strstr(text, "__CUDA_ARCH__"))
-        notice("%s tests __CUDA_ARCH__, which is not defined here: the host's branch runs in "
-               "kernels too.",
-               source);
     free(text);
 }
 
-static rewrite_result rewrite_file(const char *path, bool checked) {
-    size_t size;
-    char *cuda = read_whole(path, &size), *plain;
-    FILE *out = text_open(&plain, &size);
-    rewrite_result result;
-    bool ok = rewrite_cuda(cuda, checked, out, &result);
-    text_close(out);
-    if (!ok) {
-        fprintf(stderr, "%s\n", result.message);
-        die(EXIT_BAD_INPUT, "the program does not compile.");
-    }
-    write_whole(path, plain, size);
-    free(cuda);
-    free(plain);
-    return result;
+typedef enum { PLAIN_C, PLAIN_CPP, CUDA } language;
+
+static language language_of(const cuemu_options *options, const char *source) {
+    bool is_cpp = has_extension(source, ".cpp") || has_extension(source, ".cc") ||
+                  has_extension(source, ".cxx");
+    return options->all_is_cuda          ? CUDA
+           : has_extension(source, ".c") ? PLAIN_C
+           : is_cpp                      ? PLAIN_CPP
+                                         : CUDA;
 }
 
-const char *compile_source(const cuemu_options *options, int number) {
-    const char *source = options->sources.words[number];
-    if (has_extension(source, ".o") || has_extension(source, ".a") || has_extension(source, ".so"))
-        return source;
-    const char *expanded = temp_path(".ii", number), *object = temp_path(".o", number);
-    bool is_c = has_extension(source, ".c");
-    check_source_text(options, source);
-
-    word_list command = begin_compiling(options, is_c);
+/* A command that reads the source itself, with its headers and macros. */
+static word_list begin_reading(const cuemu_options *options, language kind, int number) {
+    word_list command = begin_compiling(options, kind == PLAIN_C);
     words_add_all(&command, WORDS("-D__CUEMU__", "-isystem", kit_file("include")));
     if (is_checked(options))
         words_add_all(&command, WORDS("-include", kit_file("include/cuemu/redirect.h")));
-    if (is_c && is_checked(options)) add_checks(&command);
-    /* Any C++ file may hold kernels, as under nvcc -x cu. */
-    if (!is_c)
+    if (kind == CUDA)
         words_add_all(&command,
                       WORDS("-D__CUDACC__", "-include", kit_file("include/cuda_runtime.h")));
     add_macros(options, &command, number);
     words_add_all(&command, options->preprocessor.words);
-    words_add_all(&command, is_c ? WORDS("-c", "-x", "c", source, "-o", object)
-                                 : WORDS("-E", "-x", "c++", source, "-o", expanded));
-    run_compiler(options, &command);
-    if (is_c) return object;
+    words_add_all(&command,
+                  WORDS("-x", kind == PLAIN_C ? "c" : "c++", options->sources.words[number]));
+    return command;
+}
 
+static const char *preprocess(const cuemu_options *options, int number, bool for_device) {
+    const char *path = temp_path(".ii", number);
+    word_list command = begin_reading(options, CUDA, number);
+    words_add_all(&command,
+                  for_device ? WORDS("-D__CUDA_ARCH__=800") : options->dependencies.words);
+    words_add_all(&command, WORDS("-E", "-o", path));
+    run_compiler(options, &command);
+    size_t size;
+    return arena_keep(read_whole(path, &size));
+}
+
+static void require_accepted(const translation *made) {
+    show_diagnostics(made->messages);
+    if (!made->is_accepted)
+        die(made->found.is_unsupported ? unsupported_status() : EXIT_BAD_INPUT,
+            "the program does not compile.");
+}
+
+/* Leaves the C++ at `path`. Like nvcc, it reads a file twice, and both readings must be sound. */
+static translation translate_source(const cuemu_options *options, int number, const char *path) {
+    const char *host = preprocess(options, number, false);
+    const char *device = tests_the_architecture(host) ? preprocess(options, number, true) : NULL;
+    translation alone = translate(options, host, NULL, path);
+    if (!device) return alone;
+    const char *joined_path = temp_path("-joined.ii", number);
+    translation joined = translate(options, host, device, joined_path);
+    if (joined.found.is_unsupported && alone.is_accepted) {
+        if (!options->compile_only)
+            notice("%s uses what cuemu lacks where __CUDA_ARCH__ is defined, so its kernels take "
+                   "the other branch.",
+                   options->sources.words[number]);
+        free_names(&joined.names);
+        return alone;
+    }
+    if (alone.is_accepted) {
+        word_list command = begin_compiling(options, false);
+        words_add_all(&command, WORDS("-fsyntax-only", "-w", path));
+        run_compiler(options, &command);
+    }
+    if (rename(joined_path, path) != 0)
+        die(EXIT_CANNOT, "cannot rename %s: %s.", joined_path, strerror(errno));
+    free_names(&alone.names);
+    return joined;
+}
+
+static void compile_cuda(const cuemu_options *options, int number, const char *object) {
+    const char *path = temp_path(".ii", number), *dump = temp_path(".dump", number);
+    translation made = translate_source(options, number, path);
+    require_accepted(&made);
+
+    word_list command = begin_compiling(options, false);
     /* Volatile code counts on a warp's lanes moving in step, which takes a hook at each access. */
-    rewrite_result found = rewrite_file(expanded, is_checked(options));
-    command = begin_compiling(options, false);
     if (is_checked(options)) add_checks(&command);
-    else if (found.uses_volatile) words_add_all(&command, WORDS(HOOKS));
-    if (found.may_misalign) words_add(&command, "-fsanitize=alignment");
-    words_add_all(&command, WORDS("-c", expanded, "-o", object));
+    else if (made.found.uses_volatile) words_add_all(&command, WORDS(HOOKS));
+    if (made.found.may_misalign) words_add(&command, "-fsanitize=alignment");
+    write_whole(dump, "", 0); /* gcc makes none for a file without functions */
+    if (!strstr(command.words[0], "clang")) words_add(&command, textf(DUMP_FLAG "%s", dump));
+    words_add_all(&command, WORDS("-c", path, "-o", object));
+    run_compiler(options, &command);
+
+    char *said;
+    size_t size;
+    FILE *messages = text_open(&said, &size);
+    compiled_file file = read_uses(dump);
+    made.is_accepted = check_spaces(&file, &made.names, options->dialect, messages);
+    text_close(messages);
+    made.messages = arena_keep(said);
+    free_names(&made.names);
+    require_accepted(&made);
+}
+
+const char *compile_source(const cuemu_options *options, int number) {
+    const char *source = options->sources.words[number], *object = temp_path(".o", number);
+    if (has_extension(source, ".o") || has_extension(source, ".a") || has_extension(source, ".so"))
+        return source;
+    check_encoding(source);
+    language kind = language_of(options, source);
+    if (kind == CUDA) {
+        compile_cuda(options, number, object);
+        return object;
+    }
+    word_list command = begin_reading(options, kind, number);
+    if (is_checked(options)) add_checks(&command);
+    words_add_all(&command, options->dependencies.words);
+    words_add_all(&command, WORDS("-c", "-o", object));
     run_compiler(options, &command);
     return object;
 }

@@ -37,16 +37,17 @@ static const char help[] =
 /* They concern only NVIDIA's compiler or the GPU. */
 static const char ignored_switches[] =
     " -g -G -lineinfo --generate-line-info --debug --device-debug -m64 -use_fast_math "
-    "--use_fast_math -dlink --expt-relaxed-constexpr -expt-relaxed-constexpr "
-    "--expt-extended-lambda -expt-extended-lambda --extended-lambda -extended-lambda "
-    "-Wno-deprecated-gpu-targets --resource-usage -res-usage -allow-unsupported-compiler "
-    "--allow-unsupported-compiler -forward-unknown-to-host-compiler -lcudart -lcudart_static "
-    "-lcudadevrt -lcuda ";
+    "--use_fast_math -dlink -Wno-deprecated-gpu-targets --resource-usage -res-usage "
+    "-allow-unsupported-compiler --allow-unsupported-compiler -forward-unknown-to-host-compiler "
+    "-lcudart -lcudart_static -lcudadevrt -lcuda ";
+static const char lambda_switches[] =
+    " --expt-extended-lambda -expt-extended-lambda --extended-lambda -extended-lambda ";
+static const char constexpr_switches[] = " --expt-relaxed-constexpr -expt-relaxed-constexpr ";
 static const char ignored_with_value[] =
     " -arch --gpu-architecture -code --gpu-code -gencode --generate-code -Xptxas --ptxas-options "
     "-maxrregcount --maxrregcount -rdc --relocatable-device-code -fmad --fmad -ftz --ftz "
     "-prec-div --prec-div -prec-sqrt --prec-sqrt -cudart --cudart --default-stream "
-    "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads -x --x ";
+    "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads ";
 
 /* Each of `names` has a space before and after it. */
 static bool is_in(const char *names, const char *word, size_t length) {
@@ -122,7 +123,9 @@ static bool read_switch(cuemu_options *options, const char *word) {
                  : is_in(" -c --compile -dc --device-c ", word, length) ? &options->compile_only
                  : is_in(" --run -run ", word, length)                  ? &options->run
                  : is_in(" -v --verbose ", word, length)                ? &options->verbose
-                                                                        : NULL;
+                 : is_in(lambda_switches, word, length)    ? &options->dialect.extended_lambdas
+                 : is_in(constexpr_switches, word, length) ? &options->dialect.relaxed_constexpr
+                                                           : NULL;
     if (flag) *flag = true;
     return flag || is_in(ignored_switches, word, length);
 }
@@ -131,6 +134,7 @@ static bool read_valued(cuemu_options *options, char ***at) {
     const char *value;
     if (value_of(at, ignored_with_value)) return true;
     if ((value = value_of(at, " --timeout "))) options->timeout = read_timeout(value);
+    else if ((value = value_of(at, " -x --x "))) options->all_is_cuda = strcmp(value, "cu") == 0;
     else if ((value = value_of(at, " -ccbin --compiler-bindir "))) options->compiler = value;
     else if ((value = value_of(at, " -std --std ")))
         add_each(&options->compiler_flags, "-std=", value, "");
@@ -144,8 +148,8 @@ static bool read_valued(cuemu_options *options, char ***at) {
         words_add_all(&options->preprocessor, WORDS("-include", value));
     else if ((value = value_of(at, " -isystem --system-include ")))
         add_each(&options->preprocessor, "-isystem", value, "");
-    else if ((value = value_of(at, " -MF "))) add_each(&options->preprocessor, "-MF", value, "");
-    else if ((value = value_of(at, " -MT "))) add_each(&options->preprocessor, "-MT", value, "");
+    else if ((value = value_of(at, " -MF "))) add_each(&options->dependencies, "-MF", value, "");
+    else if ((value = value_of(at, " -MT "))) add_each(&options->dependencies, "-MT", value, "");
     else if ((value = letter_value(at, " -o --output-file "))) options->output = value;
     else if ((value = letter_value(at, " -I --include-path ")))
         add_each(&options->preprocessor, "-I", value, "");
@@ -155,7 +159,7 @@ static bool read_valued(cuemu_options *options, char ***at) {
         add_each(&options->linker, "-L", value, "");
     else if ((value = letter_value(at, " -l --library "))) {
         const char *library = unsupported_header(value, strlen(value));
-        if (library) die(EXIT_BAD_INPUT, "cuemu does not support %s.", library);
+        if (library) die(unsupported_status(), "cuemu does not support %s.", library);
         add_each(&options->linker, "-l", value, ",");
     }
     return value != NULL;
@@ -164,7 +168,7 @@ static bool read_valued(cuemu_options *options, char ***at) {
 static void read_flag(cuemu_options *options, char ***at) {
     const char *word = **at;
     if (read_switch(options, word) || read_valued(options, at)) return;
-    if (is_in(" -MMD -MD -MP ", word, strlen(word))) words_add(&options->preprocessor, word);
+    if (is_in(" -MMD -MD -MP ", word, strlen(word))) words_add(&options->dependencies, word);
     else if (strchr("OWf", word[1] ? word[1] : '?') || is_in(" -w -pthread ", word, strlen(word)))
         words_add(&options->compiler_flags, word);
     else
@@ -199,4 +203,10 @@ cuemu_options read_options(int argc, char **argv) {
     if (options.compile_only && options.output && options.sources.count > 1)
         die(EXIT_BAD_INPUT, "-c with -o takes one source.");
     return options;
+}
+
+int unsupported_status(void) {
+    const char *asked = getenv("CUEMU_UNSUPPORTED_EXIT");
+    long status = asked ? strtol(asked, NULL, 10) : 0;
+    return status > 0 && status < 126 ? (int)status : EXIT_BAD_INPUT;
 }

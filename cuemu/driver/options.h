@@ -3,18 +3,25 @@
 
 #include <stdbool.h>
 
+#include "../rewrite/rules.h"
 #include "words.h"
 
 typedef struct {
     bool sanitize, profile, json, compile_only, run, verbose;
+    bool all_is_cuda; /* -x cu */
+    dialect dialect;
     double timeout; /* 0 for none */
     const char *output, *compiler;
     word_list sources, macros; /* a macro is NAME or NAME=VALUE */
-    word_list preprocessor, compiler_flags, linker, arguments;
+    word_list preprocessor, dependencies, compiler_flags, linker, arguments;
 } cuemu_options;
 
 /* Answers --help and --version by itself, and dies on a bad flag or a missing file. */
 cuemu_options read_options(int argc, char **argv);
+
+/* The exit code for a part of CUDA that the emulator lacks. A grader sets its own, to tell that
+ * from a mistake. */
+int unsupported_status(void);
 
 static inline bool is_checked(const cuemu_options *options) {
     return options->sanitize || options->profile;

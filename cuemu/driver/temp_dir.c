@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "arena.h"
-
 #include "whole_file.h"
 
 static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
@@ -90,6 +89,5 @@ bool run_tool(const word_list *command, const char **log) {
     if (ending) exit(EXIT_CANNOT);
     size_t size;
     *log = arena_keep(read_whole(path, &size));
-    fwrite(*log, 1, size, stderr);
     return status == 0;
 }

@@ -11,5 +11,5 @@ void temp_close(void);
 /* The path of a file in it. */
 const char *temp_path(const char *extension, int number);
 
-/* True if the tool succeeds. What it prints to stderr is passed on, and is also in *log. */
+/* True if the tool succeeds. What it prints to stderr is in *log. */
 bool run_tool(const word_list *command, const char **log);

@@ -1,10 +1,10 @@
 /* What a program sees in place of NVIDIA's header when it is built for the emulator.
  * docs/emulator.md lists what is modelled. */
 #pragma once
+#pragma GCC system_header /* and so are all that it includes, which the rewriter leaves alone */
 
 #define CUDART_CB
 
-#define __host__
 #define __grid_constant__
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
@@ -13,10 +13,11 @@
 #include "cuemu/memory.h"
 #include "cuemu/vectors.h"
 
-#ifdef __cplusplus
+#ifdef __CUDACC__
 
 /* The rewriter acts on these, and on __shared__ and __launch_bounds__. A kernel is known by its
  * address, so the compiler may not inline, clone or merge it. */
+#define __host__ __cuemu_host__
 #define __device__ __cuemu_device__
 #define __constant__ __cuemu_constant__
 #define __managed__ __cuemu_managed__
@@ -35,7 +36,8 @@
 
 #else
 
-/* A C file holds no device code, but may share a header that declares some. */
+/* A .c or .cpp file holds no device code, but may share a header that declares some. */
+#define __host__
 #define __device__
 #define __constant__
 #define __managed__

@@ -79,6 +79,11 @@ size_t refuse(rewriter *r, const char *format, ...) {
     return NONE;
 }
 
+size_t refuse_feature(rewriter *r, const char *feature) {
+    r->is_unsupported = true;
+    return refuse(r, "cuemu does not support %s", feature);
+}
+
 bool is_any(const rewriter *r, size_t i, const char *words) {
     for (size_t length; i < r->count && (length = strcspn(words, " "));
          words += length + (words[length] != 0))

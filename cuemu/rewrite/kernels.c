@@ -1,6 +1,7 @@
 /* A kernel's body becomes a lambda that the runtime calls for each thread:
  *
- *     void k(int n) { run(..., [=]() mutable { [&](Own<decltype(n)> n) { BODY }(n); }); }
+ *     void k(int n) { run(..., [=, held = Held<int>(n)]() mutable { [&](Own<int> n) { BODY }(held);
+ * }); }
  *
  * The inner lambda makes the parameters plain locals again, which the checker need not watch. */
 #include "rewriter.h"
@@ -23,8 +24,7 @@ static size_t parameter_name(const rewriter *r, size_t first, size_t end) {
 }
 
 /* Prints `format` for each named parameter, with the name in place of each @. */
-static void for_each_parameter(const rewriter *r, const char *format, const char *separator,
-                               bool only_references) {
+static void for_each_parameter(const rewriter *r, const char *format, const char *separator) {
     size_t close = partner(r, r->parameters), printed = 0;
     if (!is(r, r->parameters, "(") || close == NONE) return;
     for (size_t first = r->parameters + 1, i = first; i <= close; i++) {
@@ -35,8 +35,7 @@ static void for_each_parameter(const rewriter *r, const char *format, const char
         if (i < close && !is(r, i, ",")) continue;
         size_t name = parameter_name(r, first, i);
         first = i + 1;
-        if (name == NONE || (only_references && !is(r, name - 1, "&") && !is(r, name - 2, "&")))
-            continue;
+        if (name == NONE) continue;
         if (printed++) fputs(separator, r->out);
         for (const char *c = format; *c; c++) {
             if (*c == '@') put(r, name);
@@ -47,15 +46,15 @@ static void for_each_parameter(const rewriter *r, const char *format, const char
 
 void open_kernel(rewriter *r, size_t brace) {
     keep_until(r, brace + 1);
-    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "", false);
+    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "");
     fputs(" ::cuemu::run(__func__, ::cuemu::launch_bounds", r->out);
     if (r->bounds == NONE) fputs("()", r->out);
     else repeat(r, r->bounds, partner(r, r->bounds) + 1);
     fputs(", [=", r->out);
-    for_each_parameter(r, ", &@", "", true);
+    for_each_parameter(r, ", cuemu_held_@ = ::cuemu::Held<decltype(@)>(@)", "");
     fputs("]() mutable { [&](", r->out);
-    for_each_parameter(r, "[[maybe_unused]] ::cuemu::Own<decltype(@)> @", ", ", false);
-    fputs(") { ::cuemu::at_run_time();", r->out);
+    for_each_parameter(r, "[[maybe_unused]] ::cuemu::Own<decltype(@)> @", ", ");
+    fputs(") -> void { ::cuemu::at_run_time();", r->out);
     r->kernel_depth = r->code_depth;
     r->bounds = NONE;
 }
@@ -63,7 +62,7 @@ void open_kernel(rewriter *r, size_t brace) {
 void close_kernel(rewriter *r, size_t brace) {
     cut(r, brace, brace + 1);
     fputs(r->checked ? "::cuemu::reached_end(); }(" : "}(", r->out);
-    for_each_parameter(r, "@", ", ", false);
+    for_each_parameter(r, "cuemu_held_@", ", ");
     fputs("); }); }", r->out);
     r->kernel_depth = 0;
 }

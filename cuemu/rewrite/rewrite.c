@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "rewriter.h"
+#include "text.h"
 #include "unsupported.h"
 
 static bool opens_namespace(const rewriter *r, size_t brace) {
@@ -48,7 +49,7 @@ static void replace(rewriter *r, size_t i, const char *text) {
 static size_t rewrite_device_word(rewriter *r, size_t i) {
     bool is_call = is(r, i + 1, "(") && !is(r, i - 1, ".") && !is(r, i - 1, "->");
     if (is_any(r, i, "asm __asm __asm__") && !r->tokens[i].is_system)
-        return refuse(r, "cuemu does not support inline PTX");
+        return refuse_feature(r, "inline PTX");
     if (is(r, i, "static") && !is_any(r, i + 1, "const constexpr")) return rewrite_variable(r, i);
     if (r->kernel_depth && is_any(r, i, "__func__ __FUNCTION__"))
         replace(r, i, " ::cuemu::kernel_name()");
@@ -69,8 +70,13 @@ static size_t rewrite_word(rewriter *r, size_t i) {
     const char *feature =
         word->is_system ? NULL : unsupported_word(word->text, word->length, is(r, i + 1, "<"));
     if (feature)
-        return refuse(r, "cuemu does not support %s, such as %.*s", feature, (int)word->length,
-                      word->text);
+        return refuse_feature(
+            r, format_short("%s, such as %.*s", feature, (int)word->length, word->text).text);
+    if (is(r, i, HOST_BRANCH)) r->device_depth = 0; /* it runs to the function's end */
+    if (is_any(r, i, "__cuemu_host__ " DEVICE_BRANCH " " HOST_BRANCH)) {
+        cut(r, i, i + 1);
+        return i;
+    }
     r->uses_volatile |= !word->is_system && is(r, i, "volatile");
     r->may_misalign |= !word->is_system && may_misalign(r, i);
     r->in_constexpr |= !r->device_depth && is(r, i, "constexpr");
@@ -116,41 +122,24 @@ static size_t rewrite_at(rewriter *r, size_t i) {
     return i;
 }
 
-/* A line marker has its quotes and backslashes escaped. */
-static void blame(const token *at, const char *cause, rewrite_result *result) {
-    char file[512];
-    size_t length = 0;
-    for (int i = 0; i < at->file_length && length + 1 < sizeof file; i++)
-        file[length++] = at->file[i += at->file[i] == '\\'];
-    snprintf(result->message, sizeof result->message, "%.*s:%ld: error: %s", (int)length, file,
-             at->line, cause);
-}
-
-bool rewrite_cuda(const char *source, bool checked, FILE *out, rewrite_result *result) {
-    token_list list;
-    *result = (rewrite_result){.message = "error: out of memory"};
-    if (!tokenize(source, &list)) {
-        free(list.items);
-        return false;
-    }
+bool rewrite_cuda(const char *source, bool checked, FILE *out, FILE *messages,
+                  rewrite_result *result) {
+    token_list list = tokenize(source);
     rewriter r = {.tokens = list.items,
                   .count = list.count,
                   .out = out,
                   .written = source,
                   .checked = checked,
                   .bounds = NONE};
-    if (list.refused_library) {
-        refuse(&r, "cuemu does not support %s", list.refused_library);
-        blame(&list.refused_at, r.failure, result);
-    }
+    const token *at = &list.refused_at;
+    if (list.refused_library) refuse_feature(&r, list.refused_library);
     for (size_t i = 0; i < r.count && !*r.failure; i++) {
-        const token *at = &r.tokens[i];
+        at = &r.tokens[i];
         i = rewrite_at(&r, i);
-        if (*r.failure) blame(at, r.failure, result);
     }
+    if (*r.failure) put_message(messages, at, "error", "%s", r.failure);
     fputs(r.written, out);
     free(list.items);
-    result->uses_volatile = r.uses_volatile;
-    result->may_misalign = r.may_misalign;
+    *result = (rewrite_result){r.is_unsupported, r.uses_volatile, r.may_misalign};
     return !*r.failure;
 }

@@ -7,10 +7,12 @@
 #include <stdio.h>
 
 typedef struct {
-    char message[1024]; /* on failure, "file:line: error: cause" */
-    bool uses_volatile; /* outside the system's headers */
-    bool may_misalign;  /* it casts pointers in device code, or has pointers to vectors */
+    bool is_unsupported; /* it failed on a part of CUDA that the emulator lacks */
+    bool uses_volatile;  /* outside the system's headers */
+    bool may_misalign;   /* it casts pointers in device code, or has pointers to vectors */
 } rewrite_result;
 
-/* `checked` adds the calls that the checker and the profile need. */
-bool rewrite_cuda(const char *source, bool checked, FILE *out, rewrite_result *result);
+/* `checked` adds the calls that the checker and the profile need. False if `messages` has got an
+ * error. */
+bool rewrite_cuda(const char *source, bool checked, FILE *out, FILE *messages,
+                  rewrite_result *result);

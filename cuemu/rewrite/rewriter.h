@@ -10,6 +10,10 @@
 /* What cuda_runtime.h makes of __device__, __constant__ and __managed__. */
 #define SPACE_MARKERS "__cuemu_device__ __cuemu_constant__ __cuemu_managed__"
 
+/* What merge.c puts before the two bodies of a __host__ __device__ function. */
+#define DEVICE_BRANCH "__cuemu_device_branch__"
+#define HOST_BRANCH "__cuemu_host_branch__"
+
 /* Text to put beside a token that is still to come. */
 typedef struct {
     size_t token;
@@ -35,6 +39,7 @@ typedef struct {
     probe probes[MOST_PROBES];         /* a stack, with the next on top */
     int probe_count;
     char failure[256];
+    bool is_unsupported; /* the failure is the emulator's, and nvcc would accept the code */
 } rewriter;
 
 /* cursor.c. Any index may be asked about, NONE too. */
@@ -62,8 +67,9 @@ void put(const rewriter *r, size_t i);
 /* Writes tokens again, on one line. Those that touched still touch, so ">>" stays a shift. */
 void repeat(const rewriter *r, size_t first, size_t end);
 
-/* Returns NONE. */
+/* Both return NONE. */
 __attribute__((format(printf, 2, 3))) size_t refuse(rewriter *r, const char *format, ...);
+size_t refuse_feature(rewriter *r, const char *feature);
 
 /* Below, each size_t returned is the last token dealt with, or NONE on an error. */
 
@@ -90,5 +96,6 @@ void put_unset(const rewriter *r, size_t name);
 size_t watch_unset_local(rewriter *r, size_t name);
 
 /* variables.c */
+bool declares_function(const rewriter *r, size_t marker); /* or a lambda */
 size_t rewrite_shared(rewriter *r, size_t keyword);
 size_t rewrite_variable(rewriter *r, size_t marker);

@@ -1,9 +1,11 @@
 #include "tokens.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "host.h"
 #include "unsupported.h"
 
 static bool in_name(char c) {
@@ -53,19 +55,8 @@ static void read_line_marker(const char *at, token *place) {
     place->is_system = memchr(flags, '3', strcspn(flags, "\n")) != NULL;
 }
 
-static bool append(token_list *tokens, size_t *capacity, token item) {
-    if (tokens->count == *capacity) {
-        *capacity = *capacity ? 2 * *capacity : 4096;
-        token *grown = realloc(tokens->items, *capacity * sizeof *grown);
-        if (!grown) return false;
-        tokens->items = grown;
-    }
-    tokens->items[tokens->count++] = item;
-    return true;
-}
-
-bool tokenize(const char *source, token_list *tokens) {
-    *tokens = (token_list){0};
+token_list tokenize(const char *source) {
+    token_list tokens = {0};
     size_t capacity = 0;
     token place = {.file = "input", .file_length = 5, .line = 1};
     for (const char *at = source, *end; *at; at = end) {
@@ -74,9 +65,9 @@ bool tokenize(const char *source, token_list *tokens) {
         } else if (*at == '#' || strncmp(at, "//", 2) == 0) {
             token before = place;
             if (*at == '#') read_line_marker(at, &place);
-            if (place.is_system && !before.is_system && !tokens->refused_library) {
-                tokens->refused_library = unsupported_header(place.file, (size_t)place.file_length);
-                tokens->refused_at = before;
+            if (place.is_system && !before.is_system && !tokens.refused_library) {
+                tokens.refused_library = unsupported_header(place.file, (size_t)place.file_length);
+                tokens.refused_at = before;
             }
             end = at + strcspn(at, "\n");
         } else if (strncmp(at, "/*", 2) == 0) {
@@ -87,9 +78,32 @@ bool tokenize(const char *source, token_list *tokens) {
             end = after_token(at, &item.is_name);
             item.text = at;
             item.length = (size_t)(end - at);
-            if (!append(tokens, &capacity, item)) return false;
+            if (tokens.count == capacity)
+                tokens.items =
+                    host_resize(tokens.items, capacity = 2 * capacity + 4096, sizeof item);
+            tokens.items[tokens.count++] = item;
         }
         for (; at < end; at++) place.line += *at == '\n';
     }
-    return true;
+    return tokens;
+}
+
+bool is_same_word(const token *a, const token *b) {
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}
+
+void put_line_marker(FILE *out, const token *at) {
+    fprintf(out, "\n# %ld \"%.*s\"%s\n", at->line, at->file_length, at->file,
+            at->is_system ? " 3" : "");
+}
+
+void put_message(FILE *out, const token *at, const char *severity, const char *format, ...) {
+    /* A line marker has its quotes and backslashes escaped. */
+    for (int i = 0; i < at->file_length; i++) fputc(at->file[i += at->file[i] == '\\'], out);
+    fprintf(out, ":%ld: %s: ", at->line, severity);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(out, format, arguments);
+    va_end(arguments);
+    fputc('\n', out);
 }

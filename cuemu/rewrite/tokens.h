@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 typedef struct {
     const char *text; /* into the source; not terminated */
@@ -22,6 +23,14 @@ typedef struct {
     token refused_at;
 } token_list;
 
-/* Punctuation comes one character a token, except "::" and "->". Directives are skipped.
- * False when memory runs out. */
-bool tokenize(const char *source, token_list *tokens);
+/* Punctuation comes one character a token, except "::" and "->". Directives are skipped. */
+token_list tokenize(const char *source);
+
+bool is_same_word(const token *a, const token *b);
+
+/* Starts a new line, which the compiler takes for the one that `at` is on. */
+void put_line_marker(FILE *out, const token *at);
+
+/* Writes "file:line: severity: text", as the compiler would. */
+__attribute__((format(printf, 4, 5))) void
+put_message(FILE *out, const token *at, const char *severity, const char *format, ...);

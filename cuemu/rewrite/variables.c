@@ -48,10 +48,14 @@ static void define_shared(const rewriter *r, size_t id, bool dynamic) {
     const char *name = r->tokens[id].text;
     if (!dynamic)
         fprintf(r->out,
-                " static_assert(sizeof(cuemu_type%zu) <= 49152, \"a block has 48 KiB of static "
+                " static_assert(__builtin_constant_p(sizeof(cuemu_type%zu)), \"cuemu: the size of "
+                "a __shared__ array must be a constant. For one that the launch chooses, write "
+                "extern __shared__\");"
+                " static_assert(!__builtin_constant_p(sizeof(cuemu_type%zu)) || "
+                "sizeof(cuemu_type%zu) <= 49152, \"cuemu: a block has 48 KiB of static "
                 "shared memory\"); static thread_local ::cuemu::SharedVariable cuemu_shared%zu("
                 "\"%.*s\", sizeof(cuemu_type%zu), %s);",
-                id, id, length, name, id, r->code_depth ? "false" : "true");
+                id, id, id, id, length, name, id, r->code_depth ? "false" : "true");
     /* A local reference is quicker. But under nvcc the variable is static, which shows when a
      * lambda uses it or a jump passes it. */
     bool is_static = !r->code_depth || rules_out_a_reference(r, id);
@@ -73,15 +77,21 @@ static bool repeats_an_extern(const rewriter *r, const declaration *d) {
         if (is(r, i, "}") && (i = partner(r, i)) == NONE) break;
         declaration earlier;
         if (!is(r, i, "__shared__") || !read_declaration(r, i, &earlier)) continue;
-        const token *other = &r->tokens[earlier.names[0]];
-        if (other->length == name->length && memcmp(other->text, name->text, name->length) == 0)
-            return true;
+        if (is_same_word(&r->tokens[earlier.names[0]], name)) return true;
     }
     return false;
 }
 
+/* nvcc ignores a memory space on a member of a class. */
+static bool drop_from_member(rewriter *r, size_t marker) {
+    if (!r->code_depth || r->device_depth || is_in_a_block(r, marker)) return false;
+    cut(r, marker, marker + 1);
+    return true;
+}
+
 size_t rewrite_shared(rewriter *r, size_t keyword) {
     declaration d;
+    if (drop_from_member(r, keyword)) return keyword;
     if (!read_declaration(r, keyword, &d))
         return refuse(r, "cannot read this __shared__ declaration; write it as `TYPE NAME[SIZE];`");
     if (repeats_an_extern(r, &d)) {
@@ -111,8 +121,7 @@ size_t rewrite_shared(rewriter *r, size_t keyword) {
     return d.end;
 }
 
-/* Whether what follows a marker is a function or a lambda. */
-static bool is_function(const rewriter *r, size_t marker) {
+bool declares_function(const rewriter *r, size_t marker) {
     if (is_one_of(r, marker + 1, "({")) return true;
     for (size_t i = marker + 1; i < r->count && !is_one_of(r, i, "=;,{"); i++) {
         if (is(r, i, "operator")) return true;
@@ -131,13 +140,14 @@ static bool is_function(const rewriter *r, size_t marker) {
 size_t rewrite_variable(rewriter *r, size_t marker) {
     declaration d;
     bool is_marker = !is(r, marker, "static");
-    if (is_function(r, marker) || !read_declaration(r, marker, &d)) {
+    if (declares_function(r, marker) || !read_declaration(r, marker, &d)) {
         if (!is_marker) return marker;
         r->device_ahead = true;
         cut(r, marker, marker + 1);
         return marker;
     }
-    if (mentions(r, marker, d.end, "__shared__")) return marker;
+    if (mentions(r, marker, d.end, "__shared__") || (is_marker && drop_from_member(r, marker)))
+        return marker;
     r->uses_volatile |= mentions(r, d.first, d.end, "volatile");
     bool is_defined = (d.has_value || !mentions(r, d.first, d.names[0], "extern")) &&
                       !mentions(r, d.first, d.names[0], "template");
@@ -152,6 +162,11 @@ size_t rewrite_variable(rewriter *r, size_t marker) {
                                                                            : "variable";
     for (int n = 0; is_defined && n < d.count; n++) {
         const token *name = &r->tokens[d.names[n]];
+        if (strcmp(space, "constant") == 0)
+            fprintf(r->out,
+                    " static_assert(sizeof %.*s <= 65536, \"cuemu: a card has 64 KiB of "
+                    "__constant__ memory\");",
+                    (int)name->length, name->text);
         fprintf(
             r->out,
             " static const ::cuemu::Symbol cuemu_symbol%zu(%.*s, \"%.*s\", ::cuemu::Space::%s);",

@@ -277,6 +277,7 @@ unsigned Block::active_lanes(int line) {
     return lanes;
 }
 
+bool runs_a_kernel() { return running_block != nullptr; }
 Context *end_thread() { return running_block->end_thread(); }
 Context *join_barrier() { return Block::running().join_barrier(); }
 BarrierCount counting_barrier(bool predicate) {

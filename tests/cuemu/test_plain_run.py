@@ -11,7 +11,7 @@ __global__ void get(int *to, const int *from) { *to = from[threadIdx.x]; }
 __global__ void get_device(int *to, Both both) { *to = *both.device + (both.host != nullptr); }
 __global__ void get_host(int *to, const Both *both) { *to = *both->host; }
 __global__ void set_variable() { *variable = 7; }
-__global__ void set_constant() { constant = 7; }
+__global__ void set_constant() { int *p = &constant; *p = 7; }
 __global__ void widen(int *to, int at) { *to = (int)*(double *)(to + at); }
 __global__ void make(int **place) { *place = new int(7); }
 __global__ void follow(int *to, int **place) { *to = **place; }

@@ -116,7 +116,15 @@ inline double __hiloint2double(int high, int low) {
 }
 
 /* Cache hints mean nothing here. */
-template <class T> T __ldg(const T *address) { return *address; }
+namespace cuemu {
+template <class T> constexpr bool is_vector(const T *, decltype(T::x) * = nullptr) { return true; }
+constexpr bool is_vector(const volatile void *) { return false; }
+} // namespace cuemu
+template <class T> T __ldg(const T *address) {
+    static_assert(!__is_class(T) || cuemu::is_vector((const T *)nullptr),
+                  "cuemu: __ldg reads a number or one of CUDA's vectors");
+    return *address;
+}
 template <class T> T __ldca(const T *address) { return *address; }
 template <class T> T __ldcs(const T *address) { return *address; }
 template <class T> T __ldcg(const T *address) { return *address; }

@@ -10,7 +10,7 @@ namespace cuemu {
 /* `k<<<config>>>(args)` becomes `(Launch(config), k(args))`: an ordinary call, so overloads,
  * default arguments and NULL behave as they do under nvcc. */
 struct Launch {
-    Launch(dim3 grid_size, dim3 block_size, size_t shared_size = 0, cudaStream_t on = nullptr);
+    Launch(dim3 grid_size, dim3 block_size = 1, size_t shared_size = 0, cudaStream_t on = nullptr);
     ~Launch();
     Launch(const Launch &) = default; /* for the queue; a copy is never the pending launch */
     Launch &operator=(const Launch &) = delete;
@@ -40,15 +40,42 @@ constexpr unsigned launch_bounds(unsigned threads = 1024, int /*blocks*/ = 0, in
 template <class Body>
 inline __attribute__((always_inline)) void run(const char *name, unsigned max_threads,
                                                const Body &body) {
+    static_assert(sizeof body <= 32764, "cuemu: a kernel's parameters may take 32,764 bytes");
     run_grid(Kernel{name, max_threads, run_threads<Body>, &body, sizeof body});
 }
 
-/* A thread's own parameter. An object is not copied again, which would run its constructor. */
-template <class T, bool IS_CLASS = __is_class(T) || __is_union(T)> struct Parameter {
-    using Type = T;
+/* A launch holds its parameters as bytes, and a thread uses an object in its own copy of those. So
+ * no constructor or destructor runs, as on a GPU. */
+template <class T> struct alignas(T) Bytes {
+    explicit Bytes(const T &object) {
+        __builtin_memcpy(bytes, __builtin_addressof(object), sizeof bytes);
+    }
+    operator T &() { return *reinterpret_cast<T *>(bytes); }
+    char bytes[sizeof(T)];
 };
-template <class T> struct Parameter<T, true> { using Type = T &; };
-template <class T> using Own = typename Parameter<T>::Type;
+template <class T> struct Reference {
+    explicit Reference(T &object) : target(__builtin_addressof(object)) {}
+    operator T &() const { return *target; }
+    T *target;
+};
+template <class T, bool IS_CLASS = __is_class(T) || __is_union(T)> struct Parameter {
+    using Held = T;
+    using Own = T;
+};
+template <class T> struct Parameter<T, true> {
+    using Held = Bytes<T>;
+    using Own = T &;
+};
+template <class T> struct Parameter<T &, false> {
+    using Held = Reference<T>;
+    using Own = T &;
+};
+template <class T> using Held = typename Parameter<T>::Held;
+template <class T> using Own = typename Parameter<T>::Own;
+
+/* A __host__ __device__ function whose body depends on __CUDA_ARCH__ asks this. */
+bool runs_a_kernel();
+constexpr bool is_on_device() { return !__builtin_is_constant_evaluated() && runs_a_kernel(); }
 
 /* Keeps gcc from trying a kernel's lambda as constexpr, which fails on a volatile local. */
 inline __attribute__((always_inline)) void at_run_time() {}

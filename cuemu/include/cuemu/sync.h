@@ -47,7 +47,9 @@ CUEMU_UNWATCHED void may_be_spinning() {
 [[noreturn]] void trap();
 
 template <class T> CUEMU_UNWATCHED T shuffle(unsigned mask, T value, int source_lane) {
-    static_assert(sizeof(T) <= 8, "a shuffle moves at most 8 bytes");
+    static_assert(
+        sizeof(T) <= 8 && !__is_class(T),
+        "cuemu: __shfl_down_sync and its kin move one number. Shuffle each member by itself");
     unsigned long long bits = 0;
     __builtin_memcpy(&bits, &value, sizeof value);
     bits = warp_meet(mask, bits, source_lane).value;
