@@ -55,6 +55,12 @@ void device_poison(void *d_memory, size_t bytes);
 void device_timer_start(void);
 double device_timer_stop_ms(void);
 
+/* The host's clock, for timing calls that wait for the device. */
+double device_clock_ms(void);
+
+/* From now on that clock and the timer follow `clock_ms`, and nothing is poisoned. */
+void device_use_estimates(double (*clock_ms)(void));
+
 /* In GB/s, bytes read plus written, on arrays far larger than the cache. NaN without the room. */
 double device_copy_speed(size_t cache_bytes);
 

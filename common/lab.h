@@ -8,6 +8,7 @@
  */
 #pragma once
 
+#include "card.h"
 #include "device.h"
 #include "diagnose.h"
 #include "flags.h"
@@ -34,6 +35,7 @@ typedef struct {
     bool has_variant_zero;      /* which is then the default */
     bool draws_result;          /* --output may be a .png */
     const char *own_formats[2]; /* further extensions of --output, which the lab writes itself */
+    bool needs_every_block; /* its host code steers by the results, so --estimate cannot sample */
 } lab_info;
 
 typedef struct {
@@ -57,6 +59,9 @@ typedef struct {
     lab_record *records;
     bool warned_of_time;
     int status;
+    bool estimating; /* --estimate: the device's times are a model's, of `card` */
+    bool sampling;   /* and only some blocks run, so the results mean nothing */
+    card_description card;
 } lab_session;
 
 /* Answers --help, --version and --list by itself, and dies on a bad flag. */

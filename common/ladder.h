@@ -29,7 +29,8 @@ static inline bool ladder_includes(const lab_session *lab, const lab_rung *rung)
 /* The rung of that name, or else the row that ends the ladder. */
 const lab_rung *ladder_find(const lab_rung *ladder, const char *name);
 
-/* Adds a run to `record` for every rung that was asked for. False if all were skipped. */
+/* Adds a run to `record` for every rung that was asked for. False if all were skipped. Under
+ * `sampling` nothing is checked. */
 bool ladder_run(const lab_session *lab, const lab_job *job, lab_record *record);
 lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_rung *rung,
                          lab_record *record);

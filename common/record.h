@@ -41,6 +41,8 @@ typedef struct lab_run {
     bool has_baseline;          /* the CPU did the same work, so a speed-up makes sense */
     char *notes, *checker_json; /* the checker's warnings and profile, or NULL */
     struct lab_run *next;
+    char *pictures;    /* the checker's, as HTML, or NULL */
+    const char *limit; /* of an estimate: what holds the kernels back, or NULL */
 } lab_run;
 
 typedef struct lab_record {
@@ -61,12 +63,17 @@ typedef struct lab_record {
     size_t picture_bytes;
     char *plot; /* an SVG of the lab's own, for the report */
     struct lab_record *next;
+    const char *card;  /* unless NULL, the runs' times are estimates for this card */
+    bool is_unchecked; /* a run that `passed` has then only come to its end */
 } lab_record;
 
 lab_run *record_add_run(lab_record *record, const char *kernel, const char *idea);
 const lab_run *record_find_run(const lab_record *record, const char *kernel);
 bool record_passed(const lab_record *record);
 bool record_on_gpu(const lab_record *record);
+
+/* "kernel", "emulated" or "estimated": what kind of times the runs have. */
+const char *record_time_kind(const lab_record *record);
 
 /* Over the baseline, or NaN. Emulator times never give one. */
 double record_speedup(const lab_record *record, const lab_run *run);

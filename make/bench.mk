@@ -9,7 +9,7 @@ $(BUILD)/bench: $(call objects_in,gpu,bench/*) $(BENCHED_LABS:%=$(BUILD)/gpu/%.a
 	$(call step,link,$@)
 	$(Q)$(GPU_LINK) -lcublas -lcusolver
 
-ifneq ($(filter copies grading growth method,$(BENCH)),)
+ifneq ($(filter estimates copies grading growth method,$(BENCH)),)
 bench: all
 	@"$$(scripts/find-python)" tests/bench_$(BENCH).py
 else ifneq ($(NVCC),)

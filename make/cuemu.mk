@@ -2,23 +2,23 @@
 
 CUEMU := $(BIN)/cuemu
 KIT := $(LIBEXEC)/cuemu
-KIT_HEADERS := $(patsubst cuemu/%,$(KIT)/%,$(shell find cuemu/include -type f))
+KIT_HEADERS := $(patsubst cuemu/%,$(KIT)/%,$(shell find cuemu/include cuemu/cards -type f))
 EMU_RUNTIME := $(KIT)/libcuemu.a
 CHECK_RUNTIME := $(if $(HAS_BACKTRACE),$(KIT)/libcheck.a)
 EMULATOR := $(CUEMU) $(KIT_HEADERS) $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNTIME)
 
-$(CUEMU): $(call objects,c,$(wildcard cuemu/driver/*.c cuemu/rewrite/*.c support/*.c common/system/*.c) common/basics/clock.c)
+$(CUEMU): $(call objects,c,$(wildcard cuemu/driver/*.c cuemu/arithmetic/*.c cuemu/rewrite/*.c support/*.c common/system/*.c) common/basics/clock.c)
 	$(call step,link,$@)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -lstdc++ -o $@
 
-$(KIT)/include/%: cuemu/include/%
+$(KIT_HEADERS): $(KIT)/%: cuemu/%
 	@mkdir -p $(@D) && cp -f $< $@
 
 $(KIT)/program.o: $(BUILD)/emu/cuemu/runtime/program/program.cpp.o
 	@mkdir -p $(@D) && cp -f $< $@
 
 $(EMU_RUNTIME): $(call objects,emu,$(wildcard cuemu/runtime/*.cpp))
-$(KIT)/libcheck.a: $(call objects,emu,$(wildcard cuemu/checker/*.cpp))
+$(KIT)/libcheck.a: $(call objects,emu,$(wildcard cuemu/checker/*.cpp cuemu/profile/*.cpp))
 
 # The checker finds the user's line by walking frames until one has debug information. The runtime's
 # inline functions and templates are renamed, or the linker could swap in a program's watched copies.
@@ -35,4 +35,4 @@ $(BUILD)/emu/%.cu.o: %.cu $(CUEMU) $(KIT_HEADERS) $(BUILD)/emu.flags
 
 $(BUILD)/check/%.cu.o: %.cu $(CUEMU) $(KIT_HEADERS) $(BUILD)/emu.flags
 	$(call step,chk ,$<)
-	$(Q)$(CUEMU_COMPILE) --sanitize
+	$(Q)$(CUEMU_COMPILE) --sanitize --estimate

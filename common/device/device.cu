@@ -180,18 +180,30 @@ void device_copy(void *d_to, const void *d_from, size_t bytes) {
 
 void device_zero(void *d_memory, size_t bytes) { MUST(cudaMemset(d_memory, 0, bytes)); }
 
-void device_poison(void *d_memory, size_t bytes) { MUST(cudaMemset(d_memory, 0xFF, bytes)); }
+static double (*estimated_clock_ms)(void);
+static double estimated_start_ms;
+
+void device_use_estimates(double (*clock_ms)(void)) { estimated_clock_ms = clock_ms; }
+
+double device_clock_ms(void) { return estimated_clock_ms ? estimated_clock_ms() : host_clock_ms(); }
+
+void device_poison(void *d_memory, size_t bytes) {
+    if (!estimated_clock_ms) MUST(cudaMemset(d_memory, 0xFF, bytes));
+}
 
 void device_wait(void) { MUST(cudaDeviceSynchronize()); }
 
-void device_timer_start(void) { MUST(cudaEventRecord(timer_start)); }
+void device_timer_start(void) {
+    if (estimated_clock_ms) estimated_start_ms = estimated_clock_ms();
+    MUST(cudaEventRecord(timer_start));
+}
 
 double device_timer_stop_ms(void) {
     float ms;
     MUST(cudaEventRecord(timer_stop));
     MUST(cudaEventSynchronize(timer_stop));
     MUST(cudaEventElapsedTime(&ms, timer_start, timer_stop));
-    return ms;
+    return estimated_clock_ms ? estimated_clock_ms() - estimated_start_ms : ms;
 }
 
 double device_copy_speed(size_t cache_bytes) {

@@ -51,7 +51,7 @@ static _Noreturn void become_emulator(const lab_session *lab) {
 static void become_checker(const lab_session *lab, int backend) {
     if (backend == BACKEND_GPU)
         die(EXIT_BAD_INPUT,
-            "--sanitize and --profile run on the emulator, not under --backend gpu. "
+            "--sanitize, --profile and --estimate run on the emulator, not under --backend gpu. "
             "On a GPU, NVIDIA's compute-sanitizer and ncu do that.");
     if (lab_has_checker()) {
         lab_start_checker(lab);
@@ -78,7 +78,7 @@ void lab_start(lab_session *lab) {
     static const char *const backends[] = {"auto", "gpu", "emu", NULL};
     int backend = flag_choice(&lab->flags, "backend", backends, BACKEND_AUTO);
     if (lab->verifying) return;
-    if (lab->sanitize || lab->profile) {
+    if (lab->sanitize || lab->profile || lab->estimating) {
         become_checker(lab, backend);
         backend = BACKEND_EMU;
     }

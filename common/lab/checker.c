@@ -1,4 +1,4 @@
-/* A lab's use of the emulator's checker, under --sanitize and --profile. */
+/* A lab's use of the emulator's checker, under --sanitize, --profile and --estimate. */
 #include <stdlib.h>
 
 #include "../../cuemu/checker/embedding.h"
@@ -7,10 +7,19 @@
 
 bool lab_has_checker(void) { return cuemu_embed != NULL; }
 
-void lab_start_checker(const lab_session *lab) { cuemu_embed(lab->sanitize, lab->profile); }
+void lab_start_checker(const lab_session *lab) {
+    cuemu_profile_settings settings = {.estimate = lab->estimating,
+                                       .sample = lab->sampling,
+                                       .page = lab->report_path != NULL,
+                                       .card = lab->card};
+    cuemu_embed_estimates(lab->sanitize, lab->profile, &settings);
+    if (lab->estimating) device_use_estimates(cuemu_estimated_clock_ms);
+}
 
 static void attach(cuemu_report report, lab_run *run) {
     run->checker_json = report.json;
+    run->pictures = report.html;
+    run->limit = report.limit;
     if (report.faults == 0) {
         run->notes = *report.text ? text_format("%s", report.text) : NULL;
     } else {
@@ -39,5 +48,6 @@ void lab_take_other_findings(lab_record *record) {
     } else {
         free(report.text);
         free(report.json);
+        free(report.html);
     }
 }

@@ -207,7 +207,7 @@ void lab_save_input(const lab_session *lab, int variant, const char *name, const
 
 void lab_save_result(const lab_session *lab, lab_record *record, const char *name,
                      const lab_array *result) {
-    if (lab->sweeping) return;
+    if (lab->sweeping || lab->sampling) return;
     if (lab->verifying) {
         sketch of_file = array_sketch(result);
         fact *sums = fact_list(&record->result, "sketch", NULL);

@@ -28,10 +28,10 @@ const lab_rung *ladder_find(const lab_rung *ladder, const char *name) {
 static double time_transfer(void (*transfer)(void *, const lab_rung *), const lab_job *job,
                             const lab_rung *rung) {
     device_wait();
-    double start = host_clock_ms();
+    double start = device_clock_ms();
     transfer(job->context, rung);
     device_wait();
-    return host_clock_ms() - start;
+    return device_clock_ms() - start;
 }
 
 static double time_launch(const lab_job *job, const lab_rung *rung) {
@@ -83,7 +83,8 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
     double upload_ms = time_transfer(job->upload, job, rung);
     run->kernel_ms = time_launch(job, rung);
     double download_ms = time_transfer(job->download, job, rung);
-    run->verdict = job->check(job->context, rung);
+    run->verdict = lab->sampling ? (lab_verdict){.passed = true, .error = NAN, .tolerance = NAN}
+                                 : job->check(job->context, rung);
 
     int repeats = count_repeats(lab, run->kernel_ms, job->overwrites_inputs ? upload_ms : 0);
     if (run->verdict.passed && repeats > 0) {
@@ -96,7 +97,7 @@ lab_run *ladder_run_rung(const lab_session *lab, const lab_job *job, const lab_r
     run->total_ms = upload_ms + run->kernel_ms + download_ms;
     run->has_baseline = true;
     lab_take_findings(run);
-    if (!lab->emulated && run->verdict.passed && job->work > 0)
+    if ((!lab->emulated || lab->estimating) && run->verdict.passed && job->work > 0)
         run->rate = job->work / run->kernel_ms;
 
     crash_hint_set(false);
@@ -115,7 +116,7 @@ bool ladder_run(const lab_session *lab, const lab_job *job, lab_record *record) 
 }
 
 void ladder_warn_if_slow(lab_session *lab, double units, int blocks) {
-    if (!lab->emulated || lab->warned_of_time) return;
+    if (!lab->emulated || lab->sampling || lab->warned_of_time) return;
     double ns = 0;
     for (const lab_rung *rung = lab->info->ladder; rung->name; rung++)
         if (ladder_includes(lab, rung)) ns += rung->emulator_ns;

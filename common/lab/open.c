@@ -26,13 +26,19 @@ static const flag_spec common_flags[] = {
     {"profile", NULL,
      "List the kernels' memory sectors, bank conflicts and divergent branches by line, on the "
      "emulator"},
+    {"estimate", NULL,
+     "Estimate each kernel's time on a card, with no GPU. Only some blocks run, and no result is "
+     "checked"},
+    {"card", "NAME|FILE", "That card: h100 (default), t4, rtx3060, or your own description"},
     {"repeat", "N", "Timed runs of each kernel (default: up to 20 in half a second)"},
     {"save-input", "DIR", "Write the inputs as .npy and .txt, for your own program to read"},
     {"output", "FILE",
      "Write the last kernel's result: .npy, .mtx, .txt, .csv or .tsv. May be repeated. In any "
      "file name, {variant} stands for the variant's number"},
     {"verify", "FILE", "Check a result made elsewhere against the CPU. Runs no kernel"},
-    {"report", "FILE.html", "Write a self-contained page for a lab report"},
+    {"report", "FILE.html",
+     "Write a self-contained page for a lab report. --sanitize, --profile and --estimate add their "
+     "pictures"},
     {"json", NULL, "Print one JSON object a line, and nothing else"},
     {"brief", NULL, "Print one row for each problem"},
     {"no-header", NULL, "Leave out the heading of --brief, and the notice of the emulator"},
@@ -122,6 +128,17 @@ static void read_variants(lab_session *lab) {
     }
 }
 
+static void read_estimate_flags(lab_session *lab) {
+    flags_exclude(&lab->flags, "estimate", "verify sanitize repeat window confirm");
+    if (!lab->sweeping) flags_exclude(&lab->flags, "estimate", "output");
+    lab->estimating = flag_text(&lab->flags, "estimate") != NULL;
+    lab->sampling = lab->estimating && !lab->info->needs_every_block;
+    const char *card = flag_text(&lab->flags, "card");
+    if (lab->estimating || (lab->report_path && (lab->sanitize || lab->profile)))
+        lab->card = card_read(card);
+    else if (card) die(EXIT_BAD_INPUT, "--card names the card of --estimate. Add that flag.");
+}
+
 lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     set_program_name(info->name);
     /* A closed pipe is then a failed write, and temporaries are removed. */
@@ -154,6 +171,7 @@ lab_session *lab_open(const lab_info *info, int argc, char **argv) {
     lab->verifying = lab->verify_path != NULL;
     flags_exclude(&lab->flags, "verify", "output sanitize profile");
     flags_exclude(&lab->flags, "json", "brief");
+    read_estimate_flags(lab);
     check_file_flags(lab);
     return lab;
 }

@@ -17,6 +17,8 @@ lab_record *lab_new_record(const lab_session *lab, int variant) {
     record->device = lab->verifying ? "CPU" : lab->device.name;
     record->variant = variant;
     record->seed = lab->seed;
+    record->card = lab->estimating ? lab->card.name : NULL;
+    record->is_unchecked = lab->sampling;
     record->cpu_ms = record->library_ms = NAN;
     return record;
 }

@@ -66,11 +66,15 @@ void sweep_csv_row(FILE *out, const lab_record *record, bool with_header) {
         fprintf(out, "size,backend,passed,cpu_ms,cpu_baseline%s",
                 record->library ? ",library_ms" : "");
         for (const lab_run *run = record->runs; run; run = run->next)
-            fprintf(out, ",%s_ms,%s_total_ms", run->kernel, run->kernel);
+            fprintf(out,
+                    record->card ? ",%s_estimated_ms,%s_estimated_total_ms" : ",%s_ms,%s_total_ms",
+                    run->kernel, run->kernel);
         fputc('\n', out);
     }
     fprintf(out, "%" PRId64 ",%s,%s", size_of(record), record->backend,
-            record_passed(record) ? "true" : "false");
+            !record_passed(record) ? "false"
+            : record->is_unchecked ? ""
+                                   : "true");
     put_cell(out, record->cpu_ms);
     fprintf(out, ",%s", isnan(record->cpu_ms) ? "" : record->baseline);
     if (record->library) put_cell(out, record->library_ms);
@@ -97,7 +101,8 @@ static int64_t find_crossover(const lab_record *records, bool of_library) {
 
 void sweep_name_crossover(const lab_record *records) {
     if (!record_on_gpu(records)) {
-        notice("the emulator's times give no crossover between CPU and GPU.");
+        notice("%s times give no crossover between CPU and GPU.",
+               records->card ? "estimated" : "the emulator's");
         return;
     }
     for (int of_library = 0; of_library < (records->library ? 2 : 1); of_library++) {
@@ -152,9 +157,13 @@ void sweep_plot(FILE *out, const lab_record *records) {
     }
     int64_t crossover = find_crossover(records, false);
     short_text mark = format_short("the GPU stays ahead from %" PRId64, crossover);
-    char *title = text_format("%s on %s", records->lab, records->device);
-    plot_lines(out, &(plot_chart){title, "Size", on_gpu ? "Time, ms" : "Emulated time, ms", x,
-                                  (int)set.points, set.lines, (int)set.count, (double)crossover,
+    char *title =
+        text_format("%s on %s", records->lab, records->card ? records->card : records->device);
+    plot_lines(out, &(plot_chart){title, "Size",
+                                  records->card ? "Estimated time, ms"
+                                  : on_gpu      ? "Time, ms"
+                                                : "Emulated time, ms",
+                                  x, (int)set.points, set.lines, (int)set.count, (double)crossover,
                                   crossover ? mark.text : NULL, false});
     free(title);
     free(set.lines);

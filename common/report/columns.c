@@ -18,12 +18,16 @@ short_text column_cell(const lab_record *record, const lab_run *run, int column)
     if (column == COLUMN_KERNEL) return format_short("%s", run->kernel);
     if (run->skipped) return format_short("%s", column == COLUMN_CHECK ? "skipped" : "-");
     switch (column) {
-    case COLUMN_CHECK: return format_short("%s", run->verdict.passed ? "ok" : "WRONG");
+    case COLUMN_CHECK:
+        return format_short("%s", !run->verdict.passed   ? "WRONG"
+                                  : record->is_unchecked ? "none"
+                                                         : "ok");
     case COLUMN_ERROR: return magnitude(run->verdict.error);
     case COLUMN_TOLERANCE: return magnitude(run->verdict.tolerance);
     case COLUMN_KERNEL_MS: return figure(run->kernel_ms, "");
     case COLUMN_TOTAL_MS: return figure(run->total_ms, "");
     case COLUMN_RATE: return figure(run->rate, "");
+    case COLUMN_LIMIT: return format_short("%s", record->card && run->limit ? run->limit : "-");
     default: return figure(record_speedup(record, run), "x");
     }
 }
@@ -35,9 +39,11 @@ static bool is_filled(const lab_record *record, int column) {
 }
 
 short_text column_title(const lab_record *record, int column) {
-    const char *time = record_on_gpu(record) ? "kernel ms" : "emulated ms";
-    const char *const titles[COLUMNS] = {"kernel", "check",    "error",           "tolerance",
-                                         time,     "total ms", record->rate_unit, "speed-up"};
+    short_text time = format_short("%s ms", record_time_kind(record));
+    const char *const titles[COLUMNS] = {
+        "kernel",          "check",    "error",
+        "tolerance",       time.text,  record->card ? "with copies" : "total ms",
+        record->rate_unit, "speed-up", "limited by"};
     return format_short("%s", is_filled(record, column) ? titles[column] : "");
 }
 
@@ -46,8 +52,16 @@ short_text record_heading(const lab_record *record) {
     return format_short("variant %d, seed %" PRIu64, record->variant, record->seed);
 }
 
+const char *record_verdict(const lab_record *record) {
+    return !record_passed(record) ? "FAILED" : record->is_unchecked ? "NOT CHECKED" : "PASSED";
+}
+
 char *record_footnote(const lab_record *record) {
     if (!is_filled(record, COLUMN_KERNEL_MS)) return NULL;
+    if (record->card)
+        return text_format(
+            "All figures in this table are estimates for %s, from a model.%s", record->card,
+            record->is_unchecked ? " Only some blocks ran, so no result was checked." : "");
     if (!record_on_gpu(record))
         return text_format("These are the emulator's times. They say nothing about a GPU.");
     if (!is_filled(record, COLUMN_SPEEDUP)) return text_format("Total adds the transfers.");

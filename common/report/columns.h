@@ -13,6 +13,7 @@ enum {
     COLUMN_TOTAL_MS,
     COLUMN_RATE,
     COLUMN_SPEEDUP,
+    COLUMN_LIMIT,
     COLUMNS
 };
 
@@ -22,6 +23,9 @@ short_text column_cell(const lab_record *record, const lab_run *run, int column)
 
 /* "variant 7, seed 1" */
 short_text record_heading(const lab_record *record);
+
+/* "PASSED", "FAILED" or "NOT CHECKED" */
+const char *record_verdict(const lab_record *record);
 
 /* What the times mean, or NULL if there are none. The caller frees it. */
 char *record_footnote(const lab_record *record);

@@ -39,24 +39,28 @@ static void put_groups(FILE *out, const fact *parent) {
     }
 }
 
-static const char *cell_class(const lab_run *run, int column) {
+static const char *verdict_class(const lab_record *record, bool passed) {
+    return !passed ? "bad" : record->is_unchecked ? "" : "good";
+}
+
+static const char *cell_class(const lab_record *record, const lab_run *run, int column) {
     if (column > COLUMN_CHECK) return "n";
     if (column == COLUMN_KERNEL || !run || run->skipped) return "";
-    return run->verdict.passed ? "good" : "bad";
+    return verdict_class(record, run->verdict.passed);
 }
 
 static void put_runs(FILE *out, const lab_record *record) {
     fputs("<div class=\"wide\"><table class=\"runs\"><tr>", out);
     for (int column = 0; column < COLUMNS; column++)
         if (column_title(record, column).text[0])
-            fprintf(out, "<th class=\"%s\">%s</th>", cell_class(NULL, column),
+            fprintf(out, "<th class=\"%s\">%s</th>", cell_class(record, NULL, column),
                     column_title(record, column).text);
     fputs("<th></th></tr>\n", out);
     for (const lab_run *run = record->runs; run; run = run->next) {
         fputs("<tr>", out);
         for (int column = 0; column < COLUMNS; column++)
             if (column_title(record, column).text[0])
-                fprintf(out, "<td class=\"%s\">%s</td>", cell_class(run, column),
+                fprintf(out, "<td class=\"%s\">%s</td>", cell_class(record, run, column),
                         column_cell(record, run, column).text);
         put_element(out, "<td class=\"note\">", run->skipped ? run->skipped : run->idea,
                     "</td></tr>\n");
@@ -66,8 +70,9 @@ static void put_runs(FILE *out, const lab_record *record) {
     if (footnote) put_element(out, "<p class=\"note\">", footnote, "</p>\n");
     free(footnote);
     for (const lab_run *run = record->runs; run; run = run->next) {
-        if (run->notes) put_element(out, "<h3>", run->kernel, "</h3>");
-        if (run->notes) put_element(out, "<pre class=\"notes\">", run->notes, "</pre>\n");
+        if (run->notes && !record->card) put_element(out, "<h3>", run->kernel, "</h3>");
+        if (run->notes && !record->card)
+            put_element(out, "<pre class=\"notes\">", run->notes, "</pre>\n");
         if (!run->verdict.mismatch) continue;
         put_element(out, "<h3 class=\"bad\">", run->kernel, "</h3>");
         put_element(out, "<pre>", run->verdict.mismatch, "</pre>\n");
@@ -89,7 +94,11 @@ static void put_time_plot(FILE *out, const lab_record *record) {
             bars[count++] = (plot_bar){run->kernel, run->kernel_ms, false};
     if (count > first_kernel) {
         fputs("<figure>", out);
-        plot_bars(out, on_gpu ? "Kernel time, ms" : "Emulated time, ms", bars, count);
+        plot_bars(out,
+                  record->card ? "Estimated time, ms"
+                  : on_gpu     ? "Kernel time, ms"
+                               : "Emulated time, ms",
+                  bars, count);
         fputs("</figure>\n", out);
     }
     free(bars);
@@ -110,8 +119,10 @@ static void put_record(FILE *out, const lab_record *record, bool in_sweep) {
     fprintf(out, "<h2>%s, ", record_heading(record).text);
     put_html(out, record->summary);
     if (record->runs)
-        fprintf(out, ": <span class=\"%s\">%s</span>", passed ? "good" : "bad",
-                passed ? "passed" : "failed");
+        fprintf(out, ": <span class=\"%s\">%s</span>", verdict_class(record, passed),
+                !passed                ? "failed"
+                : record->is_unchecked ? "not checked"
+                                       : "passed");
     fputs("</h2>\n<table class=\"facts\">", out);
     put_values(out, &record->problem);
     if (!isnan(record->cpu_ms))
@@ -128,6 +139,11 @@ static void put_record(FILE *out, const lab_record *record, bool in_sweep) {
         put_element(out, "<figure><img alt=\"", record->caption, "\" src=\"data:image/png;base64,");
         put_base64(out, (const unsigned char *)record->picture, record->picture_bytes);
         put_element(out, "\"><figcaption>", record->caption, "</figcaption></figure>\n");
+    }
+    for (const lab_run *run = record->runs; run; run = run->next) {
+        if (!run->pictures || !*run->pictures) continue;
+        put_element(out, "<h2>Inside ", run->kernel, "</h2>\n");
+        fputs(run->pictures, out);
     }
 }
 

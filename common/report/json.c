@@ -41,17 +41,29 @@ static void put_fact(FILE *out, const fact *value) {
     fputc(is_list ? ']' : '}', out);
 }
 
+static void put_passed(FILE *out, const lab_record *record, bool passed) {
+    fprintf(out, ", \"passed\": %s", !passed ? "false" : record->is_unchecked ? "null" : "true");
+}
+
 static void put_run(FILE *out, const lab_record *record, const lab_run *run) {
     fprintf(out, "{\"kernel\": \"%s\"", run->kernel);
     if (run->skipped) {
         put_text_member(out, "skipped", run->skipped);
     } else {
-        fprintf(out, ", \"passed\": %s", run->verdict.passed ? "true" : "false");
+        put_passed(out, record, run->verdict.passed);
         put_member(out, "error", run->verdict.error);
         put_member(out, "tolerance", run->verdict.tolerance);
-        put_member(out, "kernel_ms", run->kernel_ms);
-        put_member(out, "total_ms", run->total_ms);
-        if (!isnan(run->rate)) put_member(out, record->rate_key, run->rate);
+        put_member(out, "kernel_ms", record->card ? NAN : run->kernel_ms);
+        put_member(out, "total_ms", record->card ? NAN : run->total_ms);
+        if (record->card) {
+            put_member(out, "estimated_ms", run->kernel_ms);
+            put_member(out, "estimated_total_ms", run->total_ms);
+            if (run->limit) put_text_member(out, "limit", run->limit);
+        }
+        if (!isnan(run->rate))
+            put_member(
+                out, format_short("%s%s", record->card ? "estimated_" : "", record->rate_key).text,
+                run->rate);
         double speedup = record_speedup(record, run);
         if (!isnan(speedup)) put_member(out, "speedup", speedup);
         if (run->verdict.mismatch) put_text_member(out, "mismatch", run->verdict.mismatch);
@@ -72,7 +84,10 @@ void report_json(FILE *out, const lab_record *record) {
     put_fact(out, &record->result);
     put_member(out, "cpu_ms", record->cpu_ms);
     if (!isnan(record->cpu_ms)) put_text_member(out, "baseline", record->baseline);
-    fprintf(out, ", \"passed\": %s, \"runs\": [", record_passed(record) ? "true" : "false");
+    if (record->card) put_text_member(out, "card", record->card);
+    if (record->card) fprintf(out, ", \"checked\": %s", record->is_unchecked ? "false" : "true");
+    put_passed(out, record, record_passed(record));
+    fputs(", \"runs\": [", out);
     for (const lab_run *run = record->runs; run; run = run->next) {
         put_run(out, record, run);
         if (run->next) fputs(", ", out);

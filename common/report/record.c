@@ -103,6 +103,10 @@ bool record_passed(const lab_record *record) {
 
 bool record_on_gpu(const lab_record *record) { return strcmp(record->backend, "gpu") == 0; }
 
+const char *record_time_kind(const lab_record *record) {
+    return record->card ? "estimated" : record_on_gpu(record) ? "kernel" : "emulated";
+}
+
 double record_speedup(const lab_record *record, const lab_run *run) {
     bool fair = record_on_gpu(record) && run->has_baseline && run->verdict.passed;
     return fair ? record->cpu_ms / run->kernel_ms : NAN;
@@ -127,6 +131,7 @@ void record_free(lab_record *record) {
         free(run->skipped);
         free(run->notes);
         free(run->checker_json);
+        free(run->pictures);
         free(run->verdict.mismatch);
         free(run);
     }

@@ -7,9 +7,11 @@
 #include "columns.h"
 #include "report.h"
 
-static void put_coloured(FILE *out, const char *text, int width, bool good) {
+static void put_coloured(FILE *out, const lab_record *record, const char *text, int width,
+                         bool good) {
     const char *no_colour = getenv("NO_COLOR");
-    bool colour = isatty(fileno(out)) && !(no_colour && *no_colour);
+    bool colour =
+        isatty(fileno(out)) && !(no_colour && *no_colour) && !(good && record->is_unchecked);
     if (colour) fprintf(out, "\033[%sm%*s\033[0m", good ? "32" : "1;31", width, text);
     else fprintf(out, "%*s", width, text);
 }
@@ -63,7 +65,7 @@ static void put_runs(FILE *out, const lab_record *record) {
             short_text cell = column_cell(record, run, column);
             fputs("  ", out);
             if (column == COLUMN_CHECK && !run->skipped)
-                put_coloured(out, cell.text, widths[column], run->verdict.passed);
+                put_coloured(out, record, cell.text, widths[column], run->verdict.passed);
             else fprintf(out, "%*s", widths[column], cell.text);
         }
         if (run->skipped) fprintf(out, ": %s", run->skipped);
@@ -98,15 +100,18 @@ void report_table(FILE *out, const lab_record *record) {
     put_mismatches(out, record);
     fputc('\n', out);
     bool passed = record_passed(record);
-    put_coloured(out, passed ? "PASSED" : "FAILED", 0, passed);
+    put_coloured(out, record, record_verdict(record), 0, passed);
     fputc('\n', out);
 }
 
 void report_brief(FILE *out, const lab_record *record, bool with_header) {
     bool on_gpu = record_on_gpu(record);
+    int width = record->card ? 12 : 11;
     if (with_header)
-        fprintf(out, "On %s\n%-13s %-32s %7s %8s %11s %9s  %s\n", record->device, "lab", "problem",
-                "agree", "CPU ms", on_gpu ? "GPU ms" : "emulated ms", "speed-up", "check");
+        fprintf(out, "On %s\n%-13s %-32s %7s %8s %*s %9s  %s\n",
+                record->card ? record->card : record->device, "lab", "problem", "agree", "CPU ms",
+                width, on_gpu ? "GPU ms" : format_short("%s ms", record_time_kind(record)).text,
+                "speed-up", "check");
     int ran = 0, agree = 0;
     const lab_run *best = NULL;
     for (const lab_run *run = record->runs; run; run = run->next) {
@@ -118,13 +123,13 @@ void report_brief(FILE *out, const lab_record *record, bool with_header) {
     short_text problem = record->variant < 0
                              ? format_short("%s", record->summary)
                              : format_short("variant %d, %s", record->variant, record->summary);
-    fprintf(out, "%-13s %-32s %7s %8s %11s %9s  ", record->lab, problem.text,
-            format_short("%d of %d", agree, ran).text,
-            isnan(record->cpu_ms) ? "-" : format_figure(record->cpu_ms).text,
+    fprintf(out, "%-13s %-32s %7s %8s %*s %9s  ", record->lab, problem.text,
+            record->is_unchecked ? "-" : format_short("%d of %d", agree, ran).text,
+            isnan(record->cpu_ms) ? "-" : format_figure(record->cpu_ms).text, width,
             best ? column_cell(record, best, COLUMN_KERNEL_MS).text : "-",
             best ? column_cell(record, best, COLUMN_SPEEDUP).text : "-");
     bool passed = record_passed(record);
-    put_coloured(out, passed ? "PASSED" : "FAILED", 0, passed);
+    put_coloured(out, record, record_verdict(record), 0, passed);
     fputc('\n', out);
     put_mismatches(out, record);
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "../include/cuemu/atomics.h"
+#include "../profile/profile.h"
 #include "../runtime/block.h"
 #include "../runtime/format.h"
 #include "arrays.h"
@@ -13,7 +14,6 @@
 #include "measuring.h"
 #include "order.h"
 #include "overlaps.h"
-#include "profile.h"
 #include "races.h"
 #include "spins.h"
 
@@ -78,6 +78,13 @@ void open_shortcut(const void *instruction, const Region &region, Kind kind, Sit
                         Access::of(0, number_of(site), 0, 0, kind).rest};
 }
 
+bool atomic_is_float;
+
+Use use_of(Kind kind) {
+    if (kind == Kind::atomic) return atomic_is_float ? Use::float_atomic : Use::atomic;
+    return changes(kind) ? Use::store : Use::load;
+}
+
 [[noreturn]] void report_constant(const Region &region, size_t offset, size_t bytes, Kind kind,
                                   const Site *site) {
     end_launch_with({Cause::constant_store,
@@ -117,7 +124,8 @@ __attribute__((noinline)) Instruction &kernel_access(uintptr_t address, size_t b
     if (changes(kind) && region->space == Space::constant)
         report_constant(*region, offset, bytes, kind, site);
     if (is_measuring) measure_access(*region, address, bytes, kind);
-    if (modes.profile) profile_access(site, *region, address, bytes, changes(kind));
+    if (is_tracing)
+        profile_access(site, *region, address, bytes, use_of(kind), is_volatile(kind), frame);
     if (modes.sanitize) {
         if (offset % (4 * Shadow::WORDS_AHEAD) == 0 && region->shadow.first[offset / 4].time == 0)
             touch_ahead(region->shadow, offset / 4);
@@ -220,7 +228,8 @@ void note_read(const void *address, size_t bytes) {
     asm volatile(""); /* no tail call, which would give up the frame */
 }
 
-void atomic_begins(const void *address, unsigned bytes, Atomic sort) {
+void atomic_begins(const void *address, unsigned bytes, Atomic sort, bool is_float) {
+    atomic_is_float = is_float;
     const void *frame = __builtin_frame_address(0);
     Block::running(); /* which refuses a call from the host */
     for (const auto &read : last_reads)
@@ -252,8 +261,9 @@ void atomic_is_unheeded() {
 }
 
 void note_branch(bool taken) {
-    if (modes.profile && is_in_kernel())
-        profile_branch(site_at(__builtin_return_address(0)), taken);
+    if (is_tracing && is_in_kernel())
+        profile_branch(site_at(__builtin_return_address(0)), taken, __builtin_frame_address(0));
+    asm volatile(""); /* no tail call, which would give up the frame */
 }
 
 void reached_end() { thread_reaches_end(__builtin_return_address(0)); }

@@ -6,7 +6,7 @@
 namespace cuemu {
 
 struct Modes {
-    bool sanitize, profile;
+    bool sanitize, profile; /* `profile` also stands for estimates and pictures */
 };
 extern Modes modes;
 

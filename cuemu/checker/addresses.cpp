@@ -113,7 +113,11 @@ void expect_arguments(const Kernel &kernel) {
     for (const Argument &argument : all.arguments) {
         Region *region = region_near(argument.pointer);
         if (!region) continue;
-        if (!is_declared(region->space)) region->parameter = argument.name;
+        auto is_beside = [&](const Argument &other) {
+            return other.pointer != argument.pointer && region_near(other.pointer) == region;
+        };
+        bool is_one_of_many = std::any_of(all.arguments.begin(), all.arguments.end(), is_beside);
+        if (!is_declared(region->space)) region->parameter = is_one_of_many ? "" : argument.name;
         else if (auto found = allocation_at(region->at(0)); found && found->is_symbol_by_name())
             report_misuse("a launch", ("the argument '" + argument.name + "'").c_str(),
                           region->at(0), 0, Misuse::symbol_by_name);

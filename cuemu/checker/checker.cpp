@@ -1,10 +1,13 @@
 /* The checker as the runtime sees it. Linking this file into a program switches it on. */
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <map>
 #include <unistd.h>
 #include <utility>
 
+#include "../profile/page.h"
+#include "../profile/profile.h"
 #include "../runtime/allocations.h"
 #include "../runtime/format.h"
 #include "../runtime/settings.h"
@@ -16,7 +19,6 @@
 #include "measuring.h"
 #include "order.h"
 #include "overlaps.h"
-#include "profile.h"
 #include "races.h"
 #include "spins.h"
 #include "timing.h"
@@ -39,9 +41,23 @@ std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaErro
                      g.z, b.x, b.y, b.z);
 }
 
+std::string verdict_of(const Findings &found) {
+    std::string stop = *first_fault ? formatted(" The program went wrong: %s", first_fault) : "";
+    if (!modes.sanitize && !found.faults) return "Add --sanitize to look for mistakes too." + stop;
+    return formatted("The checker found %d fault%s and %d warning%s.", found.faults,
+                     found.faults == 1 ? "" : "s", found.warnings, found.warnings == 1 ? "" : "s") +
+           stop;
+}
+
+void start(bool sanitize, bool profile, const cuemu_profile_settings &estimates) {
+    modes = {sanitize, profile || estimates.estimate || estimates.page};
+    start_profile(profile, estimates);
+}
+
 class Checker final : public Observer {
 public:
     bool is_embedded = false, launch_was_ended = false;
+    std::string page_path; /* whole, since the program may change its folder */
 
     void *allocate(size_t bytes, Space space, const char *name) override {
         if (is_on_card(space) && bytes > total_memory() - std::min(used, total_memory()))
@@ -58,6 +74,11 @@ public:
             region->name = name_allocation(region->made_at = users_site(), bytes);
         if (is_on_card(space)) used += bytes;
         return region->at(0);
+    }
+
+    bool fill(char *fresh, size_t bytes) override {
+        if (is_sampling()) fill_plausibly(fresh, bytes);
+        return is_sampling();
     }
 
     void adopt(void *memory, size_t bytes, Space space, const char *name) override {
@@ -87,12 +108,19 @@ public:
 
     void copied(void *to, const void *from, size_t bytes) override {
         if (is_measuring) measure_copy(to, from, bytes);
+        profile_copy(to, from, bytes);
         note_copy(to, from, bytes);
     }
 
     size_t memory_limit() override {
-        return std::min(MOST_MEMORY, (size_t)sysconf(_SC_PHYS_PAGES) *
-                                         (size_t)sysconf(_SC_PAGESIZE) / 2 / BYTES_FOR_EACH);
+        size_t half = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
+        if (estimated_card() && !modes.sanitize)
+            return std::min(half * 2 / 3, (size_t)(estimated_card()->memory_gib * 0x1p30));
+        return std::min(MOST_MEMORY, half / BYTES_FOR_EACH);
+    }
+
+    int multiprocessors() override {
+        return estimated_card() ? (int)estimated_card()->multiprocessors : MULTIPROCESSORS;
     }
 
     void error_was_read() override { unread_failures.clear(); }
@@ -102,10 +130,14 @@ public:
         if (work.kind != Work::Kind::launch) order_copy();
         begin_work(work, site);
         note_timed_work(work, site);
+        profile_work(work);
         regions_version++; /* the host must look again at what it shares with the device */
     }
 
-    void host_waited() override { forget_finished_work(); }
+    void host_waited() override {
+        forget_finished_work();
+        profile_host_waited();
+    }
 
     void event_read_early() override {
         if (modes.sanitize) report_early_event();
@@ -118,13 +150,14 @@ public:
         region_near((uintptr_t)dynamic_shared())->bytes = launch.dynamic_shared;
         if (is_measuring) measure_launch();
         order_launch(launch);
+        profile_launch(kernel, launch);
         return true;
     }
 
     /* A lab goes on to its next rung, so there the device stays usable. */
     cudaError_t launch_ended(cudaError_t error) override {
         reset_hooks();
-        if (error != cudaSuccess) profile_abandon();
+        profile_launch_ended(error == cudaSuccess);
         if (error == cudaSuccess || error == cudaErrorInvalidValue || error == cudaErrorAssert)
             return error;
         a_call_failed = true;
@@ -132,7 +165,10 @@ public:
         return launch_was_ended ? cudaSuccess : error;
     }
 
+    size_t next_block(size_t number) override { return profile_next_block(number); }
+
     void block_began(size_t seat, size_t number) override {
+        if (modes.profile) profile_block_began(seat, number);
         order_block(seat, number);
         barriers_begin_block(seat);
     }
@@ -150,13 +186,14 @@ public:
 
     void waits_at_barrier() override {
         if (is_measuring) measure_wait();
+        if (is_tracing) profile_waits_at_barrier();
         arrive_at_barrier();
     }
 
     void barrier_opened() override {
         settle_last_write();
         if (modes.sanitize) check_barrier();
-        if (modes.profile) profile_block();
+        if (is_tracing) profile_barrier();
         order_barrier();
     }
 
@@ -167,7 +204,7 @@ public:
 
     void warp_met(unsigned warp, unsigned mask, unsigned members, bool orders_memory) override {
         if (modes.sanitize) check_warp_function(warp, mask, members);
-        if (modes.profile && mask == ~0U) profile_warp(warp);
+        if (is_tracing && mask == ~0U) profile_warp(warp);
         if (is_measuring && !orders_memory) measure_shuffle(members);
         if (orders_memory) order_warp(warp, members);
     }
@@ -177,7 +214,7 @@ public:
     void thread_exited() override {
         thread_exits();
         note_progress();
-        if (modes.profile) profile_exit();
+        if (is_tracing) profile_exit();
     }
 
     void misaligned(const void *address, size_t needed, bool is_write) override {
@@ -190,15 +227,17 @@ public:
         for (const Finding &failure : unread_failures) add_finding(failure);
         if (ended_normally && modes.sanitize && !sticky_error() && !a_call_failed) note_leaks();
         Findings found = take_findings();
-        Profile profile = modes.profile && !is_embedded ? take_profile() : Profile{"", "null"};
+        Profile profile = is_embedded ? Profile{"", "\"profile\": null", "", nullptr}
+                                      : take_profile(found.list, false);
         if (json)
-            fprintf(json, R"(, "findings": %s, "profile": %s)", found.json.c_str(),
-                    profile.json.c_str());
+            fprintf(json, R"(, "findings": %s, %s)", found.json.c_str(), profile.json.c_str());
         else fprintf(stderr, "%s%s", found.text.c_str(), profile.text.c_str());
         if (!json &&
             (found.faults || found.warnings || (modes.sanitize && !is_embedded && !*first_fault)))
             fprintf(stderr, "checker: %d fault%s, %d warning%s\n", found.faults,
                     found.faults == 1 ? "" : "s", found.warnings, found.warnings == 1 ? "" : "s");
+        if (!page_path.empty() && !write_page(page_path.c_str(), verdict_of(found), profile.html))
+            give_up(formatted("cannot write %s: %s.", page_path.c_str(), strerror(errno)).c_str());
         return found.faults;
     }
 
@@ -272,25 +311,29 @@ using namespace cuemu;
 extern "C" void __tsan_init() {
     if (checker) return;
     observer = checker = new Checker;
-    modes = {program_settings().sanitize != 0, program_settings().profile != 0};
+    cuemu_program_settings settings = program_settings();
+    start(settings.sanitize, settings.profile, settings.estimates);
+    if (*settings.page_path) checker->page_path = std::filesystem::absolute(settings.page_path);
 }
 
-void cuemu_embed(bool sanitize, bool profile) {
+void cuemu_embed(bool sanitize, bool profile) { cuemu_embed_estimates(sanitize, profile, nullptr); }
+
+void cuemu_embed_estimates(bool sanitize, bool profile, const cuemu_profile_settings *estimates) {
     checker->is_embedded = true;
-    modes = {sanitize, profile};
+    start(sanitize, profile, estimates ? *estimates : cuemu_profile_settings{});
 }
+
+double cuemu_estimated_clock_ms(void) { return estimated_clock_ms(); }
 
 cuemu_report cuemu_take_report(void) {
     Findings found = take_findings();
-    std::string text = found.text, json = "\"findings\": " + found.json;
-    if (modes.profile) {
-        Profile profile = take_profile();
-        text += profile.text;
-        json += ", \"profile\": " + profile.json;
-    }
-    cuemu_report report = {found.faults, found.warnings,
-                           std::exchange(checker->launch_was_ended, false), strdup(text.c_str()),
-                           strdup(json.c_str())};
-    if (!report.text || !report.json) give_up("out of memory.");
+    Profile profile = take_profile(found.list, true);
+    std::string text = found.text + profile.text, json = "\"findings\": " + found.json;
+    if (modes.profile) json += ", " + profile.json;
+    cuemu_report report = {
+        found.faults,         found.warnings,       std::exchange(checker->launch_was_ended, false),
+        strdup(text.c_str()), strdup(json.c_str()), strdup(profile.html.c_str()),
+        profile.limit};
+    if (!report.text || !report.json || !report.html) give_up("out of memory.");
     return report;
 }

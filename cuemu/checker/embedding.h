@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "../profile/settings.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -12,10 +14,17 @@ typedef struct {
     int faults, warnings;
     bool ended_a_launch; /* and skipped the later ones, so the results mean nothing */
     char *text, *json;   /* `json` is members of an object; the caller frees both */
+    char *html;          /* sections of a page; the caller frees this too */
+    const char *limit;   /* what holds the kernels back most, or NULL without estimates */
 } cuemu_report;
 
 /* From now on a fault leaves the device usable, and is reported when the lab asks. */
 __attribute__((weak)) void cuemu_embed(bool sanitize, bool profile);
+__attribute__((weak)) void cuemu_embed_estimates(bool sanitize, bool profile,
+                                                 const cuemu_profile_settings *estimates);
+
+/* When the card would be done with all the work so far. */
+__attribute__((weak)) double cuemu_estimated_clock_ms(void);
 
 /* What was found since the last call. */
 __attribute__((weak)) cuemu_report cuemu_take_report(void);

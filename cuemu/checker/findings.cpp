@@ -5,6 +5,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "../profile/profile.h"
 #include "../runtime/block.h"
 #include "../runtime/format.h"
 #include "order.h"
@@ -79,15 +80,9 @@ std::string with_breaks_as(const char *separator, const std::string &text) {
 }
 
 std::string text_of(const Finding &finding) {
-    std::string text = formatted("%s%s: %s", is_fault(finding.cause) ? "" : "warning: ",
-                                 label_of(finding.cause).kind, finding.summary.c_str());
-    if (!finding.kernel.empty()) text += ", in kernel " + finding.kernel;
-    text += finding.count > 1 ? formatted(" (%zu times)\n", finding.count) : "\n";
+    std::string text = heading_of(finding) + "\n";
     for (const Mention &m : finding.mentions) {
-        text += "  " + printable(m.site->text()) + ": " + m.action;
-        if (m.in_kernel)
-            text += formatted(", by block (%u, %u, %u), thread (%u, %u, %u)", m.block.x, m.block.y,
-                              m.block.z, m.thread.x, m.thread.y, m.thread.z);
+        text += "  " + printable(m.site->text()) + ": " + words_of(m);
         std::string quote =
             printable(source_line(m.site->file, m.site->line).substr(0, LONGEST_QUOTE));
         text += quote.empty() ? "\n" : "\n      " + quote + "\n";
@@ -133,6 +128,19 @@ std::string json_of(const Finding &finding) {
 }
 
 } // namespace
+
+std::string heading_of(const Finding &finding) {
+    std::string text = formatted("%s%s: %s", is_fault(finding.cause) ? "" : "warning: ",
+                                 label_of(finding.cause).kind, finding.summary.c_str());
+    if (!finding.kernel.empty()) text += ", in kernel " + finding.kernel;
+    return finding.count > 1 ? text + formatted(" (%zu times)", finding.count) : text;
+}
+
+std::string words_of(const Mention &m) {
+    if (!m.in_kernel) return m.action;
+    return m.action + formatted(", by block (%u, %u, %u), thread (%u, %u, %u)", m.block.x,
+                                m.block.y, m.block.z, m.thread.x, m.thread.y, m.thread.z);
+}
 
 Mention mention_here(std::string action, const Site *site) {
     return {std::move(action), site,      is_in_kernel(),
@@ -187,6 +195,11 @@ void add_finding(Finding finding) {
     const std::vector<Mention> &mentions = finding.mentions;
     Finding *&entry = finding_list().by_sites[{finding.cause, mentions[0].site,
                                                mentions.size() > 1 ? mentions[1].site : nullptr}];
+    finding.scene = profile_finding(finding);
+    if (is_sampling())
+        finding.fix = "Only some blocks ran, so the cause may be data that the others would have "
+                      "written. Try --sanitize\ninstead, at a small size. If it names this too:\n" +
+                      finding.fix;
     if (finding.kernel.empty() && is_in_kernel()) finding.kernel = running_kernel;
     for (const Mention &mention : mentions) finding.lines.insert(mention.site->text());
     for (Finding &known : finding_list().findings) {

@@ -72,6 +72,8 @@ struct Memory {
 std::string name_bytes(ptrdiff_t offset, size_t bytes);
 Memory describe_bytes(const Region &region, ptrdiff_t offset, size_t bytes);
 
+struct Scene;
+
 struct Finding {
     Cause cause;
     std::string summary;
@@ -83,7 +85,12 @@ struct Finding {
     int reach = 0; /* of a race: 0 within a warp, 1 within a block, 2 across blocks */
     size_t count = 1;
     std::set<std::string> lines = {}; /* of all the findings that it stands for */
+    const Scene *scene = nullptr;     /* for its picture */
 };
+
+/* Its first line, and what one of its mentions says after the place. */
+std::string heading_of(const Finding &finding);
+std::string words_of(const Mention &mention);
 
 /* If these sites have a finding already, counts it once more. That is quick, and wording one is
  * not. A finding of less reach does not count, as it needs another fix. */

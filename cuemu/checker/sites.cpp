@@ -10,6 +10,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "users_file.h"
+
 namespace cuemu {
 namespace {
 
@@ -31,12 +33,6 @@ Sites &sites() {
 }
 
 __thread bool is_looking_up;
-
-bool is_users_file(const char *file) {
-    return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
-           strncmp(file, "/usr/include/", 13) != 0 && !strstr(file, "/sysdeps/") &&
-           !strstr(file, "nptl/");
-}
 
 std::string without_folder(const char *file) {
     char folder[PATH_MAX];

@@ -82,7 +82,7 @@ size_t turn_on_line(const Site &site, const std::string &name) {
 
 } // namespace
 
-std::string source_line(const std::string &file, int line) {
+std::string indented_source_line(const std::string &file, int line) {
     std::lock_guard<std::mutex> hold(sources().lock);
     auto [found, is_new] = sources().lines.try_emplace(file);
     std::vector<std::string> &lines = found->second;
@@ -94,10 +94,15 @@ std::string source_line(const std::string &file, int line) {
             in.open(std::string(dirname(self)) + "/../" + file);
         for (std::string text; std::getline(in, text);) {
             text.erase(text.find_last_not_of(" \t\r") + 1);
-            lines.push_back(text.erase(0, text.find_first_not_of(" \t")));
+            lines.push_back(text);
         }
     }
     return line >= 1 && (size_t)line <= lines.size() ? lines[line - 1] : "";
+}
+
+std::string source_line(const std::string &file, int line) {
+    std::string text = indented_source_line(file, line);
+    return text.erase(0, text.find_first_not_of(" \t"));
 }
 
 std::vector<std::string> arguments_at(const Site &site, const std::string &name) {

@@ -11,6 +11,7 @@ namespace cuemu {
 
 /* A line without its indent, or "" if that cannot be read now. */
 std::string source_line(const std::string &file, int line);
+std::string indented_source_line(const std::string &file, int line);
 inline std::string source_line(const Site &site) { return source_line(site.file, site.line); }
 
 /* The arguments of the call at the site whose name begins so, without casts or spaces. */

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../arithmetic/annotate.h"
 #include "../rewrite/unsupported.h"
 #include "arena.h"
 #include "diagnostics.h"
@@ -152,6 +153,18 @@ static language language_of(const cuemu_options *options, const char *source) {
                                          : CUDA;
 }
 
+/* Runs `command` as far as assembly code, adds the costs, and begins the command that goes on. */
+static word_list count_arithmetic(const cuemu_options *options, word_list command,
+                                  const char **source, int number) {
+    const char *assembly = temp_path(".s", number), *listing = temp_path(".gimple", number);
+    words_add_all(&command, WORDS(STEP_FLAGS, textf(LISTING_FLAG "%s", listing), "-S", *source,
+                                  "-o", assembly));
+    run_compiler(options, &command);
+    annotate_steps(assembly, listing);
+    *source = assembly;
+    return begin_command(options);
+}
+
 /* A command that reads the source itself, with its headers and macros. */
 static word_list begin_reading(const cuemu_options *options, language kind, int number) {
     word_list command = begin_compiling(options, kind == PLAIN_C);
@@ -225,6 +238,8 @@ static void compile_cuda(const cuemu_options *options, int number, const char *o
     if (made.found.may_misalign) words_add(&command, "-fsanitize=alignment");
     write_whole(dump, "", 0); /* gcc makes none for a file without functions */
     if (!strstr(command.words[0], "clang")) words_add(&command, textf(DUMP_FLAG "%s", dump));
+    if (options->estimate || options->report)
+        command = count_arithmetic(options, command, &path, number);
     words_add_all(&command, WORDS("-c", path, "-o", object));
     run_compiler(options, &command);
 
@@ -257,19 +272,13 @@ const char *compile_source(const cuemu_options *options, int number) {
     return object;
 }
 
-const char *link_program(const cuemu_options *options, const word_list *objects) {
-    const char *settings = temp_path("-settings.c", 0), *program = temp_path("-program", 0);
-    /* The layout is that of cuemu/runtime/settings.h. */
-    char *text = text_format("const struct { int sanitize, profile, json; long timeout_ms; } "
-                             "cuemu_settings = {%d, %d, %d, %ld};\n",
-                             options->sanitize, options->profile, options->json,
-                             (long)(1000 * options->timeout));
-    write_whole(settings, text, strlen(text));
-    free(text);
-
+const char *link_program(const cuemu_options *options, const cuemu_program_settings *settings,
+                         const word_list *objects) {
+    const char *source = temp_path("-settings.c", 0), *program = temp_path("-program", 0);
+    write_settings(source, settings);
     word_list command = begin_command(options);
     words_add_all(&command, objects->words);
-    words_add_all(&command, WORDS("-x", "c", settings, "-x", "none", kit_file("program.o")));
+    words_add_all(&command, WORDS("-x", "c", source, "-x", "none", kit_file("program.o")));
     if (is_checked(options))
         words_add_all(&command, WORDS("-u", "__tsan_init", kit_file("libcheck.a")));
     words_add(&command, kit_file("libcuemu.a"));

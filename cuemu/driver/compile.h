@@ -1,9 +1,10 @@
 /* From sources to a program: preprocess, rewrite, compile, link. Each step dies on failure. */
 #pragma once
 
-#include "options.h"
+#include "settings.h"
 
 /* Source number `number` becomes an object in the temporary folder, whose path is returned. */
 const char *compile_source(const cuemu_options *options, int number);
 
-const char *link_program(const cuemu_options *options, const word_list *objects);
+const char *link_program(const cuemu_options *options, const cuemu_program_settings *settings,
+                         const word_list *objects);

@@ -9,6 +9,7 @@
 #include "arena.h"
 #include "compile.h"
 #include "outfile.h"
+#include "settings.h"
 #include "temp_dir.h"
 #include "text.h"
 #include "whole_file.h"
@@ -52,6 +53,8 @@ int main(int argc, char **argv) {
     static word_list objects;
     options = read_options(argc, argv);
     if (options.output) outfile_check(options.output);
+    if (options.report) outfile_check(options.report);
+    cuemu_program_settings settings = settings_for(&options);
     temp_open();
     for (int i = 0; i < (int)options.sources.count; i++)
         words_add(&objects, compile_source(&options, i));
@@ -60,7 +63,7 @@ int main(int argc, char **argv) {
              options.output ? options.output : textf("%s.o", stem_of(options.sources.words[i])),
              false);
     if (options.compile_only) return EXIT_AGREES;
-    const char *program = link_program(&options, &objects);
+    const char *program = link_program(&options, &settings, &objects);
     if (options.output) keep(program, options.output, true);
     if (options.run) become(&options, program);
     return EXIT_AGREES;

@@ -17,6 +17,12 @@ static const char help[] =
     "Usage: cuemu [flags] FILE... [-- ARGUMENTS]\n\n"
     "  --sanitize          Name races, bad accesses, unset memory and barrier faults by line\n"
     "  --profile           List memory sectors, bank conflicts and divergent branches by line\n"
+    "  --estimate          Say how long each launch would take on a card, and what limits it\n"
+    "  --card NAME|FILE    That card: h100 (the default), t4, rtx3060, or your own description\n"
+    "  --sample            With --estimate, run only some blocks: quick, but the results are "
+    "wrong\n"
+    "  --report PAGE.html  With --sanitize, --profile or --estimate, also write a page of "
+    "pictures\n"
     "  --json              Print the outcome as one JSON object; the program's output goes to "
     "stderr\n"
     "  --timeout SECONDS   End a program that runs longer\n"
@@ -31,7 +37,7 @@ static const char help[] =
     "Examples:\n"
     "  cuemu hello.cu\n"
     "  cuemu --sanitize main.cu kernels.cu -DTILE=16 -- 1000\n"
-    "  cuemu --profile transpose.cu\n"
+    "  cuemu --estimate --report page.html transpose.cu\n"
     "  cuemu --sanitize product.cu -o product\n";
 
 /* They concern only NVIDIA's compiler or the GPU. */
@@ -119,6 +125,8 @@ static bool read_switch(cuemu_options *options, const char *word) {
     }
     bool *flag = is_in(" --sanitize ", word, length)                    ? &options->sanitize
                  : is_in(" --profile ", word, length)                   ? &options->profile
+                 : is_in(" --estimate ", word, length)                  ? &options->estimate
+                 : is_in(" --sample ", word, length)                    ? &options->sample
                  : is_in(" --json ", word, length)                      ? &options->json
                  : is_in(" -c --compile -dc --device-c ", word, length) ? &options->compile_only
                  : is_in(" --run -run ", word, length)                  ? &options->run
@@ -135,6 +143,8 @@ static bool read_valued(cuemu_options *options, char ***at) {
     if (value_of(at, ignored_with_value)) return true;
     if ((value = value_of(at, " --timeout "))) options->timeout = read_timeout(value);
     else if ((value = value_of(at, " -x --x "))) options->all_is_cuda = strcmp(value, "cu") == 0;
+    else if ((value = value_of(at, " --card "))) options->card = value;
+    else if ((value = value_of(at, " --report "))) options->report = value;
     else if ((value = value_of(at, " -ccbin --compiler-bindir "))) options->compiler = value;
     else if ((value = value_of(at, " -std --std ")))
         add_each(&options->compiler_flags, "-std=", value, "");
@@ -188,6 +198,21 @@ static void refuse_to_replace_a_source(const cuemu_options *options) {
             die(EXIT_BAD_INPUT, "-o %s would replace a source.", options->output);
 }
 
+static void check_estimate_flags(const cuemu_options *options) {
+    if (options->report && !is_checked(options))
+        die(EXIT_BAD_INPUT,
+            "--report shows what --sanitize, --profile or --estimate finds. Add one.");
+    if (options->report && !has_extension(options->report, ".html") &&
+        !has_extension(options->report, ".htm"))
+        die(EXIT_BAD_INPUT, "--report takes the name of a page, such as page.html, not '%s'.",
+            format_excerpt(options->report).text);
+    if (options->card && !options->estimate && !options->report)
+        die(EXIT_BAD_INPUT, "--card names the card of --estimate. Add that flag.");
+    if (options->sample && (!options->estimate || options->sanitize))
+        die(EXIT_BAD_INPUT,
+            "--sample goes with --estimate, and leaves nothing for --sanitize to check.");
+}
+
 cuemu_options read_options(int argc, char **argv) {
     cuemu_options options = {0};
     char **at = argv + (argc > 0);
@@ -199,6 +224,7 @@ cuemu_options read_options(int argc, char **argv) {
     options.run = !options.compile_only && (options.run || *at || !options.output);
     if (options.sources.count == 0)
         die(EXIT_BAD_INPUT, "name a .cu file, as in: cuemu --sanitize main.cu. See --help.");
+    check_estimate_flags(&options);
     if (options.output) refuse_to_replace_a_source(&options);
     if (options.compile_only && options.output && options.sources.count > 1)
         die(EXIT_BAD_INPUT, "-c with -o takes one source.");

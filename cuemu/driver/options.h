@@ -7,7 +7,8 @@
 #include "words.h"
 
 typedef struct {
-    bool sanitize, profile, json, compile_only, run, verbose;
+    const char *card, *report;
+    bool sanitize, profile, estimate, sample, json, compile_only, run, verbose;
     bool all_is_cuda; /* -x cu */
     dialect dialect;
     double timeout; /* 0 for none */
@@ -24,5 +25,5 @@ cuemu_options read_options(int argc, char **argv);
 int unsupported_status(void);
 
 static inline bool is_checked(const cuemu_options *options) {
-    return options->sanitize || options->profile;
+    return options->sanitize || options->profile || options->estimate;
 }

@@ -75,7 +75,8 @@ cudaError_t allocate(void **pointer, size_t bytes, Space space) {
     void *start = observer ? observer->allocate(bytes, space, nullptr) : with_canaries(bytes);
     if (!start) return fail(cudaErrorMemoryAllocation);
     /* Managed memory stays as zeros, which programs get away with counting on. */
-    if (space != Space::managed && bytes <= MOST_POISONED) memset(start, 0xFF, bytes);
+    bool is_filled = observer && space == Space::device && observer->fill((char *)start, bytes);
+    if (!is_filled && space != Space::managed && bytes <= MOST_POISONED) memset(start, 0xFF, bytes);
     enter(*pointer = start, bytes, space);
     return cudaSuccess;
 }

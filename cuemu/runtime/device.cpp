@@ -71,7 +71,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     cudaDeviceProp card{};
     snprintf(card.name, sizeof card.name, "CPU emulator");
     card.major = 8;
-    card.multiProcessorCount = MULTIPROCESSORS;
+    card.multiProcessorCount = observer ? observer->multiprocessors() : MULTIPROCESSORS;
     card.warpSize = 32;
     card.maxThreadsPerBlock = card.maxThreadsDim[0] = card.maxThreadsDim[1] = MAX_THREADS;
     card.maxThreadsDim[2] = MAX_BLOCK_Z;

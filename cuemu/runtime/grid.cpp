@@ -55,6 +55,7 @@ private:
         auto admit = [&] {
             if (taken.size() == most_resident || error != cudaSuccess || next_block >= blocks)
                 return false;
+            if (observer) next_block = std::min(observer->next_block(next_block), blocks);
             size_t number = next_block++;
             if (number >= blocks) return false;
             if (seats.size() == taken.size()) seats.emplace_back().index = taken.size();

@@ -23,6 +23,7 @@ enum class Misuse {
 struct Observer {
     /* It places the memory itself, between margins of its own. Null if there is none. */
     virtual void *allocate(size_t bytes, Space space, const char *name) = 0;
+    virtual bool fill(char *fresh, size_t bytes) = 0; /* false leaves it to be poisoned */
     virtual void adopt(void *memory, size_t bytes, Space space, const char *name) = 0;
     virtual void release(void *memory) = 0;
     virtual void misused(const char *call, const char *role, const void *pointer, size_t bytes,
@@ -35,6 +36,7 @@ struct Observer {
                                 size_t bytes) = 0;
     virtual void copied(void *to, const void *from, size_t bytes) = 0;
     virtual size_t memory_limit() = 0;
+    virtual int multiprocessors() = 0;
 
     virtual void error_was_read() = 0;
     /* Every launch, copy and fill, just before it runs. */
@@ -46,6 +48,8 @@ struct Observer {
     /* Returns the error that the program gets to see. */
     virtual cudaError_t launch_ended(cudaError_t error) = 0;
 
+    /* The first block from `number` on that is to run. */
+    virtual size_t next_block(size_t number) = 0;
     virtual void block_began(size_t seat, size_t number) = 0;
     virtual void block_resumed(size_t seat) = 0;
     virtual void block_left() = 0;

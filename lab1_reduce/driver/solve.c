@@ -93,8 +93,8 @@ static void run(const lab_session *lab, const reduce_reference *reference, lab_r
     const reduce_problem *problem = reference->problem;
     size_t count = count_results(problem);
     void *results = host_alloc(count, value_bytes(problem->function));
-    if (!solution_is_remote()) run_experiment(reference, results, record);
-    if (run_rungs(lab, reference, results, record)) {
+    if (!solution_is_remote() && !lab->sampling) run_experiment(reference, results, record);
+    if (run_rungs(lab, reference, results, record) && !lab->sampling) {
         add_value(&record->result, "kernel_value", "last kernel", problem,
                   result_at(problem->function, results, count - 1));
         lab_array array = as_array(problem, results);

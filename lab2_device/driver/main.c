@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
     lab_record *record = lab_new_record(lab, -1);
     sample_addition(lab, count, record);
     if (!lab->verifying) {
-        describe_machine(lab, &record->result);
+        if (!lab->estimating) describe_machine(lab, &record->result);
         sample_bandwidth(lab, record);
         sample_latency(record);
     }

@@ -55,7 +55,7 @@ static void sample_route(const lab_session *lab, lab_record *record, const route
     run->verdict = memcmp(host, pattern, bytes) == 0
                        ? (lab_verdict){.passed = true}
                        : verdict_failure("The bytes changed on the way.");
-    if (!lab->emulated)
+    if (!lab->emulated || lab->estimating)
         run->rate = (from_host || to_host ? 1e-6 : 2e-6) * (double)bytes / run->kernel_ms;
 
     device_free(d_to);
@@ -66,7 +66,9 @@ static void sample_route(const lab_session *lab, lab_record *record, const route
 
 void sample_bandwidth(const lab_session *lab, lab_record *record) {
     /* Large enough that a copy on the device does not stay in its cache. */
-    double wanted = lab->emulated ? 0x1p22 : fmax(0x1p25, 4.0 * (double)lab->device.l2_cache);
+    double wanted = lab->estimating ? 0x1p26
+                    : lab->emulated ? 0x1p22
+                                    : fmax(0x1p25, 4.0 * (double)lab->device.l2_cache);
     size_t count =
         (size_t)fmin(wanted, fmin(device_free_bytes(), host_free_bytes()) / 8) / sizeof(float) + 1;
     float *pattern = host_alloc(count, sizeof *pattern);
@@ -85,16 +87,16 @@ static void sample_launches(lab_record *record, const char *name, const char *id
     device_must(count_launch(d_counter)); /* the first launch also loads the kernel */
     device_zero(d_counter, sizeof counter);
     device_wait();
-    double start = host_clock_ms();
+    double start = device_clock_ms();
     for (int i = 0; i < LAUNCHES; i++) {
         device_must(count_launch(d_counter));
         if (wait) device_wait();
     }
     device_wait();
     lab_run *run = record_add_run(record, name, idea);
-    run->kernel_ms = run->total_ms = (host_clock_ms() - start) / LAUNCHES;
+    run->kernel_ms = run->total_ms = (device_clock_ms() - start) / LAUNCHES;
     device_download(&counter, d_counter, sizeof counter);
-    run->verdict = counter == LAUNCHES
+    run->verdict = counter == LAUNCHES || record->is_unchecked
                        ? (lab_verdict){.passed = true}
                        : verdict_failure("%d launches counted to %u.", LAUNCHES, counter);
     device_free(d_counter);

@@ -31,15 +31,16 @@ static lab_record *run_at_lab3_size(const lab_session *lab, mat_problem problem)
 void add_gain(lab_session *lab, mat_problem problem, lab_record *record) {
     const lab_run *base = record_find_run(record, "global");
     if (!is_timed(base) || !base->next) return;
-    if (lab->emulated) {
-        fact_text(&record->result, NULL, "gain",
-                  "over lab 3's kernel can be measured only on a GPU");
+    if (lab->emulated && !lab->estimating) {
+        fact_text(&record->result, NULL, "gain", "over lab 3's kernel takes a GPU, or --estimate");
         return;
     }
     lab_record *small = run_at_lab3_size(lab, problem);
     const lab_run *small_base = small ? record_find_run(small, "global") : NULL;
     int small_width = largest_tile(&lab->device);
-    fact *gains = fact_group(&record->result, "gain", "Gain over lab 3's kernel");
+    fact *gains = fact_group(&record->result, lab->estimating ? "estimated_gain" : "gain",
+                             lab->estimating ? "Estimated gain over lab 3's kernel"
+                                             : "Gain over lab 3's kernel");
     for (const lab_run *run = base->next; run; run = run->next) {
         if (!is_timed(run)) continue;
         const lab_run *small_run = small ? record_find_run(small, run->kernel) : NULL;

@@ -29,6 +29,9 @@ static bool fits(const lab_session *lab, const mat_problem *problem, const lab_r
 }
 
 size_t largest_fitting_width(const lab_session *lab, mat_problem problem, const lab_rung *rung) {
+    if (lab->estimating)
+        return (size_t)fmin(MAT_MOST_WIDTH, sqrt(lab->card.memory_gib * 0x1p30 / sizeof(float) /
+                                                 problem.plan.buffers));
     /* The reference needs less memory once it changes to probes, so sizes that fit have gaps
      * below that point. Stepping down from the top cannot fall into one. */
     size_t low = (size_t)sqrt(device_free_bytes() / sizeof(float)) + 1, high;
@@ -84,6 +87,13 @@ static void add_memory_limit(const lab_session *lab, mat_problem problem, fact *
               format_bytes(bytes).text);
 }
 
+static void add_card_limit(const lab_session *lab, mat_problem problem, fact *limits) {
+    size_t width = largest_fitting_width(lab, problem, NULL);
+    fact_show_as(fact_whole(limits, "estimated_largest_size", "largest W", (int64_t)width),
+                 "an estimated %zu, where %d buffers fill the %g GiB of %s", width,
+                 problem.plan.buffers, lab->card.memory_gib, lab->card.name);
+}
+
 static void add_workspace_limit(const lab_session *lab, mat_problem problem, fact *limits) {
     const lab_rung *tuned = ladder_find(lab->info->ladder, "tuned");
     problem.width = largest_fitting_width(lab, problem, tuned);
@@ -105,7 +115,11 @@ lab_record *find_limits(lab_session *lab, mat_problem problem) {
     snprintf(record->summary, sizeof record->summary, "limits");
     fact *limits = fact_group(&record->result, "limits", "Limits");
     add_tile_limit(lab, record, limits);
-    add_memory_limit(lab, problem, limits);
-    add_workspace_limit(lab, problem, limits);
+    if (lab->estimating) {
+        add_card_limit(lab, problem, limits);
+    } else {
+        add_memory_limit(lab, problem, limits);
+        add_workspace_limit(lab, problem, limits);
+    }
     return record;
 }

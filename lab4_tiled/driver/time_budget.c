@@ -7,7 +7,7 @@
 #include "progress.h"
 #include "text.h"
 
-enum { FIRST_WIDTH = 32, LONG_ENOUGH_MS = 100, CONFIRM_TRIES = 3 };
+enum { FIRST_WIDTH = 32, LONG_ENOUGH_MS = 100, ESTIMATED_WIDTH = 2048, CONFIRM_TRIES = 3 };
 
 /* A run of width W takes kernel_ms (W / width)^power + transfer_ms (W / width)^2. */
 typedef struct {
@@ -40,13 +40,13 @@ static time_model time_short_run(const lab_session *lab, mat_problem problem, co
     job.d_workspace = workspace ? device_alloc(workspace) : NULL;
     lab_job steps = mat_job_for_ladder(&job);
     for (int run = lab->emulated; run < 2; run++) { /* on a GPU the first run warms up */
-        double start = host_clock_ms();
+        double start = device_clock_ms();
         steps.upload(&job, rung);
         device_timer_start();
         device_must(steps.launch(&job, rung));
         model.kernel_ms = device_timer_stop_ms();
         steps.download(&job, rung);
-        model.transfer_ms = fmax(0, host_clock_ms() - start - model.kernel_ms);
+        model.transfer_ms = fmax(0, device_clock_ms() - start - model.kernel_ms);
     }
     device_free(job.d_workspace);
     mat_job_close(&job);
@@ -63,12 +63,15 @@ static time_model fit_one_way(const lab_session *lab, mat_problem problem, const
     if (on_tensor_cores ? !kernels->tensor : kernels->tensor && !kernels->product) return model;
     size_t most = largest_fitting_width(lab, problem, on_tensor_cores ? rung : NULL);
     most -= most / 200; /* free memory drifts */
-    for (problem.width = most < FIRST_WIDTH ? most : FIRST_WIDTH;
-         problem.width > 0 && problem.width <= most; problem.width *= 2) {
+    size_t first = lab->estimating ? ESTIMATED_WIDTH : FIRST_WIDTH;
+    for (problem.width = most < first ? most : first; problem.width > 0 && problem.width <= most;
+         problem.width *= 2) {
         if (on_tensor_cores && kernels->tensor->obstacle((int)problem.width)) continue;
         model = time_short_run(lab, problem, rung, on_tensor_cores);
         model.most = most;
-        if (predict_ms(&model, model.width) >= fmin(LONG_ENOUGH_MS, budget_ms / 4)) break;
+        if (lab->estimating ||
+            predict_ms(&model, model.width) >= fmin(LONG_ENOUGH_MS, budget_ms / 4))
+            break;
     }
     return model;
 }
@@ -142,8 +145,11 @@ lab_record *find_time_limit(lab_session *lab, mat_problem problem, double second
         snprintf(record->summary, sizeof record->summary, "time budget");
     }
 
-    char *title = text_format("Largest W in %g s%s, transfers included", seconds,
-                              lab->emulated ? " of the emulator's time" : "");
+    char *title =
+        text_format("Largest W in %g s%s, transfers included", seconds,
+                    lab->estimating ? format_short(" as estimated for %.70s", lab->card.name).text
+                    : lab->emulated ? " of the emulator's time"
+                                    : "");
     fact *budget = fact_group(&record->result, "time_budget", title);
     free(title);
     fact_number(budget, "seconds", NULL, seconds);

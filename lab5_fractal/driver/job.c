@@ -131,8 +131,8 @@ void run_ladder(const lab_session *lab, const fractal_reference *reference, lab_
                           .check = check,
                           .work = 1e-6 * steps},
                record);
-    describe_check(reference, job.excused, record);
-    if (flag_text(&lab->flags, "report")) draw_for_report(&job, record);
+    if (!lab->sampling) describe_check(reference, job.excused, record);
+    if (lab->report_path && !lab->sampling) draw_for_report(&job, record);
     lab_save_outputs(lab, record, &job.counts, draw, &job);
     canvas_close(&job.call);
     free(job.counts.data);

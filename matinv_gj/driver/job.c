@@ -42,6 +42,9 @@ static size_t scratch_bytes(void *context, const lab_rung *rung) {
 
 static void poison(void *context, const lab_rung *rung) {
     const inverse_job *job = context;
+    /* Steps that a sample leaves out record no pivots, and row 0 is always there. */
+    if (job->lab->sampling && rung->code)
+        device_zero(job->call.d_scratch, scratch_bytes(context, rung));
     device_poison(rung->code ? job->call.d_scratch : job->call.d_matrix,
                   scratch_bytes(context, rung));
 }
@@ -106,7 +109,7 @@ bool invert_on_device(const lab_session *lab, const inverse_problem *problem, ch
                      .work = 2e-6 * pow((double)n, 3),
                      .scratch_bytes = scratch_bytes,
                      .take_scratch = take_scratch};
-    bool any_ran = ladder_run(lab, &steps, record);
+    bool any_ran = ladder_run(lab, &steps, record) && !lab->sampling;
     device_free(job.call.d_matrix);
     if (any_ran) describe_scores(&job.scores, &record->result);
     return any_ran;

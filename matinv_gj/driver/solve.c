@@ -78,7 +78,7 @@ lab_record *solve_generated(const lab_session *lab, const inverse_request *reque
     inverse_problem problem = problem_generate(n, f64, lab->seed);
     lab_record *record = begin_record(lab, &problem, &never);
     lab_array x = new_matrix(n, f64);
-    invert_on_cpu(&problem, false, &x, record, &never);
+    if (!lab->sampling) invert_on_cpu(&problem, false, &x, record, &never);
     invert_on_device(lab, &problem, request->method, &x, record);
     free(x.data);
     problem_free(&problem);
@@ -129,7 +129,8 @@ static void invert(const lab_session *lab, const inverse_request *request,
     check_method method = request->method;
     lab_array x = new_matrix(problem->n, problem->f64);
     lab_error error;
-    bool needs_cpu = problem->source || !solution_is_remote(); /* a grader wants no baseline */
+    bool needs_cpu = problem->source ||
+                     !(solution_is_remote() || lab->sampling); /* a grader wants no baseline */
     if (needs_cpu && !invert_on_cpu(problem, false, &x, record, &error)) die_of(&error);
 
     if (request->trace) add_text(record, "trace", "trace", trace_inverse(problem));

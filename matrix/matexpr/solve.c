@@ -14,9 +14,11 @@ lab_record *mat_solve(lab_session *lab, mat_problem *problem) {
         lab->verifying ? lab_read_shaped_answer(lab, record, square) : (lab_array){0};
 
     mat_make_inputs(lab, problem);
-    mat_reference reference;
-    if (!mat_reference_compute(problem, lab->seed, &reference, &error)) die_of(&error);
-    mat_reference_describe(&reference, record);
+    mat_reference reference = {0};
+    if (!lab->sampling) {
+        if (!mat_reference_compute(problem, lab->seed, &reference, &error)) die_of(&error);
+        mat_reference_describe(&reference, record);
+    }
     mat_save_inputs(lab, problem);
 
     if (lab->verifying) {

@@ -64,17 +64,17 @@ static void offer_leader(climb *c) {
 
 /* The search's clock stands still meanwhile. */
 static void compare_with_cpu(const climb *c, const float *scores) {
-    double start = host_clock_ms();
+    double start = device_clock_ms();
     search_judge(c->run, check_scores(scores, c->xy, c->points, c->configs));
-    c->run->began_ms += host_clock_ms() - start;
+    c->run->began_ms += device_clock_ms() - start;
 }
 
 static void timed_copy(const climb *c, void (*copy)(void *, const void *, size_t), void *to,
                        const void *from, size_t bytes) {
-    double start = host_clock_ms();
+    double start = device_clock_ms();
     copy(to, from, bytes);
     device_wait();
-    c->run->copy_ms += host_clock_ms() - start;
+    c->run->copy_ms += device_clock_ms() - start;
 }
 
 static void score_all(const climb *c, float *scores, bool checked) {

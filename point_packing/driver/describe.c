@@ -79,19 +79,21 @@ static void plot_progress(const packing_run *runs, int count, lab_record *record
     text_close(out);
 }
 
-static void describe_search(const packing_run *run, fact *list, fact *lines) {
+static void describe_search(const packing_run *run, bool is_estimate, fact *list, fact *lines) {
     fact *entry = fact_group(list, NULL, NULL);
     fact_text(entry, "kernel", NULL, "%s", run->name);
     fact_number(entry, "min_distance", NULL, run->distance);
     fact_whole(entry, "configs", NULL, run->task.configs);
     fact_whole(entry, "steps", NULL, run->steps);
     fact_text(entry, "stop", NULL, "%s", run->stop);
-    fact_number(entry, "copy_ms", NULL, run->copy_ms);
-    fact_number(entry, "found_ms", NULL, run->gains[run->gain_count - 1].ms);
-    short_text copies = run->task.emulated ? format_short("%s", "")
-                                           : format_short("; copies took %s ms, or %.0f%%",
-                                                          format_figure(run->copy_ms).text,
-                                                          100 * run->copy_ms / run->total_ms);
+    fact_number(entry, is_estimate ? "estimated_copy_ms" : "copy_ms", NULL, run->copy_ms);
+    fact_number(entry, is_estimate ? "estimated_found_ms" : "found_ms", NULL,
+                run->gains[run->gain_count - 1].ms);
+    short_text copies =
+        run->task.emulated && !is_estimate
+            ? format_short("%s", "")
+            : format_short("; copies took %s%s ms, or %.0f%%", is_estimate ? "an estimated " : "",
+                           format_figure(run->copy_ms).text, 100 * run->copy_ms / run->total_ms);
     fact_text(lines, NULL, run->name, "%.12f after %" PRId64 " steps of %d searches%s",
               run->distance, run->steps, run->task.configs, copies.text);
 }
@@ -104,6 +106,6 @@ void describe_searches(const packing_run *runs, int count, bool plotted, lab_rec
                   reaches(last->distance, last->task.target));
     fact *list = fact_list(&record->result, "searches", NULL),
          *lines = fact_group(&record->result, NULL, "Searches");
-    for (int r = 0; r < count; r++) describe_search(&runs[r], list, lines);
-    if (plotted) plot_progress(runs, count, record);
+    for (int r = 0; r < count; r++) describe_search(&runs[r], record->card != NULL, list, lines);
+    if (plotted && !record->card) plot_progress(runs, count, record);
 }

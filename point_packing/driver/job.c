@@ -157,7 +157,8 @@ int run_searches(const lab_session *lab, const packing_options *options, packing
         warn_if_slow(rung, &task);
         packing_run *run = &runs[count++];
         run_rung(lab, rung, task, run);
-        if (count == 1 && !is_optimiser(rung) && run->verdict.passed && !was_interrupted())
+        if (count == 1 && !is_optimiser(rung) && run->verdict.passed && !was_interrupted() &&
+            !lab->estimating)
             cpu_steps = time_the_cpu(run, record);
         bool is_twin =
             count == 2 && !rung->on_request && !is_optimiser(rung) && run->steps == runs[0].steps;

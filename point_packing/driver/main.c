@@ -22,6 +22,7 @@ static const lab_info info = {
     .name = "point_packing",
     .title = "spread points in the unit square",
     .flags = {flags},
+    .needs_every_block = true,
     .ladder = packing_ladder,
     .draws_result = true,
     .own_formats = {".svg"},
@@ -49,6 +50,7 @@ static packing_options read_options(const lab_session *lab) {
 int main(int argc, char **argv) {
     lab_session *lab = lab_open(&info, argc, argv);
     packing_options options = read_options(lab);
+    flags_exclude(&lab->flags, "estimate", "time-limit target");
     lab_start(lab);
     lab_report(lab, solve_packing(lab, options));
     return lab_finish(lab);

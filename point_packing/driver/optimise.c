@@ -32,10 +32,10 @@ static void plan_round(const packing_run *run, int64_t number, tuned_call *call)
 
 static void take_candidate(packing_run *run, const tuned_call *call, int config) {
     int points = run->task.points;
-    double xy[2 * MOST_POINTS], start = host_clock_ms();
+    double xy[2 * MOST_POINTS], start = device_clock_ms();
     device_download(xy, call->d_candidates + 2 * (size_t)points * (size_t)config,
                     2 * (size_t)points * sizeof *xy);
-    run->copy_ms += host_clock_ms() - start;
+    run->copy_ms += device_clock_ms() - start;
     if (first_outside(xy, points) >= 0) {
         search_judge(run,
                      verdict_failure("Point %d is outside the square.", first_outside(xy, points)));

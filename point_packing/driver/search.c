@@ -41,7 +41,7 @@ float *starting_points(const packing_task *task) {
 void search_begin(packing_run *run) {
     run->distance = -1;
     run->verdict = (lab_verdict){.passed = true};
-    run->began_ms = run->shown_ms = host_clock_ms();
+    run->began_ms = run->shown_ms = device_clock_ms();
     if (run->task.start) search_offer(run, run->task.start);
 }
 
@@ -51,7 +51,7 @@ double search_offer(packing_run *run, const double *xy) {
     memcpy(run->best, xy, 2 * (size_t)run->task.points * sizeof *xy);
     run->distance = distance;
     run->gains = host_resize(run->gains, run->gain_count + 1, sizeof *run->gains);
-    run->gains[run->gain_count++] = (packing_gain){host_clock_ms() - run->began_ms, distance};
+    run->gains[run->gain_count++] = (packing_gain){device_clock_ms() - run->began_ms, distance};
     progress_begin(format_short("%s, best so far %.12f", run->name, distance).text);
     return distance;
 }
@@ -68,7 +68,7 @@ static void log_progress(packing_run *run, double now_ms) {
 
 bool search_goes_on(packing_run *run) {
     const packing_task *task = &run->task;
-    double now_ms = host_clock_ms();
+    double now_ms = device_clock_ms();
     run->total_ms = now_ms - run->began_ms;
     log_progress(run, now_ms);
     run->stop = !run->verdict.passed                    ? "wrong"

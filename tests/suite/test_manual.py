@@ -24,7 +24,7 @@ def run_as_shown(command, fails=False):
 
 @pytest.fixture(autouse=True)
 def as_in_the_top_folder():
-    for name in ["bin", "gallery"]:
+    for name in ["bin", "docs", "gallery"]:
         Path(name).symlink_to(ROOT / name)
 
 

@@ -7,14 +7,14 @@ namespace cuemu {
 
 /* The checker learns of an atomic from these, not from the compiler's hooks. */
 enum class Atomic { overwrites, accumulates, compares };
-void atomic_begins(const void *address, unsigned bytes, Atomic sort);
+void atomic_begins(const void *address, unsigned bytes, Atomic sort, bool is_float);
 void atomic_ends(const void *address, bool changed);
 
 template <class T, class Change>
 __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] Atomic sort,
                                                 Change change) {
 #ifdef __CUEMU_CHECK__
-    atomic_begins(address, sizeof(T), sort);
+    atomic_begins(address, sizeof(T), sort, (T)0.5 != 0);
 #endif
     T old, changed;
     __atomic_load(address, &old, __ATOMIC_SEQ_CST);

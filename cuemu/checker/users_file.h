@@ -1,0 +1,11 @@
+/* Tells the user's source from the system's headers and the emulator's. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool is_users_file(const char *file) {
+    return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
+           strncmp(file, "/usr/include/", 13) != 0 && !strstr(file, "/sysdeps/") &&
+           !strstr(file, "nptl/");
+}
