@@ -206,6 +206,7 @@ bool Demand::use_global(BlockState &block, unsigned number, Line &line, const Re
     } else if (request.is_atomic()) {
         /* nvcc adds up the whole numbers of a warp that all go to one address. */
         bool is_joined = request.use == Use::atomic && footprint.words * 4 <= request.bytes;
+        tickets += is_joined;
         double passes = is_joined ? JOINED_PASSES : most_at_one_address(request),
                crowding = std::max(1.0, passes / footprint.count);
         charge(block, line, CACHE, sectors * crowding / card.scattered_atomic_g_s);
@@ -299,6 +300,9 @@ void Demand::end_block(BlockState &block, double times) {
 }
 
 void Demand::finish(double times) {
+    /* Here the first block empties a queue, which on a card all of them would share. */
+    if (may_share_a_queue() && blocks > 1 && heaviest[ISSUE] > 0.5 * total[ISSUE])
+        heaviest = {}, heaviest_misses = 0;
     for (double &amount : total) amount *= times;
     misses *= times;
     for (double *amount : {&flops, &instructions, &lane_instructions, &conflict_cycles,

@@ -68,6 +68,8 @@ public:
     /* How many blocks a multiprocessor can hold. */
     double resident_blocks() const;
     double miss_cycles() const;
+    /* Blocks may be drawing their work from a counter. */
+    bool may_share_a_queue() const { return tickets >= 8; }
 
     const card_description &card;
     const double blocks, warps; /* `warps` in each block */
@@ -90,6 +92,7 @@ private:
 
     std::vector<const Region *> shared_arrays;
     double unseen = 1;
+    unsigned long tickets = 0; /* atomics of a warp on one whole number */
 };
 
 } // namespace cuemu

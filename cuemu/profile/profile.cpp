@@ -274,7 +274,8 @@ void profile_exit() {
     replay_if_still(place.thread / LANES);
     if (--seat.threads_left > 0 || !seat.is_sampled) return;
     state->demand->end_block(seat.block, 1 + seat.dropped / std::max(seat.events, 1.0));
-    state->sample->spend(seat.events + seat.dropped + 4.0 * (double)volume(blockDim));
+    state->sample->spend(seat.events + seat.dropped + 4.0 * (double)volume(blockDim),
+                         state->demand->may_share_a_queue());
 }
 
 const Scene *profile_finding(const Finding &finding) {

@@ -36,19 +36,21 @@ public:
         return (double)stretch;
     }
 
-    void spend(double events) {
+    void spend(double events, bool stands_alone) {
+        is_typical = !stands_alone;
         spent += events;
         squares += events * events;
     }
 
     /* The first block took so long that it has to stand for all. */
-    bool is_one_enough() const { return taken == 1 && spent > LONG_BLOCK; }
+    bool is_one_enough() const { return taken == 1 && is_typical && spent > LONG_BLOCK; }
     bool was_costly() const { return spent > LONG_BLOCK; }
 
 private:
     static constexpr double FEWEST = 4, MOST = 1024, OVERSPENDING = 6, LONG_BLOCK = 2e7;
 
     size_t blocks, chosen = 0, stretch = 1, stretch_end = 1, taken = 0;
+    bool is_typical = true;
     double budget, spent = 0, squares = 0;
     std::minstd_rand random{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): it is meant to repeat
 };

@@ -54,7 +54,7 @@ LIMITED = {
 
 
 def program(kernels, after=""):
-    lines = ["float *in, *out;"]
+    lines = ["float *in, *out; __device__ int drawn;"]
     for n, (_, _, body) in enumerate(kernels):
         start = "int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;"
         lines.append(f"__global__ void k{n}(float *out, const float *in) {{ {start} {body} }}")
@@ -81,6 +81,17 @@ def test_each_limit_is_named_and_a_weaker_card_takes_longer():
     assert [launch["kernel"] for launch in h100] == [f"k{n}" for n in range(len(LIMITED))]
     assert all(slow["estimated_ms"] >= fast["estimated_ms"] for slow, fast in zip(t4, h100))
     assert t4[0]["estimated_ms"] > 5 * h100[0]["estimated_ms"]
+
+
+def test_work_from_a_queue_is_shared_among_the_blocks():
+    work = "float v = in[j]; for (int k = 0; k < 20; k++) v = sinf(v); out[j + 1] = v;"
+    by_stride = f"for (int j = i; j < 1 << 19; j += 512 * 256) {{ {work} }}"
+    by_queue = f"""__shared__ int first; for (;;) {{ __syncthreads();
+        if (t == 0) first = atomicAdd(&drawn, 256);
+        __syncthreads(); int j = first + t; if (j >= 1 << 19) break; {work} }}"""
+    source = program([(512, 256, by_stride), (512, 256, by_queue)])
+    stride, queue = (each["estimated_ms"] for each in estimated(source, "--sample")["estimates"])
+    assert 0.7 < queue / stride < 2
 
 
 def test_a_fault_in_a_sample_is_not_blamed_on_the_kernel():
