@@ -1,6 +1,7 @@
 # make run      builds host.c and kernel.cu, and runs them: on a GPU, or else on the emulator
 # make check    runs them under the checker, which names a mistake by its line
+# make display  shows what kernel.cu computes in an OpenGL window, by display.c
 #
-# Both take a size, as in `make run SIZE=20`.
+# The first two take a size, as in `make run SIZE=20`.
 
 include ../make/lab.mk

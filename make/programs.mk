@@ -39,3 +39,21 @@ run-program-%: $(PROBE)
 
 check-program-%: $(BUILD)/programs/%.check
 	@$< $(SIZE)
+
+# A lab's display.c or display.cpp shows what its kernel.cu computes.
+DISPLAY_FLAGS_lab5_fractal = $(if $(HAS_GLUT),-lglut -lGL,$(error $(NOTE_glut)))
+DISPLAY_FLAGS_lab6_life = $(if $(HAS_QT),-Xcompiler -fPIC $(shell pkg-config --cflags --libs Qt5Widgets),$(error $(NOTE_qt)))
+DISPLAY_FLAGS = -O2 $(filter %.c %.cpp %.cu,$^) $(DISPLAY_FLAGS_$*) -o $@
+
+$(BUILD)/displays/%.gpu: $$(wildcard $$*/display.c*) %/kernel.cu $(BUILD)/gpu.works
+	$(call step,nvcc,$(filter $*/%,$^))
+	$(Q)$(NVCC) $(NVCC_HOST) $(GENCODE) $(DISPLAY_FLAGS)
+
+$(BUILD)/displays/%.emu: $$(wildcard $$*/display.c*) %/kernel.cu $(filter-out $(CHECK_RUNTIME),$(EMULATOR))
+	$(call step,emu ,$(filter $*/%,$^))
+	$(Q)$(CUEMU) $(DISPLAY_FLAGS)
+
+display-program-%: $(PROBE)
+	$(if $(wildcard $*/display.c*),,$(error only labs 5 and 6 have a display))
+	@program=$(BUILD)/displays/$*.$(CHOOSE_BACKEND); \
+	    { $(MAKE) -q $$program || $(MAKE) $$program; } && $$program

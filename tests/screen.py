@@ -28,13 +28,13 @@ def screenshot():
 
 
 class Window:
-    def __init__(self, display, lab, flags):
+    def __init__(self, display, name, flags=(), command=None):
         self.env = {"DISPLAY": display, "HOME": os.getcwd(), "QT_SCALE_FACTOR": "1"}
-        command = [ROOT / "bin" / lab, "--window", *map(str, flags)]
+        command = command or [ROOT / "bin" / name, "--window", *map(str, flags)]
         self.process = subprocess.Popen(
             command, env={**os.environ, **self.env}, stdout=subprocess.PIPE, text=True
         )
-        self.id = until(lambda: self.find(lab))
+        self.id = until(lambda: self.find(name))
         self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 5, 5)
 
     def xdotool(self, *words):
