@@ -5,7 +5,7 @@
 
 WHOLE_LABS := $(patsubst %/host.c,%,$(wildcard $(addsuffix host.c,$(dir $(wildcard $(LABS:%=%/driver))))))
 BASICS := $(wildcard common/basics/*.c) common/basics.h
-WHOLE_FLAGS = -O2 -Icommon $(addprefix -Xcompiler ,$(WARNINGS)) $(filter %.c %.cu,$^) -o $@
+WHOLE_FLAGS = -O2 -Icommon $(addprefix -Xcompiler ,$(WARNINGS)) $(filter $*/%.c $*/%.cu common/%.c,$^) -o $@
 
 $(BUILD)/programs/%.gpu: %/host.c %/kernel.cu $(BASICS) $(BUILD)/gpu.works
 	$(call step,nvcc,$*/host.c $*/kernel.cu)
@@ -43,7 +43,7 @@ check-program-%: $(BUILD)/programs/%.check
 # A lab's display.c or display.cpp shows what its kernel.cu computes.
 DISPLAY_FLAGS_lab5_fractal = $(if $(HAS_GLUT),-lglut -lGL,$(error $(NOTE_glut)))
 DISPLAY_FLAGS_lab6_life = $(if $(HAS_QT),-Xcompiler -fPIC $(shell pkg-config --cflags --libs Qt5Widgets),$(error $(NOTE_qt)))
-DISPLAY_FLAGS = -O2 $(filter %.c %.cpp %.cu,$^) $(DISPLAY_FLAGS_$*) -o $@
+DISPLAY_FLAGS = -O2 $(filter $*/%,$^) $(DISPLAY_FLAGS_$*) -o $@
 
 $(BUILD)/displays/%.gpu: $$(wildcard $$*/display.c*) %/kernel.cu $(BUILD)/gpu.works
 	$(call step,nvcc,$(filter $*/%,$^))
