@@ -9,14 +9,16 @@ $(BUILD)/bench: $(call objects_in,gpu,bench/*) $(BENCHED_LABS:%=$(BUILD)/gpu/%.a
 	$(call step,link,$@)
 	$(Q)$(GPU_LINK) -lcublas -lcusolver
 
-ifneq ($(filter estimates copies grading growth method,$(BENCH)),)
+ifneq ($(filter emulator estimates copies grading growth method,$(BENCH)),)
 bench: all
 	@"$$(scripts/find-python)" tests/bench_$(BENCH).py
 else ifneq ($(NVCC),)
 bench: all $(BUILD)/bench
 	@mkdir -p build/figures && bash -o pipefail -c '$(BUILD)/bench $(BENCH) | tee build/figures/last.txt'
 	@$(if $(BENCH),,mv build/figures/last.txt build/figures/all.txt)
+	@$(if $(BENCH),,"$$(scripts/find-python)" tests/bench_emulator.py)
 else
-bench:
-	@echo "bench: no ratios, because there is no nvcc on the PATH. The benchmark needs it and a GPU."
+bench: $(EMULATOR)
+	@echo "bench: no ratios for the labs, because there is no nvcc on the PATH. They need it and a GPU."
+	@$(if $(BENCH),,"$$(scripts/find-python)" tests/bench_emulator.py)
 endif

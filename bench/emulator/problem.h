@@ -1,5 +1,5 @@
 /* What the two sides of the emulator's benchmark share: sizes, inputs, and the row that they print.
- * compare.py reads the rows. */
+ * tests/bench_emulator.py reads the rows. */
 #pragma once
 
 #include <stdio.h>

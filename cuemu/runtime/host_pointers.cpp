@@ -20,8 +20,11 @@ extern "C" char __executable_start; /* the linker's */
 namespace cuemu {
 namespace {
 
-constexpr size_t SEARCHED_BYTES = 256, TRAP_BYTES = size_t{1} << 28;
+constexpr size_t SEARCHED_BYTES = 256;
 constexpr int DEEPEST = 3;
+/* Nothing is mapped at these upper halves of an address. A suspect keeps its lower half, since it
+ * may be an int that stale padding follows. */
+constexpr uintptr_t ARGUMENT_TRAP = 0x2000, MEMORY_TRAP = 0x3000;
 enum Outcome { HARMLESS, IN_AN_ARGUMENT = 11, IN_MEMORY = 12 };
 
 struct Suspect {
@@ -30,7 +33,6 @@ struct Suspect {
 };
 
 bool kernels_have_allocated;
-char *traps; /* one for arguments, and one for pointers in memory */
 
 bool is_mapped(uintptr_t address) {
     static const auto page = (uintptr_t)sysconf(_SC_PAGESIZE);
@@ -71,22 +73,21 @@ void search(char *start, size_t bytes, int depth, std::set<char *> &seen,
 }
 
 void on_trap(int /*number*/, siginfo_t *cause, void * /*context*/) {
-    uintptr_t trap = ((uintptr_t)cause->si_addr - (uintptr_t)traps) / TRAP_BYTES;
-    _exit(trap == 0 ? IN_AN_ARGUMENT : trap == 1 ? IN_MEMORY : HARMLESS);
+    auto is_near = [=](uintptr_t trap) {
+        return ((uintptr_t)cause->si_addr >> 32) + 1 - trap <= 2;
+    };
+    _exit(is_near(ARGUMENT_TRAP) ? IN_AN_ARGUMENT : is_near(MEMORY_TRAP) ? IN_MEMORY : HARMLESS);
 }
 
 /* Any other failure is left for the real run to report. */
 [[noreturn]] void try_out(const Kernel &kernel, const Launch &launch, size_t shared_limit,
                           const std::vector<Suspect> &suspects) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    traps = static_cast<char *>(mmap(nullptr, 2 * TRAP_BYTES, PROT_NONE,
-                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
     bool is_set = false;
     for (const Suspect &suspect : suspects) {
-        if (traps == MAP_FAILED || !is_writable(pointer_at(suspect.place)) ||
-            !is_writable(suspect.place))
-            continue;
-        char *trap = traps + (suspect.is_argument ? 0 : TRAP_BYTES) + TRAP_BYTES / 2;
+        if (!is_writable(pointer_at(suspect.place)) || !is_writable(suspect.place)) continue;
+        uintptr_t trap = (suspect.is_argument ? ARGUMENT_TRAP : MEMORY_TRAP) << 32 |
+                         (uint32_t)(uintptr_t)pointer_at(suspect.place);
         memcpy(suspect.place, &trap, sizeof trap);
         is_set = true;
     }

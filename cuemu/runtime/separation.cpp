@@ -12,6 +12,7 @@ namespace {
 
 /* A kernel that runs off an array lands in a margin, which is a whole number of pages anywhere. */
 constexpr size_t MARGIN = 1 << 16;
+constexpr size_t LARGE = 8 << 20;
 
 bool is_open;
 struct sigaction earlier_handler;
@@ -66,7 +67,10 @@ bool watch_for_bad_accesses() {
 char *map_with_margins(size_t bytes) {
     void *block =
         mmap(nullptr, span_of(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return block == MAP_FAILED ? nullptr : static_cast<char *>(block) + MARGIN;
+    if (block == MAP_FAILED) return nullptr;
+    /* Large pages are quicker to fill, to open and to close. A refusal does no harm. */
+    if (bytes >= LARGE) madvise(block, span_of(bytes), MADV_HUGEPAGE);
+    return static_cast<char *>(block) + MARGIN;
 }
 
 void unmap(const Allocation &allocation) {

@@ -3,7 +3,8 @@
 import pytest
 from checking import Cases
 
-PRELUDE = """#include <vector>
+PRELUDE = """#include <sys/mman.h>
+#include <vector>
 struct Both { int *host, *device; };
 __device__ int variable[4];
 __constant__ int constant;
@@ -15,6 +16,8 @@ __global__ void set_constant() { int *p = &constant; *p = 7; }
 __global__ void widen(int *to, int at) { *to = (int)*(double *)(to + at); }
 __global__ void make(int **place) { *place = new int(7); }
 __global__ void follow(int *to, int **place) { *to = **place; }
+struct alignas(8) Padded { int count; };
+__global__ void padded(int *to, Padded p) { *to = p.count == 1 ? 7 : **(int **)&p; }
 int global[4];
 int run(void (*body)(int *d, int *h)) {
     int *d, h[4] = {5};
@@ -43,6 +46,12 @@ CASES = {
         "stored on the device",
     ),
     "a pointer that is only carried": ("get_device<<<1, 1>>>(d, {h, d});", "cudaSuccess 1", ""),
+    "an int and stale padding that look like a pointer": (
+        "char *at = (char *)mmap((void *)(3L << 45), 8, 3, MAP_PRIVATE | MAP_ANON, -1, 0) + 1;"
+        "padded<<<1, 1>>>(d, *(Padded *)&at);",
+        "cudaSuccess 7",
+        "",
+    ),
     "pinned memory": ("cudaHostRegister(h, 16, 0); get<<<1, 1>>>(d, h);", "cudaSuccess 5", ""),
     "a kernel's own memory": (
         "make<<<1, 1>>>((int **)d + 1); follow<<<1, 1>>>(d, (int **)d + 1);",

@@ -25,7 +25,7 @@ def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
     result = json.loads(execute(["bin/lab2_device", "--size=9", "--json"]).stdout)
     assert "without nvcc" in result["result"]["no_gpu"]["cause"]
     assert execute(["bin/lab2_device", "--backend=gpu"]).returncode == 3
-    assert "no ratios" in execute([*make, "bench"]).stdout
+    assert "no ratios" in execute([*make, "bench", "BENCH=product"]).stdout
 
     assert "lab2_device/host.c:\nAdding" in first.stdout
 
