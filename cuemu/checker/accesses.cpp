@@ -228,6 +228,10 @@ void note_read(const void *address, size_t bytes) {
     asm volatile(""); /* no tail call, which would give up the frame */
 }
 
+void note_callers_read(const void *address, size_t bytes, const void *frame) {
+    check_range(address, bytes, false, frame);
+}
+
 void atomic_begins(const void *address, unsigned bytes, Atomic sort, bool is_float) {
     atomic_is_float = is_float;
     const void *frame = __builtin_frame_address(0);

@@ -57,8 +57,9 @@ bool explains(const Finding &root, const Finding &effect) {
     if (effect.cause == Cause::differs) return is_fault(root.cause); /* garbage converts badly */
     if (root.cause == Cause::stream_race)
         return is_symptom && effect.memory.region == root.memory.region;
-    if (root.cause == Cause::dead_local && effect.cause == Cause::dead_local)
-        return !root.memory.text.empty() && effect.memory.text.empty();
+    if (root.cause == Cause::dead_local) /* the pointer that is returned may be null */
+        return (effect.cause == Cause::dead_local || effect.cause == Cause::out_of_bounds) &&
+               !root.memory.text.empty() && effect.memory.text.empty();
     if (root.cause == Cause::shared_alias)
         return root.kernel == effect.kernel && (is_symptom || effect.cause == Cause::race) &&
                effect.memory.region == root.memory.region;

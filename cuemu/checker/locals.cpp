@@ -89,7 +89,7 @@ void check_local_read(const void *address, size_t bytes, const void *frame) {
     const Site *site = users_site(frame);
     if (count_again(Cause::unset_local, site, variable.site)) return;
     /* One lane sets a value, and a shuffle hands it to the others, which had none to give. */
-    if (source_line(*site).find("shfl") != std::string::npos) return;
+    if (is_only_shuffled(*site, variable.name)) return;
     Memory memory = formatted("the local variable '%s'", variable.name);
     if (bytes < variable.bytes)
         memory = formatted("%s of %s of %zu bytes",
@@ -104,13 +104,19 @@ void check_local_read(const void *address, size_t bytes, const void *frame) {
                  {mention_here("read", site), {"declared with no value", variable.site}}});
 }
 
-void note_returned(const char *name) {
-    if (!is_in_kernel() || !modes.sanitize || count_again(Cause::dead_local, users_site())) return;
+void note_returned(const char *name, bool is_array, int declared_on_line) {
+    const Site *site = users_site();
+    if (!is_in_kernel() || !modes.sanitize ) return;
+    const Site *declaration = site_on_line(*site, declared_on_line);
+    if (count_again(Cause::dead_local, site, declaration)) return;
+    const char *sort = is_array ? "array" : "variable";
     add_finding({Cause::dead_local,
-                 "a device function returns its own local array",
-                 formatted("the local array '%s'", name),
+                 formatted("a device function returns %sits own local %s",
+                           is_array ? "" : "the address of ", sort),
+                 formatted("the local %s '%s'", sort, name),
                  use_the_callers,
-                 {mention_here("declared", users_site())}});
+                 {mention_here("returned", site),
+                  {"declared", declaration}}});
 }
 
 void report_dead_local(Kind kind, const Site *site) {

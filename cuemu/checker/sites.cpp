@@ -5,6 +5,7 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
+#include <map>
 #include <mutex>
 #include <unistd.h>
 #include <unordered_map>
@@ -68,6 +69,11 @@ Site *site_at(const void *instruction) {
     is_looking_up = false;
     entry = {instruction, &found->second};
     return entry.site;
+}
+
+const Site *site_on_line(const Site &site, int line) {
+    static auto &made = *new std::map<std::pair<const Site *, int>, Site>;
+    return &made.try_emplace({&site, line}, Site{site.file, line, site.is_users}).first->second;
 }
 
 Site *users_site(const void *frame) {

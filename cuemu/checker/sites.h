@@ -24,6 +24,9 @@ constexpr unsigned SITE_BITS = 15;
 /* For a return address. */
 Site *site_at(const void *instruction);
 
+/* Another line of the same file. */
+const Site *site_on_line(const Site &site, int line);
+
 /* The innermost call on this stack that the user's code made. All code keeps frame pointers. */
 Site *users_site(const void *frame = __builtin_frame_address(0));
 

@@ -40,11 +40,33 @@ void report(const char *call, const Site *site, const std::string &name, size_t 
 
 /* The same words are right for an array, so it must be sure that the name is none. */
 bool is_a_pointer(const Site &site, const std::string &name, const void *value, size_t bytes) {
-    if (name.empty() || name.find_first_of("&.-[") != std::string::npos) return false;
+    /* An array that is a member or an element may begin where an allocation does. */
+    if (name.empty() || name[0] == '&' ||
+        (name.find_first_of(".-[") != std::string::npos && bytes != sizeof value))
+        return false;
     const Region *region = locate((uintptr_t)value).region;
     if (region && region->margin) return true;
     return is_from_malloc(value) ||
-           (!region && bytes == sizeof value && is_declared_as_pointer(site, name));
+           (!region && bytes == sizeof value &&
+            (is_declared_as_pointer(site, name) || is_array_parameter(site, name)));
+}
+
+/* `v` of `v.data()` and `&v[0]`. */
+std::string container_of(const std::string &pointer) {
+    for (std::string end : {".data()", "[0]"})
+        if (size_t at = pointer.rfind(end); at != std::string::npos && at + end.size() == pointer.size())
+            return pointer[0] == '&' ? pointer.substr(1, at - 1) : end[0] == '.' ? pointer.substr(0, at) : "";
+    return "";
+}
+
+void report_vector(const char *call, const Site *site, const std::string &name, size_t bytes) {
+    add_finding({Cause::pointer_size,
+                 formatted("%s is given the size of the vector '%s' itself, and not of its elements",
+                           call, name.c_str()),
+                 formatted("%zu bytes are asked for", bytes),
+                 formatted("A vector keeps its elements elsewhere. Pass %s.size() * sizeof(%s[0]).",
+                           name.c_str(), name.c_str()),
+                 {mention_here(call, site)}});
 }
 
 } // namespace
@@ -54,11 +76,15 @@ void check_size_of_copy(const char *call, const void *to, const void *from, size
     if (!is_first_look(site)) return;
     std::vector<std::string> arguments = arguments_at(*site, std::string(call) + "(");
     if (arguments.size() < 3 || bytes % sizeof to != 0) return;
-    for (size_t side : {0, 1})
-        if (const void *value = side ? from : to;
-            value && takes_size_of(*site, arguments[2], arguments[side]) &&
-            is_a_pointer(*site, arguments[side], value, bytes))
-            return report(call, site, arguments[side], bytes);
+    for (size_t side : {0, 1}) {
+        const void *value = side ? from : to;
+        const std::string &name = arguments[side], vector = container_of(name);
+        if (value && takes_size_of(*site, arguments[2], name) && is_a_pointer(*site, name, value, bytes))
+            return report(call, site, name, bytes);
+        if (!vector.empty() && bytes == sizeof(std::vector<int>) && is_from_malloc(value) &&
+            takes_size_of(*site, arguments[2], vector))
+            return report_vector(call, site, vector, bytes);
+    }
 }
 
 std::string name_allocation(const Site *site, size_t bytes) {

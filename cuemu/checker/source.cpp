@@ -158,6 +158,34 @@ std::set<std::string> assigned_arrays(const Site &site) {
     return names;
 }
 
+bool is_only_shuffled(const Site &site, const std::string &variable) {
+    std::string text = source_line(site);
+    size_t open = text.find('(', std::min(text.find("shfl"), text.size())), close = open;
+    if (open == NOWHERE) return false;
+    while ((close = end_of_item(text, close + 1)) < text.size() && text[close] == ',') continue;
+    bool is_read_outside = false;
+    each_name(text, [&](const std::string &name, size_t end) {
+        size_t at = end;
+        while (at < text.size() && text[at] == '[') at = end_of_item(text, at + 1) + 1;
+        is_read_outside |= name == variable && (end < open || end > close) &&
+                           text[std::min(at, text.size())] != ';' &&
+                           after_assignment(text, at) == NOWHERE;
+    });
+    return !is_read_outside;
+}
+
+bool is_array_parameter(const Site &site, const std::string &name) {
+    for (int line = site.line; line > 0; line--) {
+        std::string text = source_line(site.file, line);
+        size_t at = text.find(" " + name + "[");
+        if (at == NOWHERE || at == 0 || !is_in_name(text[at - 1])) continue;
+        size_t end = end_of_item(text, at);
+        while (end < text.size() && text[end] == ',') end = end_of_item(text, end + 1);
+        return end < text.size() && text[end] == ')';
+    }
+    return false;
+}
+
 bool is_declared_as_pointer(const Site &site, const std::string &name) {
     for (int line = site.line; line > 0; line--) {
         std::string text = without_spaces(source_line(site.file, line));

@@ -24,6 +24,11 @@ std::string with_definitions(const Site &site, const std::string &expression);
 std::set<std::string> indexed_names(const Site &site);
 std::set<std::string> assigned_arrays(const Site &site);
 
+/* Whether the line reads the variable only as an argument of a shuffle. */
+bool is_only_shuffled(const Site &site, const std::string &variable);
+
+/* Whether the nearest `TYPE name[` is among a function's parameters, which makes it a pointer. */
+bool is_array_parameter(const Site &site, const std::string &name);
 /* Whether the file has `TYPE name[`, or a list of such, at or above the line. */
 bool is_declared_as_array(const Site &site, const std::string &name);
 /* The same for `*name` or `name[]`, at the end of a parameter or before a value. */

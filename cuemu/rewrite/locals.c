@@ -4,8 +4,6 @@
  *     typedef int T[4]; Guarded<T> storage = {{1}, {}}; T &a = storage.array;
  *
  * A declaration of any other shape is left alone. */
-#include <string.h>
-
 #include "rewriter.h"
 
 #define NOT_A_PLAIN_TYPE                                                                           \
@@ -33,20 +31,6 @@ bool is_in_a_block(const rewriter *r, size_t i) {
     for (; i < r->count && !is(r, i, "{"); i--)
         if (is(r, i, "}") && (i = partner(r, i)) == NONE) return false;
     return is_one_of(r, i - 1, "){};]:") || is_any(r, i - 1, "else do const mutable");
-}
-
-/* Whether the rest of the scope has `return name;`, `return name + ...` or `return &name...`. */
-static bool is_returned(const rewriter *r, size_t name) {
-    const token *word = &r->tokens[name];
-    for (size_t i = name, depth = 1; i + 2 < r->count && depth > 0; i++) {
-        depth += is(r, i, "{"), depth -= is(r, i, "}");
-        const token *value = &r->tokens[i + 1 + is(r, i + 1, "&")];
-        if (is(r, i, "return") && value->length == word->length &&
-            memcmp(value->text, word->text, word->length) == 0 &&
-            (is(r, i + 1, "&") || is_one_of(r, i + 2, ";+")))
-            return true;
-    }
-    return false;
 }
 
 size_t guard_local_arrays(rewriter *r, size_t first) {
@@ -79,8 +63,37 @@ size_t guard_local_arrays(rewriter *r, size_t first) {
         fprintf(r->out, " [[maybe_unused]] auto &%.*s = cuemu_local%zu.array;", (int)word->length,
                 word->text, next);
         if (rest == stop) put_unset(r, next), fputc(';', r->out);
-        if (is_returned(r, next))
-            fprintf(r->out, " ::cuemu::note_returned(\"%.*s\");", (int)word->length, word->text);
     }
     return end;
+}
+
+static bool opens_a_statement(const rewriter *r, size_t brace) {
+    return is_any(r, is(r, brace - 1, ")") ? partner(r, brace - 1) - 1 : brace - 1,
+                  "if for while switch else do ; { } :");
+}
+
+/* Where the innermost function or lambda declares the name at `use` as its own, or NONE. */
+static size_t declaration_of(const rewriter *r, size_t use) {
+    for (size_t i = use - 1; i < r->count && (!is(r, i, "{") || opens_a_statement(r, i)); i--) {
+        if (is_one_of(r, i, "})") && (i = partner(r, i)) == NONE) break;
+        if (!is_same_word(&r->tokens[i], &r->tokens[use])) continue;
+        if (is_local_declaration(r, i)) return i;
+        if (is(r, i - 1, "&") || (is_name(r, i - 1) && !is_any(r, i - 1, "return else"))) break;
+    }
+    return NONE;
+}
+
+/* gcc makes a null pointer of `return &x;` and `return array;`, which would hide the cause. */
+void probe_return(rewriter *r, size_t keyword) {
+    bool has_ampersand = is(r, keyword + 1, "&");
+    size_t use = keyword + 1 + has_ampersand;
+    if (!is_name(r, use) || r->in_constexpr || r->tokens[use].is_system ||
+        !is_one_of(r, use + 1, has_ampersand ? ";[" : ";+"))
+        return;
+    size_t name = declaration_of(r, use);
+    bool is_array = is(r, name + 1, "[") && !is(r, name - 1, "*");
+    if (name == NONE || (!is_array && !(has_ampersand && is(r, use + 1, ";")))) return;
+    keep_until(r, keyword + 1);
+    fprintf(r->out, " ::cuemu::note_returned(\"%.*s\", %d, %ld),", (int)r->tokens[name].length,
+            r->tokens[name].text, is_array, r->tokens[name].line);
 }

@@ -9,7 +9,7 @@ void add_probe(rewriter *r, probe coming) {
     else refuse(r, "this expression is nested too deeply");
 }
 
-static void wrap(rewriter *r, size_t before, const char *opening, size_t after,
+void wrap(rewriter *r, size_t before, const char *opening, size_t after,
                  const char *closing) {
     if (r->probe_count + 2 > MOST_PROBES) return;
     add_probe(r, (probe){after, closing, false});
@@ -97,48 +97,14 @@ static void probe_atomic(rewriter *r, size_t name) {
         add_probe(r, (probe){close, ", ::cuemu::atomic_is_unheeded()", true});
 }
 
-static bool has_same_text(const token *a, const token *b) {
-    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
-}
-
-/* Whether the file defines a function of this name, and none with a reference among its parameters.
- */
-static bool takes_only_values(const rewriter *r, size_t name) {
-    bool is_defined = false;
-    for (size_t i = 0, close; i < r->count; i++) {
-        if (!has_same_text(&r->tokens[i], &r->tokens[name]) || !is(r, i + 1, "(") ||
-            (close = partner(r, i + 1)) == NONE || !is_any(r, close + 1, "{ const noexcept"))
-            continue;
-        if (mentions(r, i, close, "& &&")) return false;
-        is_defined = true;
-    }
-    return is_defined;
-}
-
-/* gcc puts no hook before a struct that goes straight from memory into a call, as in `f(a[i])`. */
-static void probe_arguments(rewriter *r, size_t name) {
-    size_t close = partner(r, name + 1);
-    if (close == NONE || r->tokens[name].is_system || is_one_of(r, close + 1, "{") ||
-        (is_name(r, name - 1) && !is_any(r, name - 1, "return else")))
-        return;
-    for (size_t end = close, i = close - 1; i > name; i--) {
-        if (is_one_of(r, i, "<>")) return; /* a comma may be a template's */
-        if (is_one_of(r, i, ")]}") && (i = partner(r, i)) == NONE) return;
-        if (i > name + 1 && !is(r, i, ",")) continue;
-        if ((is(r, end - 1, "]") || (is(r, i + 1, "*") && !is(r, end - 1, "."))) &&
-            takes_only_values(r, name))
-            wrap(r, i, "(::cuemu::Copied{},", end, ")");
-        end = i;
-    }
-}
-
 size_t probe_word(rewriter *r, size_t i) {
     const token *word = &r->tokens[i];
     bool is_call = is(r, i + 1, "(") && !is_any(r, i - 1, ". ->");
     if (is_call && is_any(r, i, "if while for")) probe_condition(r, i);
     else if (is_call && word->length > 6 && memcmp(word->text, "atomic", 6) == 0)
         probe_atomic(r, i);
-    else if (is(r, i + 1, "(") && !is_any(r, i, "switch return sizeof decltype constexpr"))
+    else if (is(r, i, "return")) probe_return(r, i);
+    else if (is_one_of(r, i + 1, "(<") && !is_any(r, i, "switch sizeof decltype constexpr"))
         probe_arguments(r, i);
     size_t last = guard_local_arrays(r, i);
     return last == i && r->next <= i ? watch_unset_local(r, i) : last;

@@ -110,6 +110,7 @@ static size_t rewrite_at(rewriter *r, size_t i) {
         r->bounds = NONE;
     } else if (is(r, i, "(") && (r->kernel_ahead || r->device_ahead) && partner(r, i) != NONE) {
         if (!is_any(r, i - 1, "__attribute__ noexcept") && r->kernel_ahead) r->parameters = i;
+        if (r->checked && !r->kernel_ahead) probe_operands(r, i);
         for (size_t j = i; j < partner(r, i) && !r->tokens[i].is_system; j++)
             if (is_name(r, j) && !is_any(r, j, SPACE_MARKERS) && rewrite_word(r, j) == NONE)
                 return NONE;

@@ -84,14 +84,22 @@ size_t rewrite_launch(rewriter *r, size_t open);
 size_t after_extents(const rewriter *r, size_t name);
 bool is_in_a_block(const rewriter *r, size_t i);
 size_t guard_local_arrays(rewriter *r, size_t first);
+void probe_return(rewriter *r, size_t keyword);
 
 /* probes.c */
 void add_probe(rewriter *r, probe coming);
+/* `opening` goes after the token `before`, and `closing` before the token `after`. */
+void wrap(rewriter *r, size_t before, const char *opening, size_t after, const char *closing);
 void put_probes(rewriter *r, size_t i);
 size_t probe_word(rewriter *r, size_t i); /* for any word of device code */
 void probe_assignment(rewriter *r, size_t sign);
 
+/* structs.c */
+void probe_arguments(rewriter *r, size_t name);
+void probe_operands(rewriter *r, size_t open); /* at any device function's parameters */
+
 /* unset.c */
+bool is_local_declaration(const rewriter *r, size_t name);
 void put_unset(const rewriter *r, size_t name);
 size_t watch_unset_local(rewriter *r, size_t name);
 

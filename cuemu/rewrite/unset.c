@@ -46,21 +46,46 @@ void put_unset(const rewriter *r, size_t name) {
     fprintf(r->out, " ::cuemu::unset(%.*s, \"%.*s\")", length, text, length, text);
 }
 
+bool is_local_declaration(const rewriter *r, size_t name) {
+    size_t declarators = after_type(r, statement_start(r, name));
+    if (name_of_declarator(r, declarators) == NONE) return false;
+    for (size_t i = declarators; i < name; i++) /* behind a <, a comma may be a template's */
+        if (is(r, i, "<") && angle_partner(r, i) > name && angle_partner(r, i) != NONE)
+            return false;
+    size_t i = declarators;
+    while (i != 0 && i < name && name_of_declarator(r, i) != name)
+        i = find_outside_brackets(r, i, ",;") + 1;
+    return i != 0 && i <= name;
+}
+
+/* `float sum = sum + x;` reads the new sum, and not one outside. */
+static void watch_own_value(rewriter *r, size_t name) {
+    size_t end = find_outside_brackets(r, name, ",;");
+    if (end == NONE || mentions(r, name, end, "< {") || !is_local_declaration(r, name)) return;
+    for (size_t i = name + 2; i < end; i++) {
+        if (!is_same_word(&r->tokens[i], &r->tokens[name]) || is_any(r, i - 1, ". -> ::")) continue;
+        keep_until(r, name + 2);
+        fputc('(', r->out);
+        put_unset(r, name);
+        fputc(',', r->out);
+        add_probe(r, (probe){end, ")", false});
+        return;
+    }
+}
+
 size_t watch_unset_local(rewriter *r, size_t name) {
-    if (r->in_constexpr || !has_no_value(r, name)) return name;
+    if (r->in_constexpr) return name;
+    if (is(r, name + 1, "=") && is_any(r, name - 1, "int unsigned long float double"))
+        watch_own_value(r, name);
+    if (!has_no_value(r, name) || !is_local_declaration(r, name)) return name;
     size_t first = statement_start(r, name), declarators = after_type(r, first);
     size_t end = find_outside_brackets(r, name, ",;"), last = find_outside_brackets(r, name, ";");
-    /* Behind a <, a comma may be a template's. */
-    if (last == NONE || name_of_declarator(r, declarators) == NONE ||
-        mentions(r, declarators, name, "<"))
-        return name;
+    if (last == NONE) return name;
 
-    bool is_one = false, has_values = is(r, first - 1, "(");
-    for (size_t i = declarators; i < last; i = find_outside_brackets(r, i, ",;") + 1) {
-        is_one |= name_of_declarator(r, i) == name;
+    bool has_values = is(r, first - 1, "(");
+    for (size_t i = declarators; i < last; i = find_outside_brackets(r, i, ",;") + 1)
         has_values |= !has_no_value(r, name_of_declarator(r, i));
-    }
-    if (!is_one || (!has_values && end != last)) return name;
+    if (!has_values && end != last) return name;
     if (has_values) {
         keep_until(r, end);
         fprintf(r->out, ", *cuemu_unset%zu __attribute__((unused)) = (", name);

@@ -5,12 +5,18 @@ import json
 import pytest
 from checking import Cases, causes, quoted_lines
 
-PRELUDE = """struct Pair { float a, b; };
+PRELUDE = """#include <vector>
+struct Pair { float a, b; };
 struct Counter { int n = 0; };
 template <int A, int B, int C> __device__ int sum() { return A + B + C; }
 __device__ float first(const float *values) { return values[0]; }
 __device__ int fill(float *value) { *value = 1; return 0; }
 __device__ int *returns_array() { int list[4] = {1, 2, 3, 4}; return list; }
+__device__ int *returns_address(int t) { int x = t; if (t >= 0) { return &x; } return 0; }
+__device__ int *returns_list() { int list[] = {1, 2}; return list + 1; }
+__device__ int *returns_shared(int *other) { __shared__ int s[4];
+{ int other[2]; } if (other) return &other[0]; return s; }
+void upload(int *to, const int from[64]) { cudaMemcpy(to, from, sizeof(from), cudaMemcpyDefault); }
 __device__ int add_up(const int *list) { return list[0] + list[1]; }
 __device__ void lends_array(int **out) { int list[4] = {}; *out = list; }
 __constant__ int table[4];
@@ -42,6 +48,10 @@ IN_KERNELS = {
     "a vector": ("float4 v; v.x = 1; g[t] = v.w;", UNSET, "'v'"),
     "anew in each round": ("for (int i = 0; i < 2; i++) { int x; if (!i) x = 1; g[t] = x; }", UNSET, "'x'"),
     "across a barrier": ("int x; if (t < 31) x = 1; __syncthreads(); g[t] = x;", UNSET, "[31, 0, 0]"),
+    "behind a comparison": ("int low = t < 3, x; g[t] = x + low;", UNSET, "'x'"),
+    "its own first value": ("float sum = 0;\nif (n) { float sum = sum + 1; g[t] = sum; }", UNSET, "'sum'"),
+    "summed by shuffles": ("float v; if (t < 5) v = 1;\nv += __shfl_down_sync(~0u, v, 1);", UNSET, "'v'"),
+    "a member of its name": ("Pair p = {}; float a = p.a, b = sizeof b; g[t] = a + b;", None),
     "set later": ("float a, r[2]; int i; for (i = 0; i < 2; i++) r[i] = i; a = r[1]; g[t] = a;", None),
     "set within its declaration": ("float a, b = fill(&a); g[t] = a + b;", None),
     "set by the library": ("float s, c; int e; sincosf(t, &s, &c); frexpf(s, &e); g[t] = s + c + e;", None),
@@ -55,6 +65,13 @@ IN_KERNELS = {
     "commas that declare nothing": ("constexpr int B = 2; int x = sum<1, B, 3>(); x++, g[t] = x;", None),
     "a returned array": ("g[t] = returns_array()[1];", "dead_local", "'list'"),
     "that is passed on": ("g[t] = add_up(returns_array());", "dead_local", "returns its own"),
+    "a returned address": ("g[t] = *returns_address(t);", "dead_local", "address of its own", "'x'"),
+    "an array with no size": ("g[t] = *returns_list();", "dead_local", "'list'"),
+    "returns that are sound": (
+        "int own[2] = {}; auto get = [&] { return own; }; returns_shared(0);\n"
+        "g[t] = *get() + *returns_shared(own);",
+        None,
+    ),
     "an array that was lent": ("int *p; lends_array(&p); g[t] = p[1];", "dead_local", "has returned"),
     "an index that overflows": ("int i = n * 30000;\ng[t] = g[i];", "index_overflow", "100000 * 30000"),
     "into a local array": ("int r[4] = {}; g[t] = r[n * 30000 % 3 - 1];", "index_overflow", "'int'"),
@@ -97,6 +114,9 @@ ON_THE_HOST = {
     "up": ("cudaMemcpy((void *)d_v, h_v,\n sizeof d_v, cudaMemcpyHostToDevice);", SIZE, "'d_v'"),
     "by a variable": ("size_t bytes = sizeof(d_v);\ncudaMemset(d_v, 0, bytes);", SIZE, "cudaMemset"),
     "an allocation": ("int *d_w; cudaMalloc((void **)&d_w, sizeof(d_w));", SIZE, "'d_w'"),
+    "a member's": ("struct { int *p; } m = {h_v}; cudaMemcpy(m.p, d_v, sizeof(m.p), cudaMemcpyDefault);", SIZE, "'m.p'"),
+    "a parameter's": ("int all[64] = {}; upload(d_v, all);", SIZE, "'from'"),
+    "a vector's": ("std::vector<int> v(n); cudaMemcpy(v.data(), d_v, sizeof(v), cudaMemcpyDefault);", SIZE, "v.size()"),
     "an array of that size": ("cudaMemcpy(fixed, d_v, sizeof(fixed), cudaMemcpyDeviceToHost);", None),
     "a pointer itself": ("cudaMemcpy(d_v, &h_v, sizeof(h_v), cudaMemcpyHostToDevice);", None),
     "two elements": ("cudaMemcpy(h_v, d_v, 2 * sizeof(*h_v), cudaMemcpyDeviceToHost);", None),

@@ -29,6 +29,17 @@ __attribute__((always_inline)) constexpr T &operator,(Copied, T &value) {
         note_read((const void *)__builtin_addressof(value), sizeof value);
     return value;
 }
+/* An operator takes a struct by reference, and copies it on behalf of the caller of `frame`. */
+template <class T, bool IS_STRUCT = __is_class(T)> struct OperandOf { using Type = T; };
+template <class T> struct OperandOf<T, true> { using Type = const T &; };
+template <class T> using Operand = typename OperandOf<T>::Type;
+void note_callers_read(const void *address, size_t bytes, const void *frame);
+template <class T>
+__attribute__((no_sanitize("thread"))) T passed(const T &value, const void *frame) {
+    if (__is_class(T) && __is_trivially_copyable(T) && !__is_empty(T))
+        note_callers_read(__builtin_addressof(value), sizeof value, frame);
+    return value;
+}
 /* It stands right behind a local array, and holds a mark that the checker knows it by. */
 struct Canary {
     void arm(const char *array_name, size_t array_bytes);
@@ -44,7 +55,7 @@ template <class T> inline __attribute__((always_inline)) void unset(T &variable,
     if constexpr (__is_trivially_constructible(T) && !__is_empty(T))
         note_unset((void *)__builtin_addressof(variable), sizeof variable, name);
 }
-void note_returned(const char *array_name);
+void note_returned(const char *name, bool is_array, int declared_on_line);
 void atomic_is_unheeded();
 void reached_end();
 void note_branch(bool taken);
