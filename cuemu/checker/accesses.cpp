@@ -8,6 +8,7 @@
 #include "../runtime/format.h"
 #include "arrays.h"
 #include "barriers.h"
+#include "embedding.h"
 #include "findings.h"
 #include "host.h"
 #include "locals.h"
@@ -64,6 +65,36 @@ struct LastAtomic {
     uintptr_t lock; /* the last word that it took with atomicCAS or atomicExch */
 } last_atomics[MAX_THREADS];
 bool has_atomics;
+
+void (*watcher)(const cuemu_access *);
+
+void show_to_watcher(const Region &region, size_t offset, size_t bytes, Kind kind,
+                     const Site *site) {
+    cuemu_access access = {region.at(offset),
+                           site,
+                           bytes,
+                           changes(kind),
+                           kind == Kind::atomic,
+                           region.is_shared(),
+                           site->file.c_str(),
+                           site->line,
+                           {blockIdx.x, blockIdx.y, blockIdx.z},
+                           {threadIdx.x, threadIdx.y, threadIdx.z}};
+    watcher(&access);
+}
+
+/* gcc's checks of an index or a conversion load a const value two or three times. */
+bool repeats_the_last_read(uintptr_t address, Kind kind, Site *site) {
+    static struct {
+        uintptr_t address;
+        const Site *site;
+        unsigned thread;
+    } last;
+    site->always_repeats &= kind == Kind::read && address == last.address && site != last.site &&
+                            place.thread == last.thread && site->line == last.site->line;
+    last = {kind == Kind::read ? address : 0, site, place.thread};
+    return site->always_repeats;
+}
 
 void open_shortcut(const void *instruction, const Region &region, Kind kind, Site *site) {
     size_t index = index_of(instruction);
@@ -123,9 +154,12 @@ __attribute__((noinline)) Instruction &kernel_access(uintptr_t address, size_t b
         report_misaligned(as_pointer(address), bytes, kind, site);
     if (changes(kind) && region->space == Space::constant)
         report_constant(*region, offset, bytes, kind, site);
-    if (is_measuring) measure_access(*region, address, bytes, kind);
-    if (is_tracing)
-        profile_access(site, *region, address, bytes, use_of(kind), is_volatile(kind), frame);
+    if ((watcher || is_measuring || is_tracing) && !repeats_the_last_read(address, kind, site)) {
+        if (watcher) show_to_watcher(*region, offset, bytes, kind, site);
+        if (is_measuring) measure_access(*region, address, bytes, kind);
+        if (is_tracing)
+            profile_access(site, *region, address, bytes, use_of(kind), is_volatile(kind), frame);
+    }
     if (modes.sanitize) {
         if (offset % (4 * Shadow::WORDS_AHEAD) == 0 && region->shadow.first[offset / 4].time == 0)
             touch_ahead(region->shadow, offset / 4);
@@ -133,7 +167,7 @@ __attribute__((noinline)) Instruction &kernel_access(uintptr_t address, size_t b
         if (kind == Kind::write && last_atomics[place.thread].lock == address && has_fenced())
             kind = Kind::volatile_write;
         if (can_overlap(*region)) check_overlap(*region, offset, bytes, kind, site);
-        else if (!modes.profile && !is_measuring && from.site && kind <= Kind::write &&
+        else if (!modes.profile && !is_measuring && !watcher && from.site && kind <= Kind::write &&
                  bytes <= 4 && region->space != Space::heap)
             open_shortcut(caller, *region, kind, site);
         if (kind != Kind::read || offset % 4 + bytes > 4 ||
@@ -143,7 +177,7 @@ __attribute__((noinline)) Instruction &kernel_access(uintptr_t address, size_t b
     if (kind == Kind::read) last_reads[index_of(caller) % std::size(last_reads)] = {address, site};
     if (is_store(kind)) note_progress();
     else if (kind != Kind::read || --reads_until_watch < 0)
-        watch_for_spin(index_of(caller), *region, offset, bytes, kind, site);
+        watch_for_spin(index_of(caller), *region, offset, bytes, kind, site, frame);
     return from;
 }
 
@@ -273,6 +307,8 @@ void note_branch(bool taken) {
 void reached_end() { thread_reaches_end(__builtin_return_address(0)); }
 
 } // namespace cuemu
+
+void cuemu_watch_accesses(void (*watch)(const cuemu_access *)) { cuemu::watcher = watch; }
 
 /* `frame` is the hook's. */
 template <bool IS_WRITE, bool IS_VOLATILE>

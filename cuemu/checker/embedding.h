@@ -41,6 +41,18 @@ typedef struct {
  * one too. */
 __attribute__((weak)) void cuemu_watch_launches(bool (*watch)(const cuemu_launch *));
 
+typedef struct {
+    const void *address, *instruction;
+    size_t bytes;
+    bool is_write, is_atomic, is_shared; /* an atomic is a write too */
+    const char *file;
+    int line;
+    unsigned block[3], thread[3];
+} cuemu_access;
+
+/* `watch` sees each access that a kernel makes to global or shared memory, before it happens. */
+__attribute__((weak)) void cuemu_watch_accesses(void (*watch)(const cuemu_access *));
+
 /* For a program that runs the checker itself after a crash. The signal handler then calls `notify`,
  * and does not advise --sanitize. Every program that cuemu links has this one. */
 __attribute__((weak)) void cuemu_on_crash(void (*notify)(void));

@@ -4,9 +4,11 @@
 #include <map>
 #include <mutex>
 #include <tuple>
+#include <utility>
 
 #include "../profile/profile.h"
 #include "../runtime/block.h"
+#include "../runtime/debugger.h"
 #include "../runtime/format.h"
 #include "order.h"
 #include "source.h"
@@ -128,6 +130,13 @@ std::string json_of(const Finding &finding) {
                             finding.cause == Cause::race ? reaches[finding.reach] : "null");
 }
 
+void stop_if_first_fault(const Finding &finding) {
+    static bool has_stopped;
+    if (!is_fault(finding.cause) || !is_debugged() || std::exchange(has_stopped, true)) return;
+    fprintf(stderr, "\n%s", text_of(finding).c_str());
+    stop_at_fault(users_instruction());
+}
+
 } // namespace
 
 std::string heading_of(const Finding &finding) {
@@ -202,6 +211,7 @@ void add_finding(Finding finding) {
                       "written. Try --sanitize\ninstead, at a small size. If it names this too:\n" +
                       finding.fix;
     if (finding.kernel.empty() && is_in_kernel()) finding.kernel = running_kernel;
+    stop_if_first_fault(finding);
     for (const Mention &mention : mentions) finding.lines.insert(mention.site->text());
     for (Finding &known : finding_list().findings) {
         if (known.cause != finding.cause || !share_a_line(known, finding)) continue;

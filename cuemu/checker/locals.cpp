@@ -106,7 +106,7 @@ void check_local_read(const void *address, size_t bytes, const void *frame) {
 
 void note_returned(const char *name, bool is_array, int declared_on_line) {
     const Site *site = users_site();
-    if (!is_in_kernel() || !modes.sanitize ) return;
+    if (!is_in_kernel() || !modes.sanitize) return;
     const Site *declaration = site_on_line(*site, declared_on_line);
     if (count_again(Cause::dead_local, site, declaration)) return;
     const char *sort = is_array ? "array" : "variable";
@@ -115,8 +115,7 @@ void note_returned(const char *name, bool is_array, int declared_on_line) {
                            is_array ? "" : "the address of ", sort),
                  formatted("the local %s '%s'", sort, name),
                  use_the_callers,
-                 {mention_here("returned", site),
-                  {"declared", declaration}}});
+                 {mention_here("returned", site), {"declared", declaration}}});
 }
 
 void report_dead_local(Kind kind, const Site *site) {

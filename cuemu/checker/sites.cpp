@@ -76,15 +76,19 @@ const Site *site_on_line(const Site &site, int line) {
     return &made.try_emplace({&site, line}, Site{site.file, line, site.is_users}).first->second;
 }
 
-Site *users_site(const void *frame) {
+const void *users_instruction(const void *frame) {
     for (int depth = 0; depth < MOST_FRAMES; depth++) {
         const void *const *saved = static_cast<const void *const *>(frame);
-        Site *site = site_at(saved[1]);
-        if (site->is_users) return site;
+        if (site_at(saved[1])->is_users) return saved[1];
         if ((uintptr_t)saved[0] - (uintptr_t)frame - 1 > LARGEST_FRAME) break;
         frame = saved[0];
     }
-    return &sites().unknown;
+    return nullptr;
+}
+
+Site *users_site(const void *frame) {
+    const void *instruction = users_instruction(frame);
+    return instruction ? site_at(instruction) : &sites().unknown;
 }
 
 unsigned number_of(Site *site) {

@@ -9,10 +9,11 @@ namespace cuemu {
 struct Site {
     std::string file; /* empty if unknown */
     int line = 0;
-    bool is_users = false;    /* not in a system header, nor the emulator's */
-    bool is_a_peek = false;   /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
-    bool is_unheeded = false; /* an atomic whose result is not used */
-    unsigned number = 0;      /* 0 until number_of gives it one */
+    bool is_users = false;      /* not in a system header, nor the emulator's */
+    bool is_a_peek = false;     /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
+    bool is_unheeded = false;   /* an atomic whose result is not used */
+    bool always_repeats = true; /* so far, it has read only what its line had just read */
+    unsigned number = 0;        /* 0 until number_of gives it one */
 
     std::string text() const {
         return file.empty() ? "an unknown line" : file + ":" + std::to_string(line);
@@ -29,6 +30,8 @@ const Site *site_on_line(const Site &site, int line);
 
 /* The innermost call on this stack that the user's code made. All code keeps frame pointers. */
 Site *users_site(const void *frame = __builtin_frame_address(0));
+/* Its return address, or null. */
+const void *users_instruction(const void *frame = __builtin_frame_address(0));
 
 /* A number that fits SITE_BITS, and back. */
 unsigned number_of(Site *site);

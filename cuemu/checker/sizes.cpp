@@ -54,19 +54,23 @@ bool is_a_pointer(const Site &site, const std::string &name, const void *value, 
 /* `v` of `v.data()` and `&v[0]`. */
 std::string container_of(const std::string &pointer) {
     for (std::string end : {".data()", "[0]"})
-        if (size_t at = pointer.rfind(end); at != std::string::npos && at + end.size() == pointer.size())
-            return pointer[0] == '&' ? pointer.substr(1, at - 1) : end[0] == '.' ? pointer.substr(0, at) : "";
+        if (size_t at = pointer.rfind(end);
+            at != std::string::npos && at + end.size() == pointer.size())
+            return pointer[0] == '&' ? pointer.substr(1, at - 1)
+                   : end[0] == '.'   ? pointer.substr(0, at)
+                                     : "";
     return "";
 }
 
 void report_vector(const char *call, const Site *site, const std::string &name, size_t bytes) {
-    add_finding({Cause::pointer_size,
-                 formatted("%s is given the size of the vector '%s' itself, and not of its elements",
-                           call, name.c_str()),
-                 formatted("%zu bytes are asked for", bytes),
-                 formatted("A vector keeps its elements elsewhere. Pass %s.size() * sizeof(%s[0]).",
-                           name.c_str(), name.c_str()),
-                 {mention_here(call, site)}});
+    add_finding(
+        {Cause::pointer_size,
+         formatted("%s is given the size of the vector '%s' itself, and not of its elements", call,
+                   name.c_str()),
+         formatted("%zu bytes are asked for", bytes),
+         formatted("A vector keeps its elements elsewhere. Pass %s.size() * sizeof(%s[0]).",
+                   name.c_str(), name.c_str()),
+         {mention_here(call, site)}});
 }
 
 } // namespace
@@ -79,7 +83,8 @@ void check_size_of_copy(const char *call, const void *to, const void *from, size
     for (size_t side : {0, 1}) {
         const void *value = side ? from : to;
         const std::string &name = arguments[side], vector = container_of(name);
-        if (value && takes_size_of(*site, arguments[2], name) && is_a_pointer(*site, name, value, bytes))
+        if (value && takes_size_of(*site, arguments[2], name) &&
+            is_a_pointer(*site, name, value, bytes))
             return report(call, site, name, bytes);
         if (!vector.empty() && bytes == sizeof(std::vector<int>) && is_from_malloc(value) &&
             takes_size_of(*site, arguments[2], vector))

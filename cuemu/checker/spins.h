@@ -15,6 +15,6 @@ inline void note_progress() { reads_until_watch = UNWATCHED_READS, idle_reads = 
 
 /* Lets other threads run, or ends the launch. `instruction` is any number that stays with it. */
 void watch_for_spin(size_t instruction, const Region &region, size_t offset, size_t bytes,
-                    Kind kind, const Site *site);
+                    Kind kind, const Site *site, const void *frame);
 
 } // namespace cuemu

@@ -28,8 +28,7 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-/* A file of the emulator's, which lives in libexec/cuemu beside bin. */
-static const char *kit_file(const char *name) {
+const char *kit_file(const char *name) {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self) die(EXIT_CANNOT, "cannot find this program's own path: %s.", strerror(errno));
     char *path = textf("%s/libexec/cuemu/%s", dirname(dirname(self)), name);
@@ -87,6 +86,7 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
                   WORDS("-O1", "-fpeel-loops", "-fno-strict-aliasing", "-fstack-clash-protection",
                         "-Wno-unknown-pragmas", "-fmax-errors=10"));
     words_add(&command, "-fno-show-column"); /* rewriting keeps lines, but not columns */
+    if (options->debug) words_add(&command, "-O0");
     if (!is_c) words_add(&command, "-std=c++17");
     for (size_t i = 0; i < options->compiler_flags.count; i++) {
         const char *flag = options->compiler_flags.words[i];
@@ -99,6 +99,8 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     if (is_checked(options))
         words_add_all(&command, WORDS("-O0", "-g1", "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE",
                                       "-D__CUEMU_CHECK__"));
+    if (options->debug) words_add_all(&command, WORDS("-g", "-D__CUEMU_DEBUG__"));
+    if (options->device_debug) words_add(&command, "-O0");
     return command;
 }
 

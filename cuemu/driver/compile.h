@@ -8,3 +8,6 @@ const char *compile_source(const cuemu_options *options, int number);
 
 const char *link_program(const cuemu_options *options, const cuemu_program_settings *settings,
                          const word_list *objects);
+
+/* A file of the emulator's, which lives in libexec/cuemu beside bin. */
+const char *kit_file(const char *name);

@@ -8,6 +8,7 @@
 
 #include "arena.h"
 #include "compile.h"
+#include "gdb.h"
 #include "outfile.h"
 #include "settings.h"
 #include "temp_dir.h"
@@ -65,6 +66,7 @@ int main(int argc, char **argv) {
     if (options.compile_only) return EXIT_AGREES;
     const char *program = link_program(&options, &settings, &objects);
     if (options.output) keep(program, options.output, true);
+    if (options.gdb) return run_in_gdb(&options, kit_file("start.gdb"), program);
     if (options.run) become(&options, program);
     return EXIT_AGREES;
 }

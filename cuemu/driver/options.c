@@ -26,6 +26,8 @@ static const char help[] =
     "  --json              Print the outcome as one JSON object; the program's output goes to "
     "stderr\n"
     "  --timeout SECONDS   End a program that runs longer\n"
+    "  --gdb               Run it in the debugger, which stops at the first kernel's first line\n"
+    "  -g                  Build for the debugger, without optimising unless -O is given\n"
     "  -o PROGRAM          Keep the program. It is then run only with --run, or with --\n"
     "  -c                  Make an object file of each source\n"
     "  -I, -D, -U, -l, -L, -O, -std, -Xcompiler and nvcc's other usual flags\n"
@@ -42,7 +44,7 @@ static const char help[] =
 
 /* They concern only NVIDIA's compiler or the GPU. */
 static const char ignored_switches[] =
-    " -g -G -lineinfo --generate-line-info --debug --device-debug -m64 -use_fast_math "
+    " -lineinfo --generate-line-info -m64 -use_fast_math "
     "--use_fast_math -dlink -Wno-deprecated-gpu-targets --resource-usage -res-usage "
     "-allow-unsupported-compiler --allow-unsupported-compiler -forward-unknown-to-host-compiler "
     "-lcudart -lcudart_static -lcudadevrt -lcuda ";
@@ -129,6 +131,9 @@ static bool read_switch(cuemu_options *options, const char *word) {
                  : is_in(" --sample ", word, length)                    ? &options->sample
                  : is_in(" --json ", word, length)                      ? &options->json
                  : is_in(" -c --compile -dc --device-c ", word, length) ? &options->compile_only
+                 : is_in(" -g --debug ", word, length)                  ? &options->debug
+                 : is_in(" -G --device-debug ", word, length)           ? &options->device_debug
+                 : is_in(" --gdb ", word, length)                       ? &options->gdb
                  : is_in(" --run -run ", word, length)                  ? &options->run
                  : is_in(" -v --verbose ", word, length)                ? &options->verbose
                  : is_in(lambda_switches, word, length)    ? &options->dialect.extended_lambdas
@@ -221,7 +226,9 @@ cuemu_options read_options(int argc, char **argv) {
         else add_source(&options, *at);
     }
     if (*at) words_add_all(&options.arguments, (const char *const *)at + 1);
-    options.run = !options.compile_only && (options.run || *at || !options.output);
+    options.device_debug |= options.gdb;
+    options.debug |= options.device_debug;
+    options.run = !options.compile_only && (options.run || options.gdb || *at || !options.output);
     if (options.sources.count == 0)
         die(EXIT_BAD_INPUT, "name a .cu file, as in: cuemu --sanitize main.cu. See --help.");
     check_estimate_flags(&options);

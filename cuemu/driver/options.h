@@ -9,7 +9,8 @@
 typedef struct {
     const char *card, *report;
     bool sanitize, profile, estimate, sample, json, compile_only, run, verbose;
-    bool all_is_cuda; /* -x cu */
+    bool debug, device_debug, gdb; /* -g, -G and --gdb; each implies those before it */
+    bool all_is_cuda;              /* -x cu */
     dialect dialect;
     double timeout; /* 0 for none */
     const char *output, *compiler;

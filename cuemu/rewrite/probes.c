@@ -9,8 +9,7 @@ void add_probe(rewriter *r, probe coming) {
     else refuse(r, "this expression is nested too deeply");
 }
 
-void wrap(rewriter *r, size_t before, const char *opening, size_t after,
-                 const char *closing) {
+void wrap(rewriter *r, size_t before, const char *opening, size_t after, const char *closing) {
     if (r->probe_count + 2 > MOST_PROBES) return;
     add_probe(r, (probe){after, closing, false});
     add_probe(r, (probe){before, opening, true});

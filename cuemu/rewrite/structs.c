@@ -19,7 +19,9 @@ static item_list items_in(const rewriter *r, size_t open, bool are_parameters) {
     item_list list = {{open}, 0};
     size_t close = partner(r, open);
     for (size_t i = open + 1; close != NONE && i <= close && list.count < MOST_ARGUMENTS; i++) {
-        size_t end = is(r, i, "<") ? angle_partner(r, i) : is_one_of(r, i, "([{") ? partner(r, i) : NONE;
+        size_t end = is(r, i, "<")            ? angle_partner(r, i)
+                     : is_one_of(r, i, "([{") ? partner(r, i)
+                                              : NONE;
         if (end < close && is(r, i, "<") && !are_parameters && mentions(r, i, end, ","))
             return (item_list){{open}, 0};
         if (end < close) i = end;
@@ -114,15 +116,21 @@ void probe_operands(rewriter *r, size_t open) {
     for (int k = 0; k < list.count; k++) {
         size_t first = list.marks[k] + 1, name = list.marks[k + 1] - 1;
         bool is_instance = is(r, name - 1, ">");
-        if (name <= first || !is_name(r, name) || mentions(r, first, name + 1, "volatile auto ( [") ||
-            is(r, name - 1, "::") || (name == first + 1 && is_any(r, first, "const struct")) ||
-            (!is_instance && (mentions(r, first, name + 1, NO_STRUCT) || mentions(r, start, word, "template"))))
+        if (name <= first || !is_name(r, name) ||
+            mentions(r, first, name + 1, "volatile auto ( [") || is(r, name - 1, "::") ||
+            (name == first + 1 && is_any(r, first, "const struct")) ||
+            (!is_instance &&
+             (mentions(r, first, name + 1, NO_STRUCT) || mentions(r, start, word, "template"))))
             continue;
         keep_until(r, first);
         fputs(is_instance ? " " : " ::cuemu::Operand<", r->out);
         keep_until(r, name);
         drop(r, name);
-        fprintf(r->out, "%s cuemu_operand%d", !is_instance ? ">" : is(r, first, "const") ? "&" : "const &", k);
+        fprintf(r->out, "%s cuemu_operand%d",
+                !is_instance            ? ">"
+                : is(r, first, "const") ? "&"
+                                        : "const &",
+                k);
         copies = textf("%s [[maybe_unused]] auto %.*s = ::cuemu::passed(cuemu_operand%d, "
                        "__builtin_frame_address(0));",
                        copies, (int)r->tokens[name].length, r->tokens[name].text, k);

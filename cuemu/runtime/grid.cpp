@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include "block.h"
+#include "debugger.h"
 #include "shared_memory.h"
 
 namespace cuemu {
@@ -28,10 +29,12 @@ public:
         : kernel(body), launch(configuration), shared_bytes(shared_limit),
           blocks(volume(launch.grid)), random(shuffle) {}
 
-    /* The checker and a shuffled schedule have one worker, so that a run repeats exactly. */
+    /* The checker, the debugger and a shuffled schedule have one worker, so that a run repeats
+     * exactly. */
     void run() {
-        int workers =
-            blocks == 1 || random || observer ? 1 : std::min(omp_get_max_threads(), MAX_WORKERS);
+        int workers = blocks == 1 || random || observer || is_debugged()
+                          ? 1
+                          : std::min(omp_get_max_threads(), MAX_WORKERS);
 
         size_t seats = std::clamp<size_t>(MAX_FIBERS / volume(launch.block) / workers, 1,
                                           random ? SHUFFLED_BLOCKS : MAX_RESIDENT);

@@ -241,6 +241,17 @@ CASES = {
         ["race"],
     ),
     "a plain spin that does not": ("while (!*flag) {}", "1, 2", ["barrier"]),
+    "a counted loop is no spin": (
+        "if (!t) s[0] = 1; __syncthreads(); int sum = 0;"
+        "for (int i = 0; i < 9000; i++) sum += *(volatile int *)s; g[t] = sum;",
+        "1, 256",
+        [],
+    ),
+    "a spin on a lock that is never given back": (
+        "while (atomicCAS(flag, 0, 1)) {}",
+        "2, 2",
+        ["barrier"],
+    ),
     "a long loop is no spin": (
         "for (int i = 0; i < 5000000; i++) atomicMax(flag, g[i % 256]);",
         "1, 1",
@@ -369,6 +380,13 @@ def test_the_profile_of_a_transpose():
             ]
             assert counts == [warps, 4 * warps, warps, stored * warps]
         assert total(profile, "tiled", "bank_conflicts") == conflicts * warps
+
+
+def test_a_load_counts_once_whatever_checks_it():
+    body = "const int *in = flag; const float *real = (float *)g;\n"
+    body += "atomicAdd(&s[in[t % 16]], 1);\ns[t] = (int)real[t];\ns[t] = 1 << in[t % 16];"
+    profile = json.loads(cuemu("--profile", "--json", kernel(body, "1, 32")).stdout)["profile"]
+    assert [line["load_requests"] for line in profile] == [1, 1, 1]
 
 
 def test_divergent_branches():

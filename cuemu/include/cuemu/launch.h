@@ -78,7 +78,15 @@ bool runs_a_kernel();
 constexpr bool is_on_device() { return !__builtin_is_constant_evaluated() && runs_a_kernel(); }
 
 /* Keeps gcc from trying a kernel's lambda as constexpr, which fails on a volatile local. */
+#ifdef __CUEMU_DEBUG__
+void at_run_time() __asm__("cuemu_thread_begins");
+/* The debugger knows only the variables that a file uses. */
+__attribute__((used)) static unsigned all_indices() {
+    return threadIdx.x + blockIdx.x + blockDim.x + gridDim.x;
+}
+#else
 inline __attribute__((always_inline)) void at_run_time() {}
+#endif
 
 /* In a kernel's lambda, __func__ would be "operator()". */
 const char *kernel_name();

@@ -7,7 +7,8 @@
 
 /* An unwatched function's accesses call no hook, and nor do those of what is inlined into it. */
 #define CUEMU_INLINE inline __attribute__((always_inline, artificial))
-#ifdef __CUEMU_CHECK__
+/* The debugger steps over a barrier only if that is a call. */
+#if defined(__CUEMU_CHECK__) || defined(__CUEMU_DEBUG__)
 #define CUEMU_UNWATCHED inline __attribute__((no_sanitize("thread")))
 #else
 #define CUEMU_UNWATCHED CUEMU_INLINE

@@ -8,6 +8,7 @@
 
 #include "../../checker/embedding.h"
 #include "../block.h"
+#include "../debugger.h"
 #include "../format.h"
 #include "../settings.h"
 
@@ -116,6 +117,7 @@ __attribute__((constructor(101))) void start_program() {
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
     for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGALRM})
         sigaction(number, &action, nullptr);
+    if (is_debugged()) settings.timeout_ms = 0;
     itimerval timer = {{0, 0}, {settings.timeout_ms / 1000, settings.timeout_ms % 1000 * 1000}};
     if (setitimer(ITIMER_REAL, &timer, nullptr) != 0 || on_exit(on_program_exit, nullptr) != 0)
         give_up("cannot start the program.");

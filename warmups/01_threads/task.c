@@ -1,0 +1,12 @@
+#include "../judge/warmup.h"
+
+void solve(const float *d_a, float *d_out, int n);
+
+const shape sizes[] = {{1, 6}, {1, 1}, {1, 100}, {0}};
+
+void trial(int rows, int n) {
+    array a = input("a", rows, n, -9, 9), out = result("out", rows, n);
+    for (int i = 0; i < n; i++) out.host[i] = a.host[i] * a.host[i];
+    allow_one_element_a_thread();
+    solve(a.argument, out.argument, n);
+}
