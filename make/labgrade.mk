@@ -45,7 +45,7 @@ $(GRADED_LABS:%=$(GRADER)/%.given): $(GRADER)/%.given: %/starter.cu $(wildcard *
 KIT_FILES := $(sort $(shell find common cuemu support $(wildcard labgrade matrix/matexpr */grading) -type f) \
     $(filter-out $(addprefix lab1_reduce/driver/,schemes.c experiment.c trace.c), \
         $(wildcard $(foreach lab,$(GRADED_LABS),$(lab)/driver/*.[ch] $(lab)/driver/*/*.[ch] $(lab)/rungs/*.h))) \
-    $(wildcard $(GRADED_LABS:%=%/starter.cu) lab6_life/rungs/gpu_field.cu lab6_life/rungs/bits.cuh) \
+    $(wildcard $(GRADED_LABS:%=%/starter.cu) lab6_life/rungs/parts/gpu_field.cu lab6_life/rungs/parts/bits.cuh) \
     $(addprefix make/,kit.mk config.mk build.mk cuemu.mk labgrade.mk) scripts/gencode scripts/host-compiler)
 
 $(GRADER)/kit.tar.gz: $(KIT_FILES)

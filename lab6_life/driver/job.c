@@ -11,13 +11,14 @@ static const double PATIENCE_WITH_BYTES = 8e12;
 typedef struct {
     const lab_session *lab;
     const life_answer *answer;
+    bool is_patient;
     life_simulation simulation;
     life_outcome outcome;
     life_field field;
 } life_job;
 
 double device_bytes(const life_problem *problem, const lab_rung *rung) {
-    return simulation_bytes(problem, method_for(rung->code, &problem->rule), largest_size(problem));
+    return simulation_bytes(problem, rung->code, largest_size(problem));
 }
 
 /* The rungs keep the field in different ways, so each opens a simulation of its own. */
@@ -25,12 +26,10 @@ static char *obstacle(void *context, const lab_rung *rung) {
     life_job *job = context;
     const lab_session *lab = job->lab;
     const life_problem *problem = job->answer->problem;
-    life_method method = method_for(rung->code, &problem->rule);
-    if (!method.step) return text_format("a bit a cell holds only two states on 8 neighbours");
+    const life_rung *code = rung->code;
     double work =
         count_updates(problem, job->answer->outcome.generation) * count_neighbours(&problem->rule);
-    if (method.layout == LAYOUT_BYTES && work > PATIENCE_WITH_BYTES &&
-        !flag_text(&lab->flags, "kernel"))
+    if (!code->packs_bits && work > PATIENCE_WITH_BYTES && !job->is_patient)
         return text_format("too slow at this size to run unasked; name it with --kernel");
     simulation_close(&job->simulation);
     lab_error error;
@@ -78,9 +77,10 @@ static void write_field(FILE *out, const char *path, void *context) {
     pattern_write(out, path, problem->variant, &problem->rule, problem->torus, &job->field);
 }
 
-void run_ladder(const lab_session *lab, const life_answer *answer, lab_record *record) {
+void run_ladder(const lab_session *lab, const life_answer *answer, bool is_patient,
+                lab_record *record) {
     const life_problem *problem = answer->problem;
-    life_job job = {.lab = lab, .answer = answer};
+    life_job job = {.lab = lab, .answer = answer, .is_patient = is_patient};
     record->rate_unit = "Gcells/s";
     record->rate_key = "gcells_per_s";
     ladder_run(lab,
@@ -95,9 +95,9 @@ void run_ladder(const lab_session *lab, const life_answer *answer, lab_record *r
                           .work = 1e-6 * count_updates(problem, answer->outcome.generation)},
                record);
     simulation_close(&job.simulation);
-    if (job.field.cells && flag_text(&lab->flags, "report"))
+    if (job.field.cells && lab->report_path)
         describe_picture(&problem->rule, &job.field, "The last kernel's field", record);
-    lab_array cells = field_array(job.field.size, job.field.cells, problem->rule.solid);
+    lab_array cells = field_array(job.field.size, job.field.cells, problem->rule.shape.solid);
     lab_save_outputs(lab, record, &cells, write_field, &job);
     field_free(&job.field);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "host.h"
 #include "rungs.h"
 
 enum { MOST_GENERATIONS = 1000000000 };
@@ -99,20 +100,16 @@ static char *join_params(const lab_flags *flags) {
     return params;
 }
 
-static char *path_of(const lab_flags *flags, const char *name, int variant) {
-    return flag_text(flags, name) ? lab_path_for(flag_text(flags, name), variant) : NULL;
-}
-
-life_choices read_choices(const lab_session *lab, int variant) {
+static life_choices read_choices(const lab_session *lab) {
     static const char *const boundaries[] = {"dead", "torus", NULL};
     const lab_flags *flags = &lab->flags;
     flags_exclude(flags, "input", "density");
     life_choices choices = {
-        .variant = flag_text(flags, "variant") ? variant : NOT_CHOSEN,
+        .variant = flag_text(flags, "variant") ? lab->first_variant : NOT_CHOSEN,
         .torus = flag_choice(flags, "boundary", boundaries, NOT_CHOSEN),
         .rule = flag_text(flags, "rule"),
-        .input = path_of(flags, "input", variant),
-        .activity = path_of(flags, "activity", variant),
+        .input = flag_text(flags, "input"),
+        .activity = flag_text(flags, "activity"),
         .params = join_params(flags),
         .until_stable = flag_text(flags, "until-stable") != NULL,
         .seed = lab->seed,
@@ -128,8 +125,38 @@ life_choices read_choices(const lab_session *lab, int variant) {
     return choices;
 }
 
+life_options read_options(const lab_session *lab) {
+    static const char *const checks[] = {"auto", "whole", "cones", NULL};
+    const lab_flags *flags = &lab->flags;
+    life_options options = {.check = flag_choice(flags, "check", checks, CHECK_AUTO),
+                            .window = flag_text(flags, "window") != NULL,
+                            .names_kernels = flag_text(flags, "kernel") != NULL,
+                            .names_generations = flag_text(flags, "generations") != NULL};
+    if (options.check == CHECK_CONES && lab->verifying)
+        die(EXIT_BAD_INPUT, "--check cones needs the device, and --verify runs no kernel.");
+    if (lab->verifying) options.check = CHECK_WHOLE;
+    options.choices = read_choices(lab);
+    for (int n = 0; n == 0 || options.outputs[n - 1]; n++) {
+        options.outputs = host_resize(options.outputs, (size_t)n + 1, sizeof *options.outputs);
+        options.outputs[n] = flag_nth(flags, "output", n);
+    }
+    return options;
+}
+
+void free_options(life_options *options) {
+    free((char *)options->choices.params);
+    free(options->outputs);
+}
+
+life_choices choices_for(const life_options *options, int variant) {
+    life_choices choices = options->choices;
+    if (choices.variant != NOT_CHOSEN) choices.variant = variant;
+    if (choices.input) choices.input = lab_path_for(choices.input, variant);
+    if (choices.activity) choices.activity = lab_path_for(choices.activity, variant);
+    return choices;
+}
+
 void free_choices(life_choices *choices) {
     free((char *)choices->input);
     free((char *)choices->activity);
-    free((char *)choices->params);
 }

@@ -80,7 +80,7 @@ static bool choose_rule(const life_choices *choices, const life_pattern *file,
     }
     if (choices->rule && !rule_parse(choices->rule, rule, error)) return false;
     if (choices->params && !params_set(rule, variant, choices->params, error)) return false;
-    if (choices->activity && !has_ground(rule))
+    if (choices->activity && !has_ground(rule->family))
         return fail(error, EXIT_BAD_INPUT, "--activity is for variants 19 and 24, not %d.",
                     variant);
     return rule_is_sound(rule, variant, error);
@@ -129,7 +129,7 @@ static int with_margin(int64_t extent, int least, int64_t generations) {
 
 static bool choose_size(const life_choices *choices, const life_pattern *file, life_grid grid,
                         life_problem *problem, lab_error *error) {
-    bool solid = problem->rule.solid;
+    bool solid = problem->rule.shape.solid;
     life_size *size = &problem->start.size;
     *size = choices->size;
     int depth = choices->size_is_one_number ? size->width : 0;
@@ -156,7 +156,7 @@ static bool choose_resizes(const life_choices *choices, life_problem *problem, l
     life_size size = problem->start.size;
     for (int i = 0; i < choices->resize_count; i++) {
         life_resize resize = choices->resizes[i];
-        if (!complete_size(&resize.size, problem->rule.solid, size.depth, "--resize", error))
+        if (!complete_size(&resize.size, problem->rule.shape.solid, size.depth, "--resize", error))
             return false;
         if (resize.generation > choices->generations || same_size(resize.size, size)) continue;
         problem->resizes[problem->resize_count++] = resize;
@@ -169,7 +169,7 @@ static bool lay_ground(const life_choices *choices, const life_pattern *file, li
                        lab_error *error) {
     if (choices->activity) {
         life_pattern map;
-        if (!pattern_read(choices->activity, false, &map, error)) return false;
+        if (!pattern_read(choices->activity, false, start->size, &map, error)) return false;
         bool ok = pattern_place(&map, start->size, 2, start->ground, NULL, error);
         pattern_free(&map);
         return ok;
@@ -184,7 +184,7 @@ static bool lay_ground(const life_choices *choices, const life_pattern *file, li
 static bool make_start(const life_choices *choices, const life_pattern *file, life_problem *problem,
                        lab_error *error) {
     life_field *start = &problem->start;
-    *start = field_empty(start->size, has_ground(&problem->rule));
+    *start = field_empty(start->size, has_ground(problem->rule.family));
     bool ok = true;
     if (!choices->input) fill_at_random(start, &problem->rule, choices->seed, choices->density);
     else
@@ -215,7 +215,8 @@ bool problem_plan(const life_choices *choices, life_problem *problem, lab_error 
 bool problem_make(const life_choices *choices, life_room_check *has_room, const void *context,
                   life_problem *problem, lab_error *error) {
     life_pattern file = {0};
-    if (choices->input && !pattern_read(choices->input, false, &file, error)) return false;
+    if (choices->input && !pattern_read(choices->input, false, choices->size, &file, error))
+        return false;
     bool ok = plan(choices, &file, problem, error) && has_room(problem, context, error) &&
               make_start(choices, &file, problem, error);
     pattern_free(&file);

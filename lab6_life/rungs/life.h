@@ -15,63 +15,43 @@ typedef struct {
     int width, height, depth; /* a flat field has depth 1 */
 } life_size;
 
-typedef enum {
-    LAYOUT_BYTES, /* a byte a cell, and no gaps */
-    LAYOUT_WORDS, /* the same, but each row starts at a multiple of 4 bytes */
-    LAYOUT_BITS   /* a bit a cell, as bits.cuh describes */
-} life_layout;
-
 /* A field, or its map of active ground, in device memory. */
 typedef struct {
     life_size size;
-    life_layout layout;
+    int planes;   /* bits a cell, laid out as parts/bits.cuh describes; or 0 for a byte a cell */
     size_t pitch; /* bytes from a row to the next */
     uint8_t *d_bytes;
 } life_gpu_field;
 
-/* Any variant, as the kernels see it. A cell adds up the weights of its neighbours' states, and
- * becomes d_table[(ground * states + state) * sums + sum]. Where a variant counts two kinds of
- * neighbour, one of the second kind outweighs all of the first, so the sum gives both counts. */
-typedef struct {
-    int radius;
-    bool diamond; /* von Neumann's neighbourhood, not Moore's square */
-    bool solid;   /* it reaches into the layers above and below */
-    int states, sums;
-    const uint16_t *d_weights;
-    const uint8_t *d_table;
-    bool sums_fit_a_byte; /* with the cell's own weight added */
+enum { MOST_GENERATIONS_A_LAUNCH = 8 };
 
-    /* With two states and 8 neighbours these say it all: bit n is for n live neighbours. */
-    unsigned born, survives;
-} life_table;
-
+/* A rung reads `cells`, and writes a later generation to d_next. */
 typedef struct {
     life_gpu_field cells;
-    uint8_t *d_next;         /* laid out like `cells` */
-    const uint8_t *d_ground; /* likewise, or NULL */
+    uint8_t *d_next;       /* laid out like `cells` */
+    life_gpu_field ground; /* its d_bytes is NULL in most variants */
     bool torus;
-    life_table table;
+    life_rule rule;
     int multiprocessors;
-    long long birth; /* for a student's variant 11; the driver sets that cell for the other rungs */
-    int generations; /* how many d_next is ahead: 1, unless the rung raises it */
     int most_generations;
+    int generations; /* how many d_next is ahead: 1, unless the rung raises it */
+    /* Variant 11's cell for each generation ahead, or -1. The driver sets the last of them. */
+    long long births[MOST_GENERATIONS_A_LAUNCH];
 } life_call;
 
 typedef int life_kernel(life_call *call);
-life_kernel textbook_life, tiles_life, bits_life, tuned_bits_life, tuned_bytes_life;
+life_kernel textbook_life, tiles_life, bits_life, tuned_life;
+
+/* Each of those hands on the rules that are not Life-like. */
+life_kernel textbook_any_rule, tiles_any_rule, bits_any_rule, tuned_any_rule;
 
 typedef struct {
     life_kernel *step;
-    life_layout layout;
-} life_method;
-
-/* A rung has one method for the rules that fit one bit a cell, and perhaps one for the rest. */
-typedef struct {
-    life_method one_bit, other;
-    bool makes_births;
+    bool packs_bits;
+    bool makes_births; /* so that the driver sets none */
 } life_rung;
 
-size_t gpu_field_pitch(life_layout layout, int width);
+size_t gpu_field_pitch(int planes, int width);
 
 /* Each cell of `to` becomes the highest state in a square of `from`, `stride` cells wide. The
  * first square starts at (left, top), and outside `from` all is empty. */
@@ -90,7 +70,7 @@ typedef struct {
 } life_survey;
 
 /* Adds to *d_survey. With `d_other`, it surveys the cells that differ from those there. */
-int gpu_field_survey(life_gpu_field field, const uint8_t *d_other, life_survey *d_survey);
+int gpu_field_survey(life_gpu_field field, uint8_t *d_other, life_survey *d_survey);
 
 /* A student's solution. */
 int solve(uint8_t *d_next, const uint8_t *d_cells, const uint8_t *d_ground, int width, int height,

@@ -60,13 +60,18 @@ typedef enum {
     WHOLE_PARAMS
 } life_param;
 
+/* Which cells are a cell's neighbours. */
+typedef struct {
+    int radius;
+    bool diamond; /* von Neumann's neighbourhood, not Moore's square */
+    bool solid;   /* it reaches into the layers above and below */
+} life_shape;
+
 typedef struct {
     life_family family;
 
     /* From the rule string. */
-    int radius;
-    bool diamond;               /* von Neumann's neighbourhood, not Moore's square */
-    bool solid;                 /* it reaches into the layers above and below */
+    life_shape shape;
     int states;                 /* above 2, a cell that fails to survive steps through the rest */
     life_counts born, survives; /* a cell never counts itself */
 
@@ -77,9 +82,9 @@ typedef struct {
 } life_rule;
 
 static inline int count_neighbours(const life_rule *rule) {
-    int r = rule->radius;
-    if (rule->solid) return rule->diamond ? 6 : 26;
-    return rule->diamond ? 2 * r * (r + 1) : 4 * r * (r + 1);
+    int r = rule->shape.radius;
+    if (rule->shape.solid) return rule->shape.diamond ? 6 : 26;
+    return rule->shape.diamond ? 2 * r * (r + 1) : 4 * r * (r + 1);
 }
 
 /* With those that the variant adds. */
@@ -94,23 +99,50 @@ static inline int count_states(const life_rule *rule) {
     }
 }
 
-static inline bool has_ground(const life_rule *rule) {
-    return rule->family == ACTIVE_GROUND || rule->family == PREDATORS_ON_GROUND;
+HOST_AND_DEVICE bool has_ground(life_family family) {
+    return family == ACTIVE_GROUND || family == PREDATORS_ON_GROUND;
 }
 
-static inline bool has_predators(const life_rule *rule) {
-    return rule->family == PREDATORS || rule->family == PREDATORS_ON_GROUND;
+HOST_AND_DEVICE bool has_predators(life_family family) {
+    return family == PREDATORS || family == PREDATORS_ON_GROUND;
 }
 
-static inline bool has_ages(const life_rule *rule) {
-    return rule->family == THREE_AGES || rule->family == SIXTY_AGES;
+HOST_AND_DEVICE bool has_ages(life_family family) {
+    return family == THREE_AGES || family == SIXTY_AGES;
 }
 
-static inline bool counts_two_kinds(const life_rule *rule) {
-    return rule->family == TWO_POPULATIONS || has_predators(rule) || has_ages(rule);
+HOST_AND_DEVICE bool counts_two_kinds(life_family family) {
+    return family == TWO_POPULATIONS || has_predators(family) || has_ages(family);
+}
+
+HOST_AND_DEVICE bool has_eight_neighbours(life_shape shape) {
+    return shape.radius == 1 && !shape.diamond && !shape.solid;
 }
 
 /* Two states on 8 neighbours, like Life itself. */
 static inline bool is_life_like(const life_rule *rule) {
-    return count_states(rule) == 2 && count_neighbours(rule) == 8 && !has_ground(rule);
+    return (rule->family == PLAIN || rule->family == RANDOM_BIRTHS) && rule->states == 2 &&
+           has_eight_neighbours(rule->shape);
+}
+
+/* The states from `low` to `high`. */
+typedef struct {
+    int low, high;
+} life_range;
+
+/* The states that every variant counts among a cell's neighbours. */
+HOST_AND_DEVICE life_range first_kind(life_family family, const int *param) {
+    life_range states = {1, 1};
+    if (family == NEWBORN || (family == DELAYED_DEATH && param[DYING_COUNT])) states.high = 2;
+    if (has_ages(family)) {
+        states.low = family == THREE_AGES ? 2 : param[ADULT];
+        states.high = param[OLD] - 1;
+    }
+    return states;
+}
+
+/* A variant that counts two kinds of neighbour also needs their total. */
+HOST_AND_DEVICE life_range both_kinds(life_family family) {
+    life_range states = {family == THREE_AGES ? 2 : 1, MOST_STATES - 1};
+    return states;
 }

@@ -22,15 +22,12 @@ Document::~Document() {
 /* The old field stays until the new one is made, so the new one must fit beside it. */
 bool Document::has_room(const life_problem &next, life_size size, double fields_on_host,
                         lab_error *error) const {
-    life_method method = method_for((const life_rung *)rung.code, &next.rule);
-    if (!method.step)
-        return fail(error, EXIT_BAD_INPUT, "the kernel '%s' holds only two states on 8 neighbours.",
-                    rung.name);
     life_problem watched = next;
     watched.until_stable = true;
-    return lab_has_room(&lab, fields_on_host * (double)count_cells(size),
-                        1.25 * simulation_bytes(&watched, method, size), /* with `drawn` */
-                        format_short("a field of %s", format_size(size).text).text, error);
+    return lab_has_room(
+        &lab, fields_on_host * (double)count_cells(size),
+        1.25 * simulation_bytes(&watched, (const life_rung *)rung.code, size), /* with `drawn` */
+        format_short("a field of %s", format_size(size).text).text, error);
 }
 
 life_simulation Document::open(const std::shared_ptr<life_problem> &next, life_size size) const {
@@ -121,7 +118,7 @@ void Document::rewind() {
 }
 
 void Document::paint(bool ground, life_box box, int state) {
-    if (ground ? !has_ground(&problem->rule) : state >= count_states(&problem->rule)) return;
+    if (ground ? !has_ground(problem->rule.family) : state >= count_states(&problem->rule)) return;
     simulation_paint(&simulation, ground, box, state);
     edited();
 }
@@ -180,8 +177,7 @@ void Document::sample(life_gpu_field field, std::vector<uint8_t> &samples) {
     size_t layer = (size_t)std::min(view.layer, field.size.depth - 1);
     field.size.depth = 1;
     field.d_bytes += layer * gpu_field_bytes(field);
-    life_gpu_field to = {
-        {view.columns, view.rows, 1}, LAYOUT_BYTES, (size_t)view.columns, d_samples};
+    life_gpu_field to = {{view.columns, view.rows, 1}, 0, (size_t)view.columns, d_samples};
     device_must(gpu_field_copy(to, field, view.left, view.top, view.stride));
     device_download(samples.data(), d_samples, samples.size());
 }
@@ -194,6 +190,6 @@ Frame Document::look() {
              stopped};
     frame.outcome.generation = simulation.generation;
     sample(simulation.call.cells, frame.cells);
-    sample(simulation.ground, frame.ground);
+    sample(simulation.call.ground, frame.ground);
     return frame;
 }

@@ -66,7 +66,7 @@ void Editor::add_actions() {
     add("Back", {Qt::Key_B}, true, [this] { worker.send([](Document &d) { d.rewind(); }); });
     add("Clear", {Qt::Key_C}, true, [this] {
         if (!may_discard()) return;
-        unsaved = unsaved && has_ground(&frame.problem->rule); /* the ground stays */
+        unsaved = unsaved && has_ground(frame.problem->rule.family); /* the ground stays */
         worker.send([](Document &d) { d.clear(); });
     });
     add("Random", {Qt::Key_R}, true, [this] { refill(); });
@@ -190,7 +190,7 @@ void Editor::pick_variant(int variant) {
     life_choices choices = current_choices();
     choices.variant = variant;
     choices.torus = NOT_CHOSEN;
-    if (variant == 1 || rule_of_variant(variant).solid != frame.problem->rule.solid)
+    if (variant == 1 || rule_of_variant(variant).shape.solid != frame.problem->rule.shape.solid)
         choices.size = {};
     if (variant != frame.problem->variant && may_discard()) restart(choices);
     panel->variant->setCurrentIndex(frame.problem->variant);
@@ -213,7 +213,7 @@ void Editor::change_rule() {
         complain(QString::fromUtf8(error.message));
     } else {
         const life_rule *old = &frame.problem->rule;
-        bool same_shape = !rule.contains(':') && planned.rule.solid == old->solid;
+        bool same_shape = !rule.contains(':') && planned.rule.shape.solid == old->shape.solid;
         if (same_shape) choices.size = frame.size;
         bool goes_ahead =
             (same_shape && count_states(&planned.rule) >= count_states(old)) || may_discard();
@@ -238,7 +238,7 @@ void Editor::refill() {
     if (!may_discard()) return;
     double density = panel->density->value() / 100.0;
     if (attempt([&](Document &d, lab_error *error) { return d.refill(++seed, density, error); }))
-        unsaved = unsaved && has_ground(&frame.problem->rule);
+        unsaved = unsaved && has_ground(frame.problem->rule.family);
     worker.send([](Document &) {}); /* for a frame with the new title */
 }
 

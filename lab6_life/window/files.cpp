@@ -27,7 +27,7 @@ static bool has_size(const lab_array &array, life_size size) {
 static bool keeps_the_rule(const life_pattern &file, const life_rule &rule, life_size size) {
     const lab_array &array = file.array;
     if (array.data)
-        return rule.solid
+        return rule.shape.solid
                    ? array.layers || has_size(array, size) || array.rows == array.cols * array.cols
                    : !array.layers;
     if (file.params || rule.family == PLAIN) return false;
@@ -57,7 +57,7 @@ void Editor::open() {
     life_size size = std::exchange(choices.size, {});
     bool opened = attempt([&](Document &d, lab_error *error) {
         life_pattern pattern;
-        if (!pattern_read(choices.input, false, &pattern, error)) return false;
+        if (!pattern_read(choices.input, false, choices.size, &pattern, error)) return false;
         if (keeps_the_rule(pattern, now.rule, size)) {
             bool has_grid = pattern.rule && strchr(pattern.rule, ':');
             choices.rule = has_grid ? pattern.rule : rule.get();
@@ -89,7 +89,7 @@ static bool write_whole(const QString &name, const std::vector<char> &bytes, lab
 
 /* True if the file holds all that was drawn. */
 bool Editor::save() {
-    bool solid = frame.problem->rule.solid;
+    bool solid = frame.problem->rule.shape.solid;
     QFileDialog dialog(this, "Save the field", QFileInfo(file).path());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     QStringList filters = {"NumPy (*.npy)", "Text (*.txt)", "Picture (*.png)"};
@@ -114,7 +114,7 @@ bool Editor::save() {
     });
     if (!saved || is_picture) return false;
     file = name;
-    if (has_ground(&frame.problem->rule) && !is_rle && unsaved) {
+    if (has_ground(frame.problem->rule.family) && !is_rle && unsaved) {
         complain("The cells are saved, but the active ground is not. Only .rle holds both.");
         return false;
     }

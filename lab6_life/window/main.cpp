@@ -31,7 +31,8 @@ int main(int argc, char **argv) {
     lab_session *lab = lab_open(&life_info, argc, argv);
     lab->sibling = "lab6_life.window";
     lab_start(lab);
-    life_choices choices = read_choices(lab, lab->first_variant);
+    life_options options = read_options(lab);
+    life_choices choices = choices_for(&options, lab->first_variant);
     qInstallMessageHandler(on_qt_message);
     int only_the_name = 1;
     QApplication application(only_the_name, argv);
@@ -40,8 +41,7 @@ int main(int argc, char **argv) {
     lab_error error = {};
     {
         Editor editor(*lab, last_rung_asked(lab));
-        if (editor.begin(choices, flag_text(&lab->flags, "generations") ? choices.generations : -1,
-                         &error)) {
+        if (editor.begin(choices, options.names_generations ? choices.generations : -1, &error)) {
             editor.show();
             QApplication::exec();
             error.status = EXIT_AGREES;
@@ -49,5 +49,6 @@ int main(int argc, char **argv) {
     }
     if (error.status) die_of(&error);
     free_choices(&choices);
+    free_options(&options);
     return lab_finish(lab);
 }

@@ -101,8 +101,8 @@ void Panel::show_problem(const life_problem &problem) {
     params->setCursorPosition(0);
     edges->setCurrentIndex(problem.torus);
     enable_row(params, *life_variants[problem.variant].params);
-    enable_row(sides[2], shown->solid);
-    enable_row(layer, shown->solid);
+    enable_row(sides[2], shown->shape.solid);
+    enable_row(layer, shown->shape.solid);
     free(text);
     free(settings);
 
@@ -117,7 +117,7 @@ void Panel::show_problem(const life_problem &problem) {
             name += QString(" (%1 to %2)").arg(stages[i].first).arg(stages[i].last);
         add_brush({false, stages[i].first}, name, colour_of(shown, stages[i].first, false));
     }
-    if (has_ground(shown)) add_brush({true, 1}, "active ground", colour_of(shown, 0, true));
+    if (has_ground(shown->family)) add_brush({true, 1}, "active ground", colour_of(shown, 0, true));
     legend_buttons.button(chosen >= 0 && chosen < (int)brushes.size() ? chosen : usual)
         ->setChecked(true);
 }

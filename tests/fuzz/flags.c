@@ -22,11 +22,13 @@ void try_input(char *text, size_t size) {
     REQUIRE(flag_choice(&lab.flags, "backend", (const char *const[]){"gpu", "emu", NULL}, 0) < 2);
     flags_exclude(&lab.flags, "json", "span range");
 
-    life_choices choices = read_choices(&lab, (int)(size % (LIFE_VARIANTS + 1)));
+    life_options options = read_options(&lab);
+    life_choices choices = choices_for(&options, (int)(size % (LIFE_VARIANTS + 1)));
     life_problem problem;
     lab_error error;
     if (!choices.input && problem_plan(&choices, &problem, &error))
         REQUIRE(count_cells(problem.start.size) > 0);
     free_choices(&choices);
+    free_options(&options);
     flags_free(&lab.flags);
 }

@@ -11,8 +11,8 @@ void try_input(char *text, size_t size) {
     if (!rule_parse(text, &rule, &error)) return;
     char *written = rule_text(&rule);
     REQUIRE(rule_parse(written, &again, &error));
-    REQUIRE(again.radius == rule.radius && again.diamond == rule.diamond &&
-            again.solid == rule.solid && again.states == rule.states);
+    REQUIRE(again.shape.radius == rule.shape.radius && again.shape.diamond == rule.shape.diamond &&
+            again.shape.solid == rule.shape.solid && again.states == rule.states);
     REQUIRE(memcmp(&again.born, &rule.born, sizeof rule.born) == 0 &&
             memcmp(&again.survives, &rule.survives, sizeof rule.survives) == 0);
     free(written);

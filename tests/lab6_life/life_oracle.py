@@ -74,7 +74,7 @@ def count(game, mask):
 
 
 def among(counts, allowed):
-    return np.isin(counts, list(allowed))
+    return np.isin(np.arange(counts.max() + 1), list(allowed)).take(counts)
 
 
 def step_predators(game, c, ground):
@@ -107,7 +107,7 @@ def step_two_kinds(game, c):
 
 
 def step(game, cells, ground):
-    c, v = cells.astype(int), game.variant
+    c, v = cells.astype(np.int16), game.variant
     if v in (18, 24):
         return step_predators(game, c, ground & (v == 24))
     if v in (21, 22):

@@ -40,14 +40,14 @@ def agrees(game, generations, *flags, seed=1, **options):
 def test_every_variant_cell_for_cell(generations):
     flags = ["--variant", "all", "--generations", generations, "--output", "{variant}.npy"]
     slow = generations == 100 and why_no_gpu()
-    results = records(LAB, *flags, "--kernel", "bits,tuned" if slow else "all")
+    results = records(LAB, *flags, "--kernel", "tuned" if slow else "all")
     assert [result["variant"] for result in results] == list(range(26))
     for variant, result in enumerate(results):
         game, cells, counted = game_of(variant), np.load(f"{variant}.npy"), result["result"]
         assert np.array_equal(cells, after(generations, game, start_of(game))), variant
         assert counted["states"] == np.bincount(cells.flat, None, len(counted["states"])).tolist()
         assert (counted["generation"], counted["stop"]) == (generations, "limit")
-        assert [run["kernel"] for run in result["runs"] if "skipped" in run] in ([], ["bits"])
+        assert [run["kernel"] for run in result["runs"] if "skipped" in run] == []
         if generations == 100:
             assert counted["population"] == int(EXPECTED[variant]["population"])
             assert cells.sum() == int(EXPECTED[variant]["sum"])
@@ -56,7 +56,7 @@ def test_every_variant_cell_for_cell(generations):
 @pytest.mark.parametrize("torus", [True, False])
 def test_awkward_sizes_on_the_packed_rungs(torus):
     """Around the ghosts, a group of 128 columns, and a warp of 30 groups."""
-    widths = [1, 2, 3, 7, 9, 111, 112, 113, 121, 241, 3824, 3825]
+    widths = [1, 2, 3, 7, 9, 96, 97, 128, 129, 384, 3680, 3681, 3840]
     for width, height, generations in zip(
         widths, itertools.cycle([37, 1, 9, 2, 101]), itertools.cycle([23, 8, 13])
     ):
@@ -64,27 +64,29 @@ def test_awkward_sizes_on_the_packed_rungs(torus):
         agrees(game_of(variant, shape=(height, width), torus=torus), generations, seed=width)
 
 
-@pytest.mark.parametrize("variant", [3, 7, 11, 13, 14, 15, 16, 17, 22, 24])
-def test_awkward_sizes_on_the_byte_rungs(variant):
-    shapes = [(1, 1, 1), (2, 3, 2), (3, 65, 5), (5, 2, 129), (1, 67, 131)]
-    for shape, torus in zip(
-        shapes, [True, True, False, variant % 2, 1 - variant % 2], strict=False
-    ):
+@pytest.mark.parametrize("variant", [3, 7, 11, 12, 13, 14, 15, 16, 17, 21, 22, 24])
+def test_awkward_sizes_under_other_rules(variant):
+    shapes = [(1, 1, 1), (2, 3, 2), (3, 65, 5), (5, 2, 129), (1, 67, 131), (3, 9, 256)]
+    edges = [True, True, False, variant % 2, 1 - variant % 2, True]
+    for shape, torus in zip(shapes, edges, strict=True):
         game = game_of(variant, torus=torus)
         game.shape = shape[-len(game.shape) :]
         agrees(game, 5, seed=sum(shape))
 
 
-def test_all_512_neighbourhoods_under_life():
+@pytest.mark.parametrize(
+    "born, survives", [("3", "23"), ("02468", "1357"), ("1357", "02468"), ("1458", "01278")]
+)
+def test_all_512_neighbourhoods(born, survives):
     """Each in a square of its own, so that the first of a launch's eight generations sees it."""
     cells = np.zeros((32 * 6, 16 * 6), np.uint8)
     for n in range(512):
         block = np.array([n >> bit & 1 for bit in range(9)]).reshape(3, 3)
         cells[n // 16 * 6 :, n % 16 * 6 :][:3, :3] = block
     np.save("in.npy", cells)
-    assert np.array_equal(
-        field("--input", "in.npy", "--generations", 8)[0], after(8, game_of(), cells)
-    )
+    game = game_of(born=list(map(int, born)), survives=list(map(int, survives)))
+    flags = ["--input", "in.npy", "--generations", 8, "--rule", f"B{born}/S{survives}"]
+    assert np.array_equal(field(*flags)[0], after(8, game, cells))
 
 
 def test_random_rules():
@@ -104,6 +106,10 @@ def test_random_rules():
 @pytest.mark.parametrize(
     "rule, radius, diamond, born, survives, states",
     [
+        ("R2,C2,S3-9,24,B0,7-8", 2, False, [0, 7, 8], [*range(3, 10), 24], 2),
+        ("R2,C3,S5-9,B7-8", 2, False, [7, 8], range(5, 10), 3),
+        ("R2,C9,S5-9,B7-8", 2, False, [7, 8], range(5, 10), 9),
+        ("R2,C17,S3-5,B4,NN", 2, True, [4], range(3, 6), 17),
         ("R3,C4,M1,S12..20,B13..17,NM", 3, False, range(13, 18), range(11, 20), 4),
         ("R7,C2,S50-70,75,B60-72", 7, False, range(60, 73), [*range(50, 71), 75], 2),
         ("R8,C0,M0,S30..50,B40..48,NN", 8, True, range(40, 49), range(30, 51), 2),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import execute, public_file, record, refusal, run
+from harness import ROOT, execute, public_file, record, refusal, run
 
 LAB = "lab6_life"
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
@@ -87,6 +87,11 @@ def test_rules_refused_by_name(rule, words):
         ".O.\r..O\rOOO",
         "#Life 1.05\n#D two blocks\n#N\n#P -1 -1\n.*\n#P -1 0\n..*\n***\n",
         "#D the banner is late\n#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n",
+        ".#.\n..#\n###\n",
+        "# a glider\n. # .\n. . #\n# # #\n",
+        " #\n  #\n###\n",
+        "Generation 0\n-X-\n--X\nXXX\nTime: 3 ms\n",
+        "_@_\n__@\n@@@\n\x1a",
         "#P 5 5\n***\n#P 6 3\n*\n.*\n",
     ],
 )
@@ -100,6 +105,8 @@ def test_a_glider_in_every_format(text):
     "text",
     [
         "010\n001\n111\n",
+        ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n",
+        "P2\n3 3\n1\n0 1 0\n0 0 1\n1 1 1\n",
         "A\n0 1 0\n0 0 1\n1 1 1",
         "x = [0 1 0\n0 0 1\n1 1 1]",
         "x =\n\n0 1 0\n0 0 1\n1 1 1",
@@ -107,6 +114,27 @@ def test_a_glider_in_every_format(text):
 )
 def test_a_whole_field_as_programs_print_it(text):
     assert np.array_equal(load(text)[0], GLIDER)
+
+
+def test_no_cut_of_a_pattern_passes_in_silence():
+    text = "x = 5, y = 4, rule = B3/S23\nbo2bo$o$o3bo$4o!"
+    for length in range(text.index("\n"), len(text)):
+        Path("cut.rle").write_text(text[:length])
+        command = [ROOT / "bin" / LAB, *QUICK, "--input", "cut.rle", "--generations", 0]
+        done = execute(command)
+        assert "cut short" in done.stderr, length
+        assert done.returncode == 2 or length > text.rindex("$") + 1
+
+
+def test_a_result_from_fwrite_is_verified():
+    flags = [*QUICK[2:], "--size", "23x9", "--generations", 3]
+    run(LAB, *flags, "--output", "right.npy")
+    cells = np.load("right.npy")
+    for kind in (np.uint8, np.int32):
+        cells.astype(kind).tofile("right.bin")
+        run(LAB, *flags, "--verify", "right.bin")
+        cells[::-1].astype(kind).tofile("wrong.bin")
+        run(LAB, *flags, "--verify", "wrong.bin", expect=1)
 
 
 def test_blank_rows_and_high_states():
@@ -152,7 +180,13 @@ def test_what_outranks_what():
         ("[M2] (golly 3.3)\n$$.*", "Macrocell"),
         ("0 1\n1 0.5\n", "whole number"),
         ("0 1\n1 0\n", "sizes differ"),
-        ("!x\n#..\n", "bad:2: '#'"),
+        ("!x\n.O.\n#..\n", "bad:3: '#'"),
+        ("x = 3, y = 3\nbob$2bo$", "cut short: it ends before its '!', with 2 of the 3 rows"),
+        ("x = 3, y = 3\nbob$2b", "with 2 of the 3 rows"),
+        ("bo$2bo$", "cut short"),
+        ("x = 3, y = 3\n", "with 0 of the 3 rows"),
+        (".#.\n..#\nand the next one\n###\n.#.\n", "bad:3: there are words among the rows"),
+        ("  #\n    #\n# # #\n", "Draw the empty cells with dots"),
         ("not found", "no numbers"),
         ("", "empty"),
     ],

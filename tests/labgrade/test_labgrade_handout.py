@@ -80,8 +80,8 @@ def test_a_handout_holds_its_task_and_no_solution():
     kernels = {name for name in names if name.endswith((".cu", ".cuh")) and "worker" not in name}
     assert kernels - {f"{lab}/starter.cu" for lab in GRADED} == {
         "common/device/device.cu",
-        "lab6_life/rungs/gpu_field.cu",
-        "lab6_life/rungs/bits.cuh",
+        "lab6_life/rungs/parts/gpu_field.cu",
+        "lab6_life/rungs/parts/bits.cuh",
     }
     assert not [name for name in names if "gemm" in name or "schemes.c" in name or "tests" in name]
     assert str(harness.ROOT) not in Path("out/Makefile").read_text()

@@ -9,7 +9,7 @@
 enum { FLAT_SIDE = 64, SOLID_SIDE = 16, PLACE_STREAM = 3 };
 
 static life_size patch_size(const life_problem *problem, life_size field) {
-    int side = problem->rule.solid ? SOLID_SIDE : FLAT_SIDE;
+    int side = problem->rule.shape.solid ? SOLID_SIDE : FLAT_SIDE;
     return (life_size){field.width < side ? field.width : side,
                        field.height < side ? field.height : side,
                        field.depth < side ? field.depth : side};
@@ -24,10 +24,10 @@ static void widen(int *start, int *length, int by, int size, bool torus) {
 /* The cells that the patch depends on, `generations` earlier. On a torus it may wrap many times. */
 static life_box cone_of(const life_problem *problem, life_size size, life_box box,
                         int64_t generations) {
-    int by = (int)generations * problem->rule.radius;
+    int by = (int)generations * problem->rule.shape.radius;
     widen(&box.x, &box.size.width, by, size.width, problem->torus);
     widen(&box.y, &box.size.height, by, size.height, problem->torus);
-    if (problem->rule.solid) widen(&box.z, &box.size.depth, by, size.depth, problem->torus);
+    if (problem->rule.shape.solid) widen(&box.z, &box.size.depth, by, size.depth, problem->torus);
     return box;
 }
 

@@ -104,12 +104,13 @@ static void add_row(const step_context *c, int y, int z, int reach, bool is_own,
 
 static void step_row(const step_context *c, int y, int z, neighbours *room, uint8_t *next) {
     const life_rule *rule = c->rule;
-    int width = c->field->size.width, layers = rule->solid ? 1 : 0;
+    int width = c->field->size.width, layers = rule->shape.solid ? 1 : 0;
     neighbours *around = memset(room, 0, (size_t)width * sizeof *room),
-               *line = room + width + rule->radius;
+               *line = room + width + rule->shape.radius;
     for (int dz = -layers; dz <= layers; dz++) {
-        for (int dy = -rule->radius; dy <= rule->radius; dy++) {
-            int reach = rule->diamond ? rule->radius - abs(dy) - abs(dz) : rule->radius;
+        for (int dy = -rule->shape.radius; dy <= rule->shape.radius; dy++) {
+            int reach =
+                rule->shape.diamond ? rule->shape.radius - abs(dy) - abs(dz) : rule->shape.radius;
             if (reach >= 0) add_row(c, y + dy, z + dz, reach, dy == 0 && dz == 0, line, around);
         }
     }
@@ -128,7 +129,7 @@ void reference_step(const life_rule *rule, bool torus, life_field *field, int th
     uint8_t *next = host_resize(NULL, count_cells(size), 1);
 #pragma omp parallel num_threads(threads) if (count_cells(size) > 1 << 14)
     {
-        neighbours *room = host_alloc(2 * (size_t)(size.width + rule->radius), sizeof *room);
+        neighbours *room = host_alloc(2 * (size_t)(size.width + rule->shape.radius), sizeof *room);
 #pragma omp for collapse(2)
         for (int z = 0; z < size.depth; z++)
             for (int y = 0; y < size.height; y++) step_row(&context, y, z, room, next);

@@ -80,7 +80,7 @@ static differences compare_box(const life_answer *answer, const lab_array *cells
                                const uint8_t *expected) {
     const life_rule *rule = &answer->problem->rule;
     life_size size = answer->field.size;
-    int64_t reach = answer->outcome.generation * rule->radius;
+    int64_t reach = answer->outcome.generation * rule->shape.radius;
     differences found = {0};
     size_t bytes;
     FILE *out = text_open(&found.examples, &bytes);
@@ -92,10 +92,11 @@ static differences compare_box(const life_answer *answer, const lab_array *cells
                 found.unwritten += actual == POISON;
                 found.off_the_edge += !is_near_edge(x, size.width, reach) &&
                                       !is_near_edge(y, size.height, reach) &&
-                                      !(rule->solid && is_near_edge(z, size.depth, reach));
+                                      !(rule->shape.solid && is_near_edge(z, size.depth, reach));
                 if (found.wrong++ >= CHECK_EXAMPLES) continue;
                 fprintf(out, "  %s[%d][%d] expected %d, got %g\n",
-                        rule->solid ? format_short("[%d]", z).text : "", y, x, *expected, actual);
+                        rule->shape.solid ? format_short("[%d]", z).text : "", y, x, *expected,
+                        actual);
             }
         }
     }
@@ -109,7 +110,7 @@ static lab_verdict check_box(const life_answer *answer, const lab_array *cells, 
     lab_verdict verdict = {found.wrong == 0, (double)found.wrong, 0, NULL};
     if (found.wrong) {
         const char *pattern = explain(answer, cells, found.unwritten);
-        int64_t reach = answer->outcome.generation * answer->problem->rule.radius;
+        int64_t reach = answer->outcome.generation * answer->problem->rule.shape.radius;
         bool at_edges = !found.off_the_edge && !found.unwritten && 4 * reach < box.size.width &&
                         4 * reach < box.size.height;
         verdict.mismatch = text_format(

@@ -12,7 +12,7 @@ typedef enum {
     TEXT_ARRAY,
     TEXT_DIGITS,
     TEXT_RLE,
-    TEXT_CELLS,
+    TEXT_DRAWING,
     TEXT_LIFE_105,
     TEXT_LIFE_106,
     TEXT_FOREIGN

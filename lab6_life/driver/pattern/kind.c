@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "drawing.h"
 #include "formats.h"
 #include "words.h"
 
@@ -33,6 +34,7 @@ static bool is_headless_rle(const char *text, const char *path) {
 }
 
 text_format_kind recognise_text(const char *text, const char *path) {
+    life_drawing drawing = survey_drawing(text);
     text += strspn(text, BLANK "\n");
     if (starts_with(text, "[M2]") || starts_with(text, "#MCell") || starts_with(text, "3D version"))
         return TEXT_FOREIGN;
@@ -45,11 +47,13 @@ text_format_kind recognise_text(const char *text, const char *path) {
     const char *width = after_key(text, "x");
     if (width && !strchr("[\n", width[strspn(width, BLANK)]))
         return TEXT_RLE; /* not MATLAB's x = */
-    if (*text == '!') return TEXT_CELLS;
+    if (*text == '!') return TEXT_DRAWING;
     if (*text && !strchr(text, '$') &&
         (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
-        return has_blocks ? TEXT_LIFE_105 : TEXT_CELLS;
+        return has_blocks ? TEXT_LIFE_105 : TEXT_DRAWING;
     if (is_headless_rle(text, path)) return TEXT_RLE;
-    if (*text && has_extension(path, ".cells") && !isdigit((unsigned char)*text)) return TEXT_CELLS;
+    if (drawing.rows > drawing.lines_of_words && !drawing.other_lines) return TEXT_DRAWING;
+    if (*text && has_extension(path, ".cells") && !isdigit((unsigned char)*text))
+        return TEXT_DRAWING;
     return is_grid_of_digits(text) ? TEXT_DIGITS : TEXT_ARRAY;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "drawing.h"
 #include "host.h"
 #include "words.h"
 
@@ -25,6 +26,9 @@ typedef struct {
     pen cells, ground;
     int64_t block_left; /* where a row of Life 1.05 begins */
     bool in_body;
+    life_drawing drawing;
+    long words_below;   /* the first line of words under a drawing */
+    bool has_column[2]; /* whether a drawing has a live cell in an even, and in an odd column */
 } parser;
 
 bool pattern_blame(const life_pattern *pattern, long line, lab_error *error) {
@@ -74,6 +78,12 @@ static bool draw(parser *p, pen *at, int64_t length, int state) {
     }
     r->runs[r->count++] = (cell_run){x, y, (int)length, state};
     return true;
+}
+
+static char *trim(char *line) {
+    char *end = line + strlen(line);
+    while (end > line && strchr(BLANK, end[-1])) *--end = '\0';
+    return line + strspn(line, BLANK);
 }
 
 static void set_rule(parser *p, const char *text) {
@@ -170,24 +180,43 @@ static bool rle_line(parser *p, const char *line) {
     return is_header ? rle_header(p, line) : rle_body(p, &p->cells, line);
 }
 
-static bool picture_row(parser *p, const char *line, const char *format_name) {
+/* Spaces are only gaps between the cells, unless they are among the `empty` signs. */
+static bool draw_row(parser *p, const char *line, const char *empty, const char *live,
+                     const char *format_name) {
     p->cells.x = p->block_left;
     while (*line) {
-        size_t empty = strspn(line, "."), live = strspn(line + empty, "Oo*");
-        if (empty + live == 0) return refuse_character(p, *line, format_name);
-        if (!draw(p, &p->cells, (int64_t)empty, 0) ||
-            (live && !draw(p, &p->cells, (int64_t)live, 1)))
-            return false;
-        line += empty + live;
+        size_t empties = strspn(line, empty), lives = strspn(line + empties, live);
+        if (empties + lives == 0 && *line != ' ') return refuse_character(p, *line, format_name);
+        p->cells.x += (int64_t)empties;
+        for (size_t i = 0; i < lives && i < 2; i++)
+            p->has_column[(p->cells.x + (int64_t)i) & 1] = true;
+        if (!draw(p, &p->cells, (int64_t)lives, lives > 0)) return false;
+        line += empties + lives ? empties + lives : 1;
     }
     p->cells.y++;
     return true;
 }
 
-static bool cells_line(parser *p, const char *line) {
+static bool read_drawing_line(parser *p, char *line) {
+    const life_drawing *drawing = &p->drawing;
+    drawing_line kind = classify_line(drawing, line);
+    if (!drawing->spaces_are_cells || kind == LINE_COMMENT) line = trim(line);
     if (starts_with(line, RULE_COMMENT)) set_rule(p, line + strlen(RULE_COMMENT));
-    if (*line == '!' || (*line == '#' && !line_has_only(line, "#.O"))) return true;
-    if (!picture_row(p, line, "a plaintext pattern, which has only . and O")) return false;
+    if (kind == LINE_COMMENT) return true;
+    if (kind == LINE_WORDS) {
+        notice("%s:%ld: skipped '%s'.", p->pattern->path, p->line, format_excerpt(line).text);
+        if (!p->in_body) p->cells.y = 0;
+        else if (!p->words_below) p->words_below = p->line;
+        return true;
+    }
+    if (kind != LINE_BLANK && p->words_below) {
+        p->line = p->words_below;
+        return refuse(p, "there are words among the rows. A file holds one drawing.");
+    }
+    p->in_body |= kind != LINE_BLANK;
+    short_text name = format_short("a drawing whose live cells are %c", *drawing->live);
+    if (!draw_row(p, line, drawing->spaces_are_cells ? " " : EMPTY_SIGNS, drawing->live, name.text))
+        return false;
     if (p->cells.x > p->pattern->width) p->pattern->width = p->cells.x;
     if (*line) p->pattern->height = p->cells.y;
     return true;
@@ -214,16 +243,40 @@ static bool life_line(parser *p, const char *line, text_format_kind kind) {
     if (kind == TEXT_LIFE_106)
         return !*line || *line == '#' || (read_place(p, line) && draw(p, &p->cells, 1, 1));
     if (strncmp(line, "#P", 2) != 0)
-        return *line == '#' || picture_row(p, line, "Life 1.05, which has only . and *");
+        return *line == '#' ||
+               draw_row(p, line, ".", PLAINTEXT_SIGNS, "Life 1.05, which has only . and *");
     if (!read_place(p, line[2] ? line + 2 : "0 0")) return false;
     p->block_left = p->cells.x;
     return true;
 }
 
-static char *trim(char *line) {
-    char *end = line + strlen(line);
-    while (end > line && strchr(BLANK "\x1A", end[-1])) *--end = '\0';
-    return line + strspn(line, BLANK);
+/* Published files do lack the final !, so it is the other signs that tell a cut. */
+static bool end_rle(parser *p) {
+    const pen *at = &p->cells;
+    int64_t rows = at->y + (at->x > 0), promised = p->pattern->height;
+    if (at->ended) return true;
+    if (!p->in_body) return refuse(p, "there is no pattern in the file.");
+    if (at->has_count) return refuse(p, "the file is cut short: a count has no cell after it.");
+    if (rows < promised && promised <= MOST_SIDE)
+        return refuse(p,
+                      "the file is cut short: it ends before its '!', with %" PRId64
+                      " of the %" PRId64 " rows in its header.",
+                      rows, promised);
+    if (rows == 0 || (at->x == 0 && rows != promised))
+        return refuse(p,
+                      "the file is cut short: it ends before its '!', where a row should begin.");
+    notice("%s has no '!' at its end, so it may have been cut short.", p->pattern->path);
+    return true;
+}
+
+static bool end_drawing(parser *p) {
+    const cell_runs *live = &p->pattern->cells;
+    p->line = 0;
+    if (p->drawing.spaces_are_cells && live->right - live->left > 1 &&
+        p->has_column[0] != p->has_column[1])
+        return refuse(p, "every other column is spaces, which could be empty cells or only gaps. "
+                         "Draw the empty cells with dots.");
+    return true;
 }
 
 bool parse_text(char *text, text_format_kind kind, life_pattern *pattern, lab_error *error) {
@@ -231,15 +284,13 @@ bool parse_text(char *text, text_format_kind kind, life_pattern *pattern, lab_er
     if (kind == TEXT_FOREIGN)
         return refuse(
             &p, "Macrocell, MCell and RLE3 files are not supported. Save it as RLE in Golly.");
+    if (kind == TEXT_DRAWING) p.drawing = survey_drawing(text);
     for (char *line; !p.cells.ended && text && *text && (line = strsep(&text, "\n"));) {
         p.line++;
-        line = trim(line);
-        bool ok = kind == TEXT_RLE     ? rle_line(&p, line)
-                  : kind == TEXT_CELLS ? cells_line(&p, line)
-                                       : life_line(&p, line, kind);
+        bool ok = kind == TEXT_RLE       ? rle_line(&p, trim(line))
+                  : kind == TEXT_DRAWING ? read_drawing_line(&p, line)
+                                         : life_line(&p, trim(line), kind);
         if (!ok) return false;
     }
-    if (p.cells.has_count)
-        return refuse(&p, "the file is cut short: a count has no cell after it.");
-    return kind != TEXT_RLE || p.in_body || refuse(&p, "there is no pattern in the file.");
+    return kind == TEXT_RLE ? end_rle(&p) : kind != TEXT_DRAWING || end_drawing(&p);
 }

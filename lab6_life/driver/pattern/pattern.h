@@ -34,8 +34,9 @@ typedef struct {
 } life_pattern;
 
 /* The contents decide the format. The array of an `answer` is read as float, so that any wrong
- * value is let in to be found wrong. */
-bool pattern_read(const char *path, bool answer, life_pattern *pattern, lab_error *error);
+ * value is let in to be found wrong. `size` is what an array is expected to have, or all 0. */
+bool pattern_read(const char *path, bool answer, life_size size, life_pattern *pattern,
+                  lab_error *error);
 void pattern_free(life_pattern *pattern);
 
 /* Puts the file and the line before the error's message. Always false. */

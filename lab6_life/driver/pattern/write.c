@@ -77,7 +77,7 @@ static void write_plaintext(FILE *out, const life_rule *rule, bool torus, const 
 
 bool pattern_can_hold(const char *path, const life_rule *rule, lab_error *error) {
     bool is_plaintext = has_extension(path, ".cells");
-    if (rule->solid && (is_plaintext || has_extension(path, ".rle")))
+    if (rule->shape.solid && (is_plaintext || has_extension(path, ".rle")))
         return fail(error, EXIT_BAD_INPUT, "%s cannot hold a 3D field. Use .npy.", path);
     if (is_plaintext && count_states(rule) > 2)
         return fail(error, EXIT_BAD_INPUT,
@@ -88,7 +88,7 @@ bool pattern_can_hold(const char *path, const life_rule *rule, lab_error *error)
 
 void pattern_write(FILE *out, const char *path, int variant, const life_rule *rule, bool torus,
                    const life_field *field) {
-    lab_array array = field_array(field->size, field->cells, rule->solid);
+    lab_array array = field_array(field->size, field->cells, rule->shape.solid);
     if (has_extension(path, ".rle")) write_rle(out, variant, rule, torus, field);
     else if (has_extension(path, ".cells")) write_plaintext(out, rule, torus, field);
     else if (has_extension(path, ".png")) field_write_png(out, rule, field, LARGEST_PICTURE);

@@ -109,7 +109,7 @@ static const char *parse_life_like(const char *text, life_rule *rule) {
     if (objection) return objection;
     if (strcmp(text, "h") == 0) return "hexagonal neighbourhoods are not supported";
     if (*text == 'l' && strlen(text) <= 2) return "triangular neighbourhoods are not supported";
-    rule->diamond = take(&text, "v");
+    rule->shape.diamond = take(&text, "v");
     return *text ? unknown : NULL;
 }
 
@@ -126,8 +126,9 @@ static void leave_self_out(life_rule *rule) {
 
 static const char *parse_larger(const char *text, life_rule *rule) {
     static const char form[] = "write it like R2,C0,M0,S5..9,B7..8,NM or R5,C2,S33-57,B34-45";
-    rule->radius = take_number(&text);
-    if (rule->radius < 1 || rule->radius > MOST_RADIUS) return "the radius must be from 1 to 32";
+    rule->shape.radius = take_number(&text);
+    if (rule->shape.radius < 1 || rule->shape.radius > MOST_RADIUS)
+        return "the radius must be from 1 to 32";
     int states = take(&text, ",c") ? take_number(&text) : -1;
     int self = take(&text, ",m") ? take_number(&text) : 0;
     if (states < 0 || self < 0 || self > 1) return form;
@@ -135,9 +136,9 @@ static const char *parse_larger(const char *text, life_rule *rule) {
     if (!take(&text, ",s") || !(text = counts_parse(text, &rule->survives))) return form;
     if (!take(&text, ",b") || !(text = counts_parse(text, &rule->born))) return form;
     if (take(&text, ",n")) {
-        rule->diamond = strcmp(text, "n") == 0;
+        rule->shape.diamond = strcmp(text, "n") == 0;
         if (strcmp(text, "h") == 0) return "hexagonal neighbourhoods are not supported";
-        if (!rule->diamond && strcmp(text, "m") != 0)
+        if (!rule->shape.diamond && strcmp(text, "m") != 0)
             return "only the neighbourhoods NM and NN are supported";
     } else if (*text) {
         return form;
@@ -148,11 +149,11 @@ static const char *parse_larger(const char *text, life_rule *rule) {
 
 static const char *parse_solid(const char *text, life_rule *rule) {
     static const char form[] = "write it like 3D4..6/5, with a final F for 6 neighbours";
-    rule->solid = true;
+    rule->shape.solid = true;
     if (!(text = counts_parse(text, &rule->survives)) || !take(&text, "/")) return form;
     if (!(text = counts_parse(text, &rule->born))) return form;
-    rule->diamond = take(&text, "f");
-    if (!rule->diamond) take(&text, "m");
+    rule->shape.diamond = take(&text, "f");
+    if (!rule->shape.diamond) take(&text, "m");
     if (strcmp(text, "h") == 0) return "hexahedral neighbourhoods are not supported";
     return *text ? form : NULL;
 }
@@ -183,9 +184,9 @@ static char *tidy(const char *text, size_t length) {
 }
 
 bool rule_parse(const char *text, life_rule *rule, lab_error *error) {
-    rule->radius = 1;
+    rule->shape.radius = 1;
     rule->states = 2;
-    rule->diamond = rule->solid = false;
+    rule->shape.diamond = rule->shape.solid = false;
     rule->born = rule->survives = (life_counts){{0}};
     char *plain = tidy(text, strcspn(text, ":"));
     const char *objection = parse_notation(plain, rule);
@@ -240,22 +241,23 @@ static int lowest_count(const life_counts *counts) {
 
 char *rule_text(const life_rule *rule) {
     const life_counts *b = &rule->born, *s = &rule->survives;
-    if (rule->radius == 1 && !rule->solid) {
-        const char *shape = rule->diamond ? "V" : "";
+    if (rule->shape.radius == 1 && !rule->shape.solid) {
+        const char *shape = rule->shape.diamond ? "V" : "";
         if (rule->states == 2)
             return text_format("B%s/S%s%s", digits_of(b).text, digits_of(s).text, shape);
         return text_format("%s/%s/%d%s", digits_of(s).text, digits_of(b).text, rule->states, shape);
     }
-    const char *joint = rule->solid ? ".." : "-";
+    const char *joint = rule->shape.solid ? ".." : "-";
     char *born = counts_text(b, joint), *survives = counts_text(s, joint), *text;
-    if (rule->solid) text = text_format("3D%s/%s%s", survives, born, rule->diamond ? "F" : "");
+    if (rule->shape.solid)
+        text = text_format("3D%s/%s%s", survives, born, rule->shape.diamond ? "F" : "");
     else if (*born && *survives && !strchr(born, ',') && !strchr(survives, ','))
-        text = text_format("R%d,C%d,M0,S%d..%d,B%d..%d,N%c", rule->radius,
+        text = text_format("R%d,C%d,M0,S%d..%d,B%d..%d,N%c", rule->shape.radius,
                            rule->states > 2 ? rule->states : 0, lowest_count(s), highest_count(s),
-                           lowest_count(b), highest_count(b), rule->diamond ? 'N' : 'M');
+                           lowest_count(b), highest_count(b), rule->shape.diamond ? 'N' : 'M');
     else
-        text = text_format("R%d,C%d,S%s,B%s%s", rule->radius, rule->states, survives, born,
-                           rule->diamond ? ",NN" : "");
+        text = text_format("R%d,C%d,S%s,B%s%s", rule->shape.radius, rule->states, survives, born,
+                           rule->shape.diamond ? ",NN" : "");
     free(born);
     free(survives);
     return text;

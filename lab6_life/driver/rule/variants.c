@@ -122,7 +122,7 @@ bool rule_is_sound(const life_rule *rule, int variant, lab_error *error) {
                     "variant %d has states of its own, so its rule must have two. Variant 25 takes "
                     "any rule.",
                     variant);
-    if (counts_two_kinds(rule) && count_neighbours(rule) > MOST_OF_TWO_KINDS)
+    if (counts_two_kinds(rule->family) && count_neighbours(rule) > MOST_OF_TWO_KINDS)
         return fail(
             error, EXIT_BAD_INPUT,
             "variant %d counts two kinds of cell, so its rule may have at most %d neighbours.",

@@ -12,7 +12,7 @@ static void clear_surveys(life_simulation *sim) {
     device_zero(sim->d_surveys, LONGEST_BATCH * sizeof(life_survey));
 }
 
-static life_survey survey_now(life_simulation *sim, const uint8_t *d_other) {
+static life_survey survey_now(life_simulation *sim, uint8_t *d_other) {
     life_survey survey;
     clear_surveys(sim);
     device_must(gpu_field_survey(sim->call.cells, d_other, sim->d_surveys));

@@ -1,18 +1,17 @@
 #include "simulation.h"
 
-#include <stdlib.h>
-
-#include "../rule/legend.h"
 #include "device.h"
 
-enum { MOST_AT_ONCE = 1 << 20 };
+enum { MOST_ROWS_AT_ONCE = 1 << 20 };
 
-life_method method_for(const life_rung *rung, const life_rule *rule) {
-    return is_life_like(rule) ? rung->one_bit : rung->other;
+static int planes_for(const life_rung *rung, int states) {
+    int planes = 0;
+    while (rung->packs_bits && 1 << planes < states) planes++;
+    return planes;
 }
 
-static life_gpu_field describe_gpu_field(life_layout layout, life_size size) {
-    return (life_gpu_field){size, layout, gpu_field_pitch(layout, size.width), NULL};
+static life_gpu_field describe_gpu_field(int planes, life_size size) {
+    return (life_gpu_field){size, planes, gpu_field_pitch(planes, size.width), NULL};
 }
 
 /* Bytes pass to and from a packed field through the spare buffer, so a buffer holds a row of them.
@@ -22,42 +21,31 @@ static size_t buffer_bytes(life_gpu_field field) {
                                                              : (size_t)field.size.width;
 }
 
-double simulation_bytes(const life_problem *problem, life_method method, life_size size) {
-    int buffers = 2 + has_ground(&problem->rule) + 2 * watches_for_stops(problem);
-    return buffers * (double)buffer_bytes(describe_gpu_field(method.layout, size));
+double simulation_bytes(const life_problem *problem, const life_rung *rung, life_size size) {
+    life_gpu_field cells = describe_gpu_field(planes_for(rung, count_states(&problem->rule)), size);
+    life_gpu_field ground = describe_gpu_field(planes_for(rung, 2), size);
+    return (watches_for_stops(problem) ? 4 : 2) * (double)buffer_bytes(cells) +
+           has_ground(problem->rule.family) * (double)buffer_bytes(ground);
 }
 
-static life_gpu_field empty_gpu_field(life_layout layout, life_size size) {
-    life_gpu_field field = describe_gpu_field(layout, size);
+static life_gpu_field empty_gpu_field(int planes, life_size size) {
+    life_gpu_field field = describe_gpu_field(planes, size);
     field.d_bytes = device_alloc(buffer_bytes(field));
     device_zero(field.d_bytes, buffer_bytes(field));
     return field;
 }
 
-static void *upload_table(void *table, size_t bytes) {
-    void *d_table = device_alloc(bytes);
-    device_upload(d_table, table, bytes);
-    free(table);
-    return d_table;
-}
-
 void simulation_open(life_simulation *sim, const life_problem *problem, const life_rung *rung,
                      life_size size, int multiprocessors) {
-    host_tables tables = compile_rule(&problem->rule);
     *sim = (life_simulation){.problem = problem,
-                             .method = method_for(rung, &problem->rule),
-                             .makes_births = rung->makes_births,
+                             .rung = rung,
                              .call = {.torus = problem->torus,
-                                      .table = tables.table,
+                                      .rule = problem->rule,
                                       .multiprocessors = multiprocessors}};
     life_call *call = &sim->call;
-    call->table.d_weights =
-        upload_table(tables.weights, (size_t)tables.table.states * sizeof *tables.weights);
-    call->table.d_table = upload_table(tables.next, tables.table_bytes);
-    call->cells = empty_gpu_field(sim->method.layout, size);
+    call->cells = empty_gpu_field(planes_for(rung, count_states(&call->rule)), size);
     call->d_next = device_alloc(buffer_bytes(call->cells));
-    if (has_ground(&problem->rule)) sim->ground = empty_gpu_field(sim->method.layout, size);
-    call->d_ground = sim->ground.d_bytes;
+    if (has_ground(call->rule.family)) call->ground = empty_gpu_field(planes_for(rung, 2), size);
 }
 
 static void stop_watching(life_simulation *sim) {
@@ -69,16 +57,16 @@ static void stop_watching(life_simulation *sim) {
 
 void simulation_close(life_simulation *sim) {
     stop_watching(sim);
-    const void *owned[] = {sim->call.table.d_weights, sim->call.table.d_table,
-                           sim->call.cells.d_bytes,   sim->call.d_next,
-                           sim->ground.d_bytes,       sim->d_surveys};
-    for (size_t i = 0; i < sizeof owned / sizeof *owned; i++) device_free((void *)owned[i]);
+    device_free(sim->call.cells.d_bytes);
+    device_free(sim->call.d_next);
+    device_free(sim->call.ground.d_bytes);
+    device_free(sim->d_surveys);
     *sim = (life_simulation){0};
 }
 
 static void resize_gpu_field(life_gpu_field *field, life_size size) {
     if (!field->d_bytes) return;
-    life_gpu_field resized = empty_gpu_field(field->layout, size);
+    life_gpu_field resized = empty_gpu_field(field->planes, size);
     device_must(gpu_field_copy(resized, *field, 0, 0, 1));
     device_free(field->d_bytes);
     *field = resized;
@@ -92,8 +80,7 @@ void simulation_resize(life_simulation *sim, life_size size) {
     stop_watching(sim);
     device_free(call->d_next);
     resize_gpu_field(&call->cells, size);
-    resize_gpu_field(&sim->ground, size);
-    call->d_ground = sim->ground.d_bytes;
+    resize_gpu_field(&sim->call.ground, size);
     call->d_next = device_alloc(buffer_bytes(call->cells));
 }
 
@@ -101,17 +88,17 @@ void simulation_resize(life_simulation *sim, life_size size) {
 static void transfer(const life_simulation *sim, life_gpu_field field, uint8_t *bytes,
                      bool to_device) {
     size_t width = (size_t)field.size.width, rows = count_cells(field.size) / width;
-    if (field.layout != LAYOUT_BITS && field.pitch == width) {
+    if (!field.planes) {
         if (to_device) device_upload(field.d_bytes, bytes, rows * width);
         else device_download(bytes, field.d_bytes, rows * width);
         return;
     }
-    size_t most =
-        buffer_bytes(field) / width < MOST_AT_ONCE ? buffer_bytes(field) / width : MOST_AT_ONCE;
+    size_t most = buffer_bytes(field) / width < MOST_ROWS_AT_ONCE ? buffer_bytes(field) / width
+                                                                  : MOST_ROWS_AT_ONCE;
     for (size_t row = 0; row < rows; row += most) {
         life_size size = {field.size.width, (int)(rows - row < most ? rows - row : most), 1};
-        life_gpu_field strip = {size, field.layout, field.pitch, field.d_bytes + row * field.pitch};
-        life_gpu_field staged = {size, LAYOUT_BYTES, width, sim->call.d_next};
+        life_gpu_field strip = {size, field.planes, field.pitch, field.d_bytes + row * field.pitch};
+        life_gpu_field staged = {size, 0, width, sim->call.d_next};
         if (to_device) device_upload(staged.d_bytes, bytes + row * width, count_cells(size));
         device_must(to_device ? gpu_field_copy(strip, staged, 0, 0, 1)
                               : gpu_field_copy(staged, strip, 0, 0, 1));
@@ -124,22 +111,22 @@ void simulation_load(life_simulation *sim, const life_field *field) {
     history_forget(&sim->history);
     sim->generation = 0;
     transfer(sim, sim->call.cells, field->cells, true);
-    if (field->ground) transfer(sim, sim->ground, field->ground, true);
+    if (field->ground) transfer(sim, sim->call.ground, field->ground, true);
 }
 
 void simulation_store(life_simulation *sim, life_field *field) {
     if (!same_size(field->size, sim->call.cells.size)) {
         field_free(field);
-        *field = field_empty(sim->call.cells.size, sim->ground.d_bytes != NULL);
+        *field = field_empty(sim->call.cells.size, sim->call.ground.d_bytes != NULL);
     }
     transfer(sim, sim->call.cells, field->cells, false);
-    if (field->ground) transfer(sim, sim->ground, field->ground, false);
+    if (field->ground) transfer(sim, sim->call.ground, field->ground, false);
 }
 
 void simulation_adopt(life_simulation *sim, const life_simulation *other) {
     device_must(gpu_field_copy(sim->call.cells, other->call.cells, 0, 0, 1));
-    if (sim->ground.d_bytes && other->ground.d_bytes)
-        device_must(gpu_field_copy(sim->ground, other->ground, 0, 0, 1));
+    if (sim->call.ground.d_bytes && other->call.ground.d_bytes)
+        device_must(gpu_field_copy(sim->call.ground, other->call.ground, 0, 0, 1));
     sim->generation = other->generation;
 }
 
@@ -150,7 +137,7 @@ static bool clip(int *start, int *length, int size) {
 }
 
 void simulation_paint(life_simulation *sim, bool ground, life_box box, int state) {
-    life_gpu_field field = ground ? sim->ground : sim->call.cells;
+    life_gpu_field field = ground ? sim->call.ground : sim->call.cells;
     if (!clip(&box.x, &box.size.width, field.size.width) ||
         !clip(&box.y, &box.size.height, field.size.height) ||
         !clip(&box.z, &box.size.depth, field.size.depth))
@@ -168,17 +155,18 @@ static life_box box_of_cell(life_size size, long long cell) {
 void simulation_advance(life_simulation *sim, int64_t generations) {
     life_call *call = &sim->call;
     for (int64_t left = generations; left > 0; left -= call->generations) {
-        call->birth = birth_after(sim->problem, call->cells.size, sim->generation);
         call->generations = 1;
-        call->most_generations = call->birth >= 0      ? 1
-                                 : left < MOST_AT_ONCE ? (int)left
-                                                       : MOST_AT_ONCE;
-        device_must(sim->method.step(call));
+        call->most_generations =
+            left < MOST_GENERATIONS_A_LAUNCH ? (int)left : MOST_GENERATIONS_A_LAUNCH;
+        for (int g = 0; g < call->most_generations; g++)
+            call->births[g] = birth_after(sim->problem, call->cells.size, sim->generation + g);
+        device_must(sim->rung->step(call));
         uint8_t *d_old = call->cells.d_bytes;
         call->cells.d_bytes = call->d_next;
         call->d_next = d_old;
         sim->generation += call->generations;
-        if (call->birth >= 0 && !sim->makes_births)
-            device_must(gpu_field_fill(call->cells, box_of_cell(call->cells.size, call->birth), 1));
+        long long birth = call->births[call->generations - 1];
+        if (birth >= 0 && !sim->rung->makes_births)
+            device_must(gpu_field_fill(call->cells, box_of_cell(call->cells.size, birth), 1));
     }
 }

@@ -6,10 +6,8 @@
 
 typedef struct {
     const life_problem *problem; /* for its rule, edges and resizes; not its start */
-    life_method method;
-    bool makes_births;
+    const life_rung *rung;
     life_call call;
-    life_gpu_field ground; /* without memory in most variants */
     int64_t generation;
 
     /* For noticing a stop. While `history` is not empty, `origin` holds its first generation. */
@@ -19,11 +17,8 @@ typedef struct {
     life_survey *d_surveys;
 } life_simulation;
 
-/* Its `step` is NULL if the rung has no method for this rule. */
-life_method method_for(const life_rung *rung, const life_rule *rule);
-
 /* What a simulation of this size takes on the device. */
-double simulation_bytes(const life_problem *problem, life_method method, life_size size);
+double simulation_bytes(const life_problem *problem, const life_rung *rung, life_size size);
 
 /* The field starts empty. */
 void simulation_open(life_simulation *sim, const life_problem *problem, const life_rung *rung,

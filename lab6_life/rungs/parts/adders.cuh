@@ -3,22 +3,6 @@
 
 #include "bits.cuh"
 
-/* Any function of three bits, for 32 cells in one instruction. Bit 4a + 2b + c of TABLE is its
- * value. */
-template <int TABLE> __device__ inline uint32_t logic(uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t result = 0;
-#ifdef __CUDA_ARCH__
-    asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(TABLE));
-#else
-    auto by_c = [c](int pair) { return (pair & 2 ? c : 0) | (pair & 1 ? ~c : 0); };
-    result = (a & b & by_c(TABLE >> 6)) | (a & ~b & by_c(TABLE >> 4)) |
-             (~a & b & by_c(TABLE >> 2)) | (~a & ~b & by_c(TABLE));
-#endif
-    return result;
-}
-
-constexpr int ODD = 0x96, MAJORITY = 0xE8, CHOOSE = 0xCA; /* CHOOSE is a ? b : c */
-
 /* A number from 0 to 3 for each of 32 cells. */
 struct Count {
     uint32_t ones, twos;
@@ -46,9 +30,10 @@ struct AnyRule {
      * of 0, ~0, cells and ~cells. A multiplication leaves the busy logic unit free. */
     uint32_t factor[10], term[10];
 
-    explicit AnyRule(const life_table &table) {
+    explicit AnyRule(const life_rule &rule) {
         for (int total = 0; total < 10; total++) {
-            uint32_t if_empty = table.born >> total & 1, if_live = table.survives << 1 >> total & 1;
+            uint32_t if_empty = counts_have(&rule.born, total);
+            uint32_t if_live = total > 0 && counts_have(&rule.survives, total - 1);
             factor[total] = if_live - if_empty;
             term[total] = 0 - if_empty;
         }
@@ -60,8 +45,9 @@ struct AnyRule {
         uint32_t pair[5];
 #pragma unroll
         for (int n = 0; n < 10; n += 2)
-            pair[n / 2] = logic<CHOOSE>(low.ones, cells * factor[n + 1] + term[n + 1],
-                                        cells * factor[n] + term[n]);
+            pair[n / 2] = logic<CHOOSE>(
+                low.ones, n == 8 ? term[9] - factor[9] : cells * factor[n + 1] + term[n + 1],
+                n == 0 ? term[0] : cells * factor[n] + term[n]);
         /* Half the total is low.twos + high.ones + 2 high.twos. */
         uint32_t one = low.twos ^ high.ones;
         uint32_t under_two = logic<CHOOSE>(one, pair[1], logic<CHOOSE>(low.twos, pair[2], pair[0]));
