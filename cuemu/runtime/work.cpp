@@ -36,7 +36,12 @@ Device &device() {
     return *only;
 }
 
-using Hold = std::lock_guard<std::recursive_mutex>;
+thread_local int holds;
+
+struct Hold : std::lock_guard<std::recursive_mutex> {
+    explicit Hold(std::recursive_mutex &lock) : lock_guard(lock) { holds++; }
+    ~Hold() { holds--; }
+};
 
 thread_local bool is_running;
 
@@ -68,7 +73,8 @@ struct LastCatchUp {
     ~LastCatchUp() {
         pthread_t thread;
         auto run = [](void *unused) { return catch_up(), unused; };
-        if (!is_running && pthread_create(&thread, nullptr, run, nullptr) == 0)
+        /* An exit from inside a call, as for want of memory, keeps the lock for good. */
+        if (!is_running && !holds && pthread_create(&thread, nullptr, run, nullptr) == 0)
             pthread_join(thread, nullptr);
     }
 };
