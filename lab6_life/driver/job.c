@@ -95,7 +95,7 @@ void run_ladder(const lab_session *lab, const life_answer *answer, bool is_patie
                           .work = 1e-6 * count_updates(problem, answer->outcome.generation)},
                record);
     simulation_close(&job.simulation);
-    if (job.field.cells && lab->report_path)
+    if (job.field.cells && lab->report_path && !lab->sampling)
         describe_picture(&problem->rule, &job.field, "The last kernel's field", record);
     lab_array cells = field_array(job.field.size, job.field.cells, problem->rule.shape.solid);
     lab_save_outputs(lab, record, &cells, write_field, &job);

@@ -134,6 +134,7 @@ life_options read_options(const lab_session *lab) {
                             .names_generations = flag_text(flags, "generations") != NULL};
     if (options.check == CHECK_CONES && lab->verifying)
         die(EXIT_BAD_INPUT, "--check cones needs the device, and --verify runs no kernel.");
+    if (lab->sampling) flags_exclude(flags, "estimate", "until-stable");
     if (lab->verifying) options.check = CHECK_WHOLE;
     options.choices = read_choices(lab);
     for (int n = 0; n == 0 || options.outputs[n - 1]; n++) {

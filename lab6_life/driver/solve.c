@@ -44,6 +44,7 @@ static void verify_file(const lab_session *lab, const life_answer *answer, life_
 /* A run that may stop early is first tried on the device, to learn how long it is. */
 static life_answer make_answer(const lab_session *lab, const life_problem *problem,
                                life_check check, lab_record *record) {
+    if (lab->sampling) return (life_answer){problem, .outcome.generation = problem->generations};
     int threads = omp_get_max_threads();
     double seconds = cpu_seconds(problem, problem->generations);
     if (check == CHECK_AUTO && seconds > ONE_THREAD_SECONDS && watches_for_stops(problem))
@@ -114,7 +115,7 @@ lab_record *solve_life(lab_session *lab, const life_options *options, int varian
     describe_problem(&problem, &choices, record);
     save_start(lab, &problem);
     life_answer answer = make_answer(lab, &problem, options->check, record);
-    describe_answer(&answer, record);
+    if (!lab->sampling) describe_answer(&answer, record);
     if (!path) {
         run_ladder(lab, &answer, options->names_kernels, record);
     } else {
