@@ -37,6 +37,9 @@ void put_html(FILE *out, const char *text);
 /* Also drops control characters, but for line ends and tabs. */
 void put_printable(FILE *out, const char *text);
 
+/* For a picture inside a page. */
+void put_base64(FILE *out, const unsigned char *bytes, size_t count);
+
 /* Quoted, if a shell would need that. */
 void put_shell_word(FILE *out, const char *word);
 

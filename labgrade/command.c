@@ -34,9 +34,9 @@ static _Noreturn void print_help(const command *which, const flag_spec *const *t
 }
 
 command_line read_command_line(const command *which, int argc, char **argv) {
-    const flag_spec *tables[5] = {0};
+    const flag_spec *tables[6] = {0};
     int table_count = 0, operands = 0;
-    while (table_count < 3 && which->flags[table_count])
+    while (table_count < 4 && which->flags[table_count])
         tables[table_count] = which->flags[table_count], table_count++;
     tables[table_count] = help_flags;
 

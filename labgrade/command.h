@@ -16,14 +16,14 @@ typedef struct {
     const char *name, *operands, *purpose;
     int least_operands, most_operands;
     bool passes_flags_on;
-    const flag_spec *flags[3];
+    const flag_spec *flags[4];
     const char *examples;
     int (*run)(const command_line *line);
 } command;
 
-/* All but the first two are in class/ and authoring/, which a handout and a build without its
+/* All but the first five are in class/ and authoring/, which a handout and a build without its
  * libraries lack. */
-extern const command check_command, inputs_command;
+extern const command check_command, inputs_command, run_command, report_command, submit_command;
 extern const command assign_command __attribute__((weak)), handout_command __attribute__((weak)),
     grade_command __attribute__((weak)), totals_command __attribute__((weak)),
     key_command __attribute__((weak)), gradescope_command __attribute__((weak)),

@@ -76,6 +76,8 @@ static void read_built_in(graded_lab *lab) {
     lab->quick_verify = text_of(lab, "quick_verify", NULL);
     lab->exact_verify = text_of(lab, "exact_verify", NULL);
     lab->timed_rungs = text_of(lab, "timed_rungs", NULL);
+    lab->size_flag = text_of(lab, "size_flag", "--size");
+    lab->window_package = text_of(lab, "window", NULL);
     required_setting(lab, "trial");
     required_setting(lab, "measured");
 }

@@ -16,8 +16,10 @@ typedef struct graded_lab {
     const char *result;     /* what a result file holds */
     const char *result_flags, *quick_verify, *exact_verify; /* or NULL */
     const char *key_rung;                                   /* the quickest on the emulator */
-    const char *timed_rungs; /* that do the same work as a solution, or NULL for all */
-    const char *rubric;      /* its weights, as lines of a rubric; or "" */
+    const char *timed_rungs;    /* that do the same work as a solution, or NULL for all */
+    const char *size_flag;      /* which a handout's SIZE sets */
+    const char *window_package; /* what building its window needs, or NULL if it has none */
+    const char *rubric;         /* its weights, as lines of a rubric; or "" */
 
     /* Of an exercise. A lab of the suite has no folder. */
     const char *folder;

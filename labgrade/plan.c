@@ -90,6 +90,8 @@ trial_plan plan_for(const graded_lab *lab, int variant) {
     words_add_all(&trials, texts_of(lab, variant, "trial"));
     for (const setting_line *const *line = settings_added(lab, variant, "hidden"); *line; line++)
         words_add(&trials, (*line)->value);
+    const char *example = *texts_of(lab, variant, "example");
+    if (!example) example = *texts_of(lab, variant, "checked");
     return (trial_plan){.trials = arena_keep(trials.words),
                         .large = texts_of(lab, variant, "large"),
                         .launched = texts_of(lab, variant, "launched"),
@@ -100,10 +102,23 @@ trial_plan plan_for(const graded_lab *lab, int variant) {
                         .work = work ? read_number(work, work->value) : LEAST_WORK,
                         .method = terms_of(lab, variant, "method"),
                         .doubts = terms_of(lab, variant, "doubt"),
+                        .example = example ? example : *texts_of(lab, variant, "trial"),
+                        .pictured = *texts_of(lab, variant, "pictured"),
+                        .plotted = parts_of(*texts_of(lab, variant, "plotted"), " "),
                         .choices = choices,
                         .about = *texts_of(lab, variant, "about"),
                         .review = *texts_of(lab, variant, "review"),
                         .sheet = texts_of(lab, variant, "sheet")};
+}
+
+const char *with_flags(const char *trial, const char *more) {
+    const char *kept = more;
+    bool is_replaced = false;
+    for (const char *const *word = parts_of(trial, " \t"); *word; word++) {
+        if (strncmp(*word, "--", 2) == 0) is_replaced = strstr(more, textf("%s ", *word));
+        if (!is_replaced) kept = textf("%s %s", kept, *word);
+    }
+    return kept;
 }
 
 void check_plans(const graded_lab *lab) {

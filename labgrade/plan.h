@@ -28,6 +28,9 @@ typedef struct {
     double work;                 /* the least accesses a value that could solve `measured` */
     const method_term *method;   /* to miss one is a wrong method */
     const method_term *doubts;   /* to miss one is a flag */
+    const char *example;         /* the problem of a handout's make run */
+    const char *pictured;        /* that of its make picture, or NULL */
+    const char *const *plotted;  /* the sizes that its report times */
     const open_choice *choices;
     const char *about;        /* the variant of an exercise in words, or NULL */
     const char *review;       /* the part of the task that only a person can judge, or NULL */
@@ -45,6 +48,9 @@ const char *measure_words(int measure);
 const char *describe_limit(const method_term *term);
 
 trial_plan plan_for(const graded_lab *lab, int variant);
+
+/* A trial in which the flags of `more` replace those of the same names. */
+const char *with_flags(const char *trial, const char *more);
 
 /* Dies on a line that no plan could be made of. */
 void check_plans(const graded_lab *lab);

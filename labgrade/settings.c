@@ -15,10 +15,13 @@ static const struct {
     {" title variants task result correct checker speed partial wrong_method result_file seconds "
      "memory ",
      OF_BOTH},
-    {" inputs result_holds result_flags quick_verify exact_verify key_rung timed_rungs ", OF_A_LAB},
+    {" inputs result_holds result_flags quick_verify exact_verify key_rung timed_rungs size_flag "
+     "window ",
+     OF_A_LAB},
     {" tolerance reference ", OF_AN_EXERCISE},
     {" size ", OF_AN_EXERCISE | IS_TRIAL},
     {" work review ", OF_BOTH | BY_VARIANT},
+    {" example pictured plotted ", OF_A_LAB | BY_VARIANT},
     {" about ", OF_AN_EXERCISE | BY_VARIANT},
     {" method doubt ", OF_BOTH | BY_VARIANT | REPEATS},
     {" choice sheet ", OF_A_LAB | BY_VARIANT | REPEATS},

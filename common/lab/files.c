@@ -8,6 +8,7 @@
 #include "outfile.h"
 #include "picture.h"
 #include "progress.h"
+#include "solution.h"
 #include "text.h"
 
 static const char placeholder[] = "{variant}";
@@ -226,7 +227,9 @@ void lab_save_outputs(const lab_session *lab, const lab_record *record, const la
     const char *given;
     for (int n = 0; (given = flag_nth(&lab->flags, "output", n)); n++) {
         char *path = lab_path_for(given, record->variant);
-        if (record_passed(record)) write_file(path, result, write, context);
+        /* In a handout, a student learns from a wrong picture too. */
+        if (record_passed(record) || getenv(SOLUTION_VARIABLE))
+            write_file(path, result, write, context);
         else notice("%s is not written, because a result is wrong.", path);
         free(path);
     }

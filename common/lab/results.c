@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "files.h"
 #include "host.h"
 #include "lab.h"
 #include "outfile.h"
@@ -96,6 +97,7 @@ int lab_finish(lab_session *lab) {
     if (page) write_page(lab, page);
     flush_stdout();
     outfile_commit();
+    name_the_variant_that_fits(lab);
     int status = lab->status;
     record_free_all(lab->records);
     flags_free(&lab->flags);

@@ -104,16 +104,6 @@ static void put_time_plot(FILE *out, const lab_record *record) {
     free(bars);
 }
 
-static void put_base64(FILE *out, const unsigned char *bytes, size_t count) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < count; i += 3) {
-        unsigned group = 0;
-        for (size_t j = 0; j < 3; j++) group = group << 8 | (i + j < count ? bytes[i + j] : 0);
-        for (size_t j = 0; j < 4; j++)
-            fputc(i + j <= count ? digits[group >> (18 - 6 * j) & 63] : '=', out);
-    }
-}
-
 static void put_record(FILE *out, const lab_record *record, bool in_sweep) {
     bool passed = record_passed(record);
     fprintf(out, "<h2>%s, ", record_heading(record).text);

@@ -179,3 +179,13 @@ bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
 }
+
+void put_base64(FILE *out, const unsigned char *bytes, size_t count) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t i = 0; i < count; i += 3) {
+        unsigned group = 0;
+        for (size_t j = 0; j < 3; j++) group = group << 8 | (i + j < count ? bytes[i + j] : 0);
+        for (size_t j = 0; j < 4; j++)
+            fputc(i + j <= count ? digits[group >> (18 - 6 * j) & 63] : '=', out);
+    }
+}

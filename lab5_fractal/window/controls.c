@@ -85,7 +85,9 @@ bool controls_key(controls *c, unsigned char key) {
     case '-': view->iterations = (view->iterations + 1) / 2; break;
     case 'p': c->chosen = (c->chosen + 1) % (can_go_deep(view) ? DEEP + 1 : DEEP); break;
     case 'c': view->palette = (view->palette + 1) % PALETTES; break;
-    case 'k': c->rung = c->rung[1].on_request ? fractal_ladder : c->rung + 1; break;
+    case 'k':
+        if (!c->rung->on_request) c->rung = c->rung[1].on_request ? fractal_ladder : c->rung + 1;
+        break;
     case 'r': reset(c); break;
     default: return false;
     }

@@ -29,6 +29,7 @@ void frame_begin(frame *f, const fractal_view *view) {
 static void draw_slice(frame *f, const fractal_view *view, const lab_rung *rung) {
     fractal_call call = f->call;
     int rows_left = (view->height - f->next_row + f->stride - 1) / f->stride;
+    if (rung->on_request) call.d_ends = NULL; /* solve gives only counts */
     call.stride = f->stride;
     call.first_row = f->next_row;
     call.columns = (view->width + f->stride - 1) / f->stride;
@@ -51,6 +52,8 @@ static void draw_slice(frame *f, const fractal_view *view, const lab_rung *rung)
 
 void frame_continue(frame *f, const fractal_view *view, const lab_rung *rung) {
     double start = host_clock_ms();
+    if (rung->on_request && f->stride)
+        f->stride = 1, f->slice_rows = view->height; /* solve has no slices */
     while (f->stride && host_clock_ms() - start < SLICE_MS) {
         draw_slice(f, view, rung);
         if (f->next_row < view->height) continue;

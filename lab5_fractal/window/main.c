@@ -181,9 +181,6 @@ static const lab_rung *last_rung_asked(const lab_session *lab) {
     const lab_rung *last = NULL;
     for (const lab_rung *rung = fractal_ladder; rung->name; rung++)
         if (ladder_includes(lab, rung)) last = rung;
-    if (!last || last->on_request)
-        die(EXIT_BAD_INPUT,
-            "the window draws in slices, which the starter cannot. Use --output FILE.png.");
     return last;
 }
 

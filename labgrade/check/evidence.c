@@ -113,6 +113,9 @@ void conclude_results(const solution *source, const evidence *seen, outcome *res
         else if (seen->first_failure.met_a_limit)
             leave_for_a_person(result, "It asks for more than the emulator can give.");
     }
+    const trial_result *failed = seen->checked.faults ? &seen->checked : &seen->first_failure;
+    if (failed->trial && failed->order != WORKER_ONLY_LAUNCH)
+        result->replay = (failed_case){failed->trial, failed->seed, failed->faults > 0};
     if (!result->mistake && result->stages[STAGE_CHECKER].state == FAILED)
         result->mistake =
             seen->checked.faults ? name_fault(&seen->checked) : "it fails the checker";

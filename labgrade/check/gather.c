@@ -17,15 +17,14 @@ static bool is_file(const char *path) {
     return stat(path, &about) == 0 && S_ISREG(about.st_mode);
 }
 
-/* Absolute, and with its last slash. */
-static const char *folder_of(const char *path) {
+const char *folder_of_file(const char *path) {
     const char *folder = textf("%.*s.", (int)(base_name(path) - path), path);
     folder = full_path(folder, EXIT_BAD_INPUT);
     return folder[1] ? textf("%s/", folder) : folder;
 }
 
 const char *path_from(const char *home, const char *path) {
-    const char *folder = folder_of(path), *up = "";
+    const char *folder = folder_of_file(path), *up = "";
     size_t shared = 0;
     for (size_t i = 0; home[i] && home[i] == folder[i]; i++)
         if (home[i] == '/') shared = i + 1;
@@ -46,7 +45,7 @@ static void add_file(gathering *all, const char *path) {
 static void add_included(gathering *all, handed_file file) {
     const char *text = is_companion(file.name) ? read_source(file.path) : NULL;
     for (const char *const *name = quoted_includes(text ? text : ""); *name; name++) {
-        const char *path = textf("%s%s", folder_of(file.path), *name);
+        const char *path = textf("%s%s", folder_of_file(file.path), *name);
         if (**name != '/' && is_companion(*name) && is_file(path)) add_file(all, path);
     }
 }
@@ -59,7 +58,7 @@ handed_files gather_files(const char *const *paths) {
         if (path != paths && !is_companion(*path))
             die(EXIT_BAD_INPUT, "%s is no source or header. Check one result at a time.",
                 printable(*path));
-        if (path == paths) all->home = folder_of(*path);
+        if (path == paths) all->home = folder_of_file(*path);
         add_file(all, *path);
     }
     for (size_t i = 0; i < all->count; i++) add_included(all, all->files[i]);

@@ -9,3 +9,6 @@ handed_files gather_files(const char *const *paths);
 
 /* The way to `path` from the folder `home`, which is absolute and has its last slash. */
 const char *path_from(const char *home, const char *path);
+
+/* Absolute, and with its last slash. */
+const char *folder_of_file(const char *path);

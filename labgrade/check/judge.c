@@ -119,3 +119,21 @@ void check_task_flags(const lab_task *task, const char *scratch) {
 void save_inputs(const lab_task *task, const char *scratch, const char *folder) {
     require_verdict(verify_nothing(task, scratch, task->result_flags, folder));
 }
+
+const char *variant_row(const lab_task *task) {
+    static const char *lists[MOST_LABS];
+    if (task->lab->folder || task->variant == NO_VARIANT) return "";
+    const char **list = &lists[task->lab - graded_labs];
+    if (!*list) {
+        process_plan plan = judge_plan(task, 1);
+        plan.command.count = 1;
+        words_add(&plan.command, "--list");
+        lab_answer answer = judge_run(plan);
+        if (answer.status != EXIT_AGREES) die(EXIT_CANNOT, "%s", answer.message);
+        *list = answer.message;
+    }
+    const char *row = strstr(*list, textf("\n%7d  ", task->variant));
+    return row ? textf("%.*s%.*s", (int)strcspn(*list, "\n"), *list,
+                       1 + (int)strcspn(row + 1, "\n"), row)
+               : "";
+}

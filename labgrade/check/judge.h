@@ -48,3 +48,6 @@ void check_task_flags(const lab_task *task, const char *scratch);
 
 /* Writes the inputs of the task's result file. */
 void save_inputs(const lab_task *task, const char *scratch, const char *folder);
+
+/* The heading and the variant's row of the lab's --list, or "". */
+const char *variant_row(const lab_task *task);

@@ -33,6 +33,13 @@ typedef struct {
     const char *text;
 } line_finding;
 
+/* What labgrade run needs to meet a failure again. */
+typedef struct {
+    const char *trial; /* or NULL */
+    uint64_t seed;
+    bool needs_checker;
+} failed_case;
+
 enum { MOST_FLAGS = 8, MOST_FINDINGS = 32 };
 
 typedef struct {
@@ -48,6 +55,8 @@ typedef struct {
 
     /* Of one that fails: a few words that are the same for everyone who made its mistake. */
     const char *mistake;
+
+    failed_case replay;
 
     int flag_count, finding_count;
     outcome_flag flags[MOST_FLAGS];

@@ -7,9 +7,10 @@
 #include "../base.h"
 
 typedef struct {
-    double seconds;      /* of the processor, or of sleep; waiting for a busy machine is free */
-    double memory_bytes; /* resident, in all its processes together */
-    size_t kept_output;  /* about this much of the start and the end of what it prints */
+    double seconds;       /* of the processor, or of sleep; waiting for a busy machine is free */
+    double memory_bytes;  /* resident, in all its processes together */
+    size_t kept_output;   /* about this much of the start and the end of what it prints */
+    bool has_any_threads; /* and not only MOST_THREADS */
 } process_limits;
 
 enum { MOST_THREADS = 64, MOST_OUTPUT_BYTES = 16 << 20 };

@@ -15,6 +15,8 @@ enum { EXIT_UNSUPPORTED = 4 };
 
 static const char *const programs[] = {"./.emulated", "./.checked", "./.on_gpu"};
 
+const char *solution_program(build_kind kind) { return programs[kind]; }
+
 static const char *part(const char *name) { return suite_file(textf("libexec/labgrade/%s", name)); }
 
 static size_t count_sources(const solution *source) {
@@ -31,7 +33,8 @@ static word_list begin_command(const solution *source, build_kind kind) {
                                     count_sources(source) > 1 ? "-rdc=true" : "--no-device-link"));
     } else {
         words_add(&command, suite_file("bin/cuemu"));
-        if (kind == BUILD_CHECKER) words_add(&command, "--sanitize");
+        if (kind == BUILD_CHECKER)
+            words_add_all(&command, WORDS("--sanitize", source->checker_flag));
     }
     words_add_all(&command, source->placed.include_flags.words);
     for (const char *const *macro = variant_macros(source->task.lab, source->task.variant); *macro;

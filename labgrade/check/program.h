@@ -16,6 +16,7 @@ typedef struct {
     /* The first build that succeeds settles these. */
     uint64_t linked; /* bit i: file i is in the program */
     bool has_solve, has_main;
+    const char *checker_flag; /* one more for cuemu in that build, or NULL */
 } solution;
 
 typedef struct {
@@ -26,6 +27,9 @@ typedef struct {
 
 /* Of several sources, it links those that the first one needs. */
 build_result solution_build(solution *source, build_kind kind);
+
+/* Its path from the solution's folder. */
+const char *solution_program(build_kind kind);
 
 /* Starts it and awaits its greeting. If it has ended instead, that is its own doing. `variable` is
  * one more for its environment, or NULL. */

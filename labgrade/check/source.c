@@ -172,14 +172,19 @@ static void judge_solve(solution *source, outcome *result) {
 }
 
 static bool is_right_with(const char *flags, void *context) {
-    solution source = *(const solution *)context;
-    source.task.source_flags = flags;
-    runner with = {&source, .kind = BUILD_EMULATOR};
+    runner with = *(const runner *)context;
+    solution source = *with.source;
+    source.task.source_flags = flags, with.source = &source;
     bool is_right = true;
     for (const char *const *trial = source.plan.trials; *trial && is_right; trial++)
         is_right = run_trial(&with, *trial, WORKER_GO).verdict == TRIAL_RIGHT;
     stop_runner(&with);
     return is_right;
+}
+
+void apply_choices(solution *source, build_kind kind, handed_files handed, outcome *result) {
+    source->task.source_flags = settle_choices(&source->task, source->setup, handed, is_right_with,
+                                               &(runner){source, .kind = kind}, result);
 }
 
 /* One that does not build here may need Windows, a window, or a library of its own. */
@@ -234,8 +239,7 @@ outcome check_source(const lab_task *task, const check_setup *setup, handed_file
     if (result.stages[STAGE_BUILD].state != PASSED) return result;
     if (source.has_solve && !is_emulated) judge_on_gpu_alone(&source, &result);
     if (source.has_solve && is_emulated) {
-        source.task.source_flags =
-            settle_choices(task, setup, handed, is_right_with, &source, &result);
+        apply_choices(&source, BUILD_EMULATOR, handed, &result);
         judge_solve(&source, &result);
     }
 

@@ -161,11 +161,14 @@ static bool serve_call(const runner *with, process *lab, worker_order order, tri
     is_ready = is_ready && read_report(worker, result) && report->ending == WORKER_RETURNED;
     if (is_ready && order == WORKER_ONLY_LAUNCH) return false;
     if (!is_ready || (!report->status && !relay(worker, lab, solution_out_total(shape), &output))) {
+        if (lab->has_ended && lab->status == EXIT_AGREES && !worker->has_ended)
+            return false; /* a window was closed */
         if (lab->has_ended) require_verdict(judge_finish(lab));
         return broke(with, result);
     }
     bool is_credible = isfinite(report->ms) && report->ms > fmax(0, own_ms - CLOCK_SLACK_MS);
     result->ms = is_credible ? report->ms : own_ms;
+    result->total_ms += report->ms;
     if (!report->status && !result->output_hash) note_first_call(result, inputs, output);
     if (!report->status) return judge_output(with, result, output);
     refuse(result, "CUDA reported an error", printable(report->error));
@@ -174,7 +177,8 @@ static bool serve_call(const runner *with, process *lab, worker_order order, tri
     return false;
 }
 
-static void serve_calls(const runner *with, process *lab, worker_order order,
+/* True if the lab has no more to ask. */
+static bool serve_calls(const runner *with, process *lab, worker_order order,
                         trial_result *result) {
     process *worker = with->worker;
     const solution_shape *shape = &result->shape;
@@ -187,30 +191,60 @@ static void serve_calls(const runner *with, process *lab, worker_order order,
         goes_on = serve_call(with, lab, order, result);
     }
     worker->limits.memory_bytes = usual_memory;
-    if (!goes_on) return;
+    return goes_on;
+}
+
+static void hear_verdict(process *lab, trial_result *result) {
     lab_answer answer = judge_finish(lab);
     require_verdict(answer);
+    result->record = answer.json;
     if (answer.status == EXIT_AGREES) return;
     if (result->is_unwritten) refuse_unwritten(result);
     else refuse(result, "the result is wrong", answer.message);
 }
 
-trial_result run_trial(runner *with, const char *trial, worker_order order) {
+static trial_result try_problem(runner *with, trial_result result, const char *output) {
     const solution *source = with->source;
-    uint64_t seed = nine_digits(hash_text(source->placed.hash + with->trials++, trial));
-    process_plan plan = judge_plan(&source->task, seed);
+    process_plan plan = judge_plan(&source->task, result.seed);
     words_split(&plan.command, source->task.source_flags);
-    trial_result result = {
-        .trial = trial,
-        .problem = add_problem(&plan.command, &source->task, trial, seed, source->setup->scratch)};
+    result.problem = add_problem(&plan.command, &source->task, result.trial, result.seed,
+                                 source->setup->scratch);
+    if (output) words_add_all(&plan.command, WORDS("--output", output));
     process *lab = judge_start_remote(plan);
-    if (start_worker(with, &result)) serve_calls(with, lab, order, &result);
+    if (start_worker(with, &result) && serve_calls(with, lab, result.order, &result))
+        hear_verdict(lab, &result);
     process_stop(lab);
     if (result.verdict == TRIAL_RIGHT) return result;
+
     if (result.met_a_limit && !result.over && !with->is_large) require_no_memory_limit();
     if (result.verdict == TRIAL_BROKE) process_stop(with->worker);
     result.printed = process_output(with->worker);
     if (result.verdict == TRIAL_BROKE) with->worker = NULL;
+    return result;
+}
+
+trial_result run_trial(runner *with, const char *trial, worker_order order) {
+    uint64_t seed = nine_digits(hash_text(with->source->placed.hash + with->trials++, trial));
+    return try_problem(with, (trial_result){.trial = trial, .seed = seed, .order = order}, NULL);
+}
+
+trial_result run_case(runner *with, const char *trial, uint64_t seed, const char *output) {
+    trial_result result =
+        try_problem(with, (trial_result){.trial = trial, .seed = seed, .order = WORKER_GO}, output);
+    if (!result.printed) result.printed = process_output(with->worker);
+    return result;
+}
+
+trial_result serve_window(runner *with, process *window) {
+    trial_result result = {0};
+    if (start_worker(with, &result)) {
+        with->worker->limits.seconds = INFINITY;
+        if (serve_calls(with, window, WORKER_GO, &result)) process_finish(window);
+    }
+    if (result.verdict == TRIAL_RIGHT && window->status != EXIT_AGREES)
+        require_verdict(judge_finish(window));
+    process_stop(window);
+    result.printed = process_output(with->worker);
     return result;
 }
 

@@ -19,7 +19,11 @@ typedef struct {
 typedef struct {
     enum { TRIAL_RIGHT, TRIAL_WRONG, TRIAL_BROKE } verdict; /* BROKE: no answer came */
     const char *trial, *problem; /* as the settings have it, and as a student should read it */
-    const char *what, *detail;   /* went wrong */
+    uint64_t seed;
+    worker_order order;
+    const char *record;        /* the lab's JSON, or NULL */
+    double total_ms;           /* of all its calls */
+    const char *what, *detail; /* went wrong */
     const char *printed;
     overrun over;
     bool met_a_limit; /* one of labgrade's, as `over` says, or else of the emulator's */
@@ -43,6 +47,13 @@ typedef struct {
 /* The inputs follow from the source's text, so the same source always meets the same ones, and
  * cannot hold their answers. */
 trial_result run_trial(runner *with, const char *trial, worker_order order);
+
+/* A trial of the student's own choice. The result goes to `output`, which may be NULL, even if it
+ * is wrong. */
+trial_result run_case(runner *with, const char *trial, uint64_t seed, const char *output);
+
+/* Answers a lab's window until it is closed. Nothing is judged. */
+trial_result serve_window(runner *with, process *window);
 
 /* Runs the source's own main to its end. The verdict is right if its exit code is 0. */
 trial_result run_main(runner *with);

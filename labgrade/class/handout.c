@@ -3,6 +3,7 @@
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "../authoring/package.h"
 #include "../authoring/starter.h"
@@ -20,51 +21,40 @@
 /* Where a handout of an exercise keeps what judges it. */
 static const char *task_folder(const graded_lab *lab) { return textf(".task/%s", lab->name); }
 
-/* The words, quoted for the shell and then for make. */
-static const char *for_recipe(const char *flags) {
-    word_list words = {0};
-    words_split(&words, flags);
-    const char *text = "";
-    for (size_t i = 0; i < words.count; i++) {
-        text = textf("%s ", text);
-        for (const char *c = shell_word(words.words[i]); *c; c++)
-            text = textf(*c == '$' ? "%s$%c" : *c == '#' ? "%s\\%c" : "%s%c", text, *c);
-    }
-    free(words.words);
+/* Quoted for the shell and then for make, after a space. */
+static const char *for_make(const char *word) {
+    const char *text = " ";
+    for (const char *c = shell_word(word); *c; c++)
+        text = textf(*c == '$' ? "%s$%c" : *c == '#' ? "%s\\%c" : "%s%c", text, *c);
     return text;
 }
 
-static void put_makefile(FILE *out, const lab_task *task, const rubric *rules) {
+static const char *for_recipe(const char *flags) {
+    const char *text = "";
+    for (const char *const *word = parts_of(flags, " \t"); *word; word++)
+        text = textf("%s%s", text, for_make(*word));
+    return text;
+}
+
+/* The pack bears the student's handle, by which labgrade grade knows whose it is. */
+static void put_makefile(FILE *out, const lab_task *task, const rubric *rules, const student *who) {
+    size_t size;
     fprintf(
         out,
-        "# make check                   build solution.cu and check it\n"
-        "# make check MORE=kernels.cu   the same, with more sources\n"
-        "# make check FILE=result.txt   check a result file\n"
-        "# make check BACKEND=emu       use the emulator even if there is a GPU\n"
-        "# make inputs                  write the inputs of a result file\n"
-        "# make clean                   remove what was built\n\n"
-        "LAB := %s\nTASK :=%s --seed %" PRIu64 "\nLIMITS := --seconds %g --memory %g\nWEIGHTS := "
-        "%g,%g,%g,%g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
-        "FILE := solution.cu\nMORE :=\nBACKEND := auto\nKIT := .kit\n\n"
-        ".PHONY: check inputs kit clean\n\n"
-        "check: kit\n"
-        "\t@'$(KIT)/bin/labgrade' check $(LAB) '$(FILE)' $(MORE) $(TASK) $(LIMITS) \\\n"
-        "\t    --weights $(WEIGHTS) --backend $(BACKEND) \\\n"
-        "\t    -- $(if $(filter %%.cu %%.c %%.cpp "
-        "%%.cu.txt,$(FILE)),$(SOURCE_FLAGS),$(RESULT_FLAGS))\n\n"
-        "inputs: kit\n\t@'$(KIT)/bin/labgrade' inputs $(LAB) $(TASK) -- $(RESULT_FLAGS)\n\n"
-        "kit:\n"
-        "\t@test -f '$(KIT)/unpacked' || { echo 'Building the check, once. This takes up to a "
-        "minute.' && \\\n"
-        "\t    mkdir -p '$(KIT)' && tar -xzf kit.tar.gz -C '$(KIT)' && touch '$(KIT)/unpacked'; }\n"
-        "\t@MAKEFLAGS= $(MAKE) --no-print-directory -j$$(nproc) -C '$(KIT)' -f make/kit.mk "
-        "LAB=%s >/dev/null\n\n"
-        "clean:\n\trm -rf .kit\n",
+        "# README.md says what each of make check, run, debug, profile, report and submit does.\n"
+        "# MORE=kernels.cu adds a source, FILE=result.txt checks a result file, and BACKEND=emu "
+        "uses the\n"
+        "# emulator even if there is a GPU. make clean removes what was built.\n\n"
+        "LAB := %s\nTASK :=%s --seed %" PRIu64 "\nLIMITS := --seconds %g --memory %g\n"
+        "WEIGHTS := %g,%g,%g,%g\nSOURCE_FLAGS :=%s\nRESULT_FLAGS :=%s\n"
+        "STUDENT :=%s\nPACK := %s%s%s.tar.gz\n%s",
         task->lab->folder ? task_folder(task->lab) : task->lab->name,
         task->variant == NO_VARIANT ? "" : textf(" --variant %d", task->variant), task->seed,
         rules->seconds, rules->memory, rules->correct, rules->checker, rules->partial,
         rules->wrong_method, for_recipe(task->source_flags), for_recipe(task->result_flags),
-        task->lab->folder ? "" : "$(LAB)");
+        who ? for_make(textf("--name=%s", who->field[FIELD_NAME])) : "", who ? who->handle : "",
+        who ? "_" : "", task->lab->name,
+        (char *)arena_keep(read_whole(suite_file("libexec/labgrade/handout.mk"), &size)));
 }
 
 static bool holds(const char *path, const packed_file *file) {
@@ -85,17 +75,20 @@ static const char *heading_of(const lab_task *task) {
                  *macros ? "\n * The check defines these macros for you:" : "", macros);
 }
 
-static package list_files(const lab_task *task, const rubric *rules, const char *name) {
+static package list_files(const lab_task *task, const rubric *rules, const student *who) {
     package files = {0};
     char *text;
     size_t size;
     FILE *out = text_open(&text, &size);
-    put_task_sheet(out, task, name, rules);
+    put_task_sheet(out, task, who ? who->field[FIELD_NAME] : NULL, rules);
     text_close(out);
     pack_text(&files, "README.md", arena_keep(text));
-    put_makefile(out = text_open(&text, &size), task, rules);
+    put_makefile(out = text_open(&text, &size), task, rules, who);
     text_close(out);
     pack_text(&files, "Makefile", arena_keep(text));
+    put_questions(out = text_open(&text, &size), task->lab);
+    text_close(out);
+    pack_text(&files, "answers.md", arena_keep(text));
     pack_text(&files, "solution.cu", textf("%s%s", heading_of(task), starter_body(task->lab)));
     static package kit;
     if (!kit.count) pack_file(&kit, "kit.tar.gz", suite_file("libexec/labgrade/kit.tar.gz"));
@@ -107,21 +100,26 @@ static package list_files(const lab_task *task, const rubric *rules, const char 
 
 /* Writes only what is not there yet. Returns whether a solution.cu was. */
 static bool write_handout(const char *folder, const lab_task *task, const rubric *rules,
-                          const char *name) {
+                          const student *who) {
+    static const char *last_kit; /* a class's handouts share one on the disk, where it has links */
     const char *solution = textf("%s/solution.cu", folder);
     bool had_solution = exists(solution);
     if (task->lab->folder && had_solution &&
         hash_file(0, solution) == hash_file(0, model_path(task->lab)))
         die(EXIT_BAD_INPUT, "%s is the model solution, so no handout is written there.", solution);
-    package files = list_files(task, rules, name);
+    package files = list_files(task, rules, who);
     for (const packed_file *file = files.files; file < files.files + files.count; file++) {
         const char *path = textf("%s/%s", folder, file->name);
         if (!exists(path)) {
             make_folders(textf("%.*s", (int)(base_name(path) - path), path));
+            bool is_kit = strcmp(file->name, "kit.tar.gz") == 0;
+            if (is_kit && last_kit && link(last_kit, path) == 0) continue;
+            if (is_kit) last_kit = path;
             FILE *out = outfile_open(path);
             fwrite(file->bytes, 1, file->size, out);
             outfile_close(out);
-        } else if (strcmp(path, solution) != 0 && !holds(path, file)) {
+        } else if (strcmp(path, solution) != 0 && strcmp(file->name, "answers.md") != 0 &&
+                   !holds(path, file)) {
             notice("kept %s, which differs from this handout's. Remove it to get the new one.",
                    path);
         }
@@ -184,7 +182,7 @@ static void hand_out_course(const command_line *line, const char *output) {
             if (who->has_left) continue;
             lab_task task = task_of(who, lab, &rules);
             kept += write_handout(textf("%s/%s/%s", output, who->handle, lab->name), &task, &rules,
-                                  who->field[FIELD_NAME]);
+                                  who);
             count++;
         }
     }

@@ -10,24 +10,6 @@
 #include "../plan.h"
 #include "whole_file.h"
 
-/* The heading and the variant's row of the lab's --list. */
-static void put_variant(FILE *out, const lab_task *task) {
-    static const char *lists[MOST_LABS];
-    const char **list = &lists[task->lab - graded_labs];
-    if (!*list) {
-        process_plan plan = judge_plan(task, 1);
-        plan.command.count = 1;
-        words_add(&plan.command, "--list");
-        lab_answer answer = judge_run(plan);
-        if (answer.status != EXIT_AGREES) die(EXIT_CANNOT, "%s", answer.message);
-        *list = answer.message;
-    }
-    const char *row = strstr(*list, textf("\n%7d  ", task->variant));
-    if (row)
-        fprintf(out, "```\n%.*s%.*s\n```\n\n", (int)strcspn(*list, "\n"), *list,
-                1 + (int)strcspn(row + 1, "\n"), row);
-}
-
 /* A handout has no other pages or pictures, so a link keeps only its words. */
 static void put_without_links(FILE *out, const char *text, const char *end) {
     while (text < end) {
@@ -137,22 +119,36 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rub
     if (name) fputs("For ", out), put_plain(out, name), fputs(". ", out);
     fprintf(out, "Your task is %s.\n\n", describe_task(task));
     if (lab->folder) put_exercise(out, task, &plan);
-    else if (task->variant != NO_VARIANT) put_variant(out, task);
+    else if (*variant_row(task)) fprintf(out, "```\n%s\n```\n\n", variant_row(task));
     fprintf(
         out,
         "## What to do\n\n%s%s"
-        "Fill in `solution.cu`, run `make check` until it passes, and hand it in, with any header "
-        "that it\n"
-        "includes.%s\n\n"
-        "The check tries `solve` on random data at awkward sizes, and then under a checker that "
-        "names races\n"
-        "and bad accesses by line. It uses a GPU if there is one, with `nvcc` on the `PATH`, and "
-        "otherwise a\n"
-        "CPU emulator. The first run builds the check itself from `kit.tar.gz`. That needs Linux "
-        "or WSL2 with:\n\n"
-        "```sh\nsudo apt install make g++ libpng-dev libopenblas-dev\n```\n",
+        "Fill in `solution.cu`, and run `make check` until it passes.%s\n"
+        "Then write your answers under the questions in `answers.md`, run `make submit`, and hand "
+        "in the one file "
+        "that it names.\n\n"
+        "| Command | Does |\n|---|---|\n"
+        "| `make check` | Tries `solve` on random data at awkward sizes, and under a checker that "
+        "names races and bad accesses by line. A failed trial prints the command that replays it. "
+        "|\n"
+        "| `make run` | Runs one small problem, and shows its result and what your `printf` "
+        "prints. Add %s`SANITIZE=1` for the checker. |\n"
+        "| `make debug` | Stops in your kernel, under `gdb`. |\n"
+        "| `make profile` | Counts each line's memory traffic and estimates the time, or measures "
+        "it on a GPU. |\n%s%s"
+        "| `make report` | Writes `report.html`, with your results, times, answers and listing. |\n"
+        "| `make submit` | Packs your sources and that report, and checks the pack. |\n\n"
+        "These use a GPU if there is one, with `nvcc` on the `PATH`, and otherwise a CPU emulator. "
+        "They need Linux or WSL2 with:\n\n"
+        "```sh\nsudo apt install make g++ gdb libpng-dev libopenblas-dev%s\n```\n",
         lab->duty, *lab->duty ? "\n\n" : "",
-        *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "");
+        *task->source_flags ? textf(" Your course adds `%s`.", task->source_flags) : "",
+        *plan.plotted ? textf("a size, as in `SIZE=%s`, or ", *plan.plotted) : "",
+        plan.pictured
+            ? "| `make picture` | Draws your result into `picture.png`, right or wrong. |\n"
+            : "",
+        lab->window_package ? "| `make window` | Shows your kernel live. |\n" : "",
+        lab->window_package ? textf(" pkg-config %s", lab->window_package) : "");
     if (rules->result_file > 0) put_result_file(out, task);
     put_method(out, &plan, rules);
     put_choices(out, task, plan.choices);
@@ -166,4 +162,23 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rub
     char *sheet = read_whole(suite_file(textf("libexec/labgrade/%s.md", lab->name)), &size);
     for (const char *const *title = plan.sheet; *title; title++) put_section(out, sheet, *title);
     free(sheet);
+}
+
+void put_questions(FILE *out, const graded_lab *lab) {
+    const char *path = lab->folder ? exercise_file(lab, "README.md")
+                                   : suite_file(textf("libexec/labgrade/%s.md", lab->name)),
+               *sheet = exists(path) ? read_source(path) : NULL,
+               *start = sheet ? strstr(sheet, "\n## Questions") : NULL;
+    char *text;
+    size_t size;
+    FILE *plain = text_open(&text, &size);
+    if (start && (start = strchr(start + 1, '\n')))
+        put_without_links(plain, start,
+                          strstr(start, "\n## ") ? strstr(start, "\n## ") : start + strlen(start));
+    text_close(plain);
+    fputs("> How does your solution work?\n", out);
+    for (const char *const *line = parts_of(arena_keep(text), "\r\n"); *line; line++)
+        fprintf(out, "%s> %s\n", isdigit((unsigned char)**line) || **line == '-' ? "\n\n" : "",
+                *line + strspn(*line, " "));
+    fputs("\n", out);
 }

@@ -172,8 +172,10 @@ static void *take(FILE *in, size_t bytes) {
 void load_instance(instance *problem, const char *folder) {
     FILE *in = fopen(path_of(problem, folder), "rb");
     if (!in)
-        die(EXIT_BAD_INPUT, "reference has no body, and %s has no record of this problem: %s.",
-            folder, strerror(errno));
+        die(EXIT_BAD_INPUT,
+            "this handout has the answers to its own trials only, and this is none of them (%s)."
+            " They are listed in the settings.txt beside %s.",
+            strerror(errno), folder);
     problem->shape = *(solution_shape *)take(in, sizeof problem->shape);
     EACH_PARAMETER(each, problem->of) {
         const uint64_t *head = take(in, 5 * sizeof *head);

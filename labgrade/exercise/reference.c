@@ -55,6 +55,7 @@ static void transfer(void *bytes, size_t count, bool sending) {
     }
 }
 
+/* The outputs are then the solution's own. */
 static lab_verdict judge_solution(instance *problem, double tolerance) {
     transfer(&problem->shape, sizeof problem->shape, true);
     EACH_PARAMETER(each, problem->of) {
@@ -64,12 +65,12 @@ static lab_verdict judge_solution(instance *problem, double tolerance) {
     lab_verdict first = {.passed = true};
     EACH_PARAMETER(each, problem->of) {
         if (each->role != ROLE_OUTPUT) continue;
-        const typed_array *right = array_of(problem, each);
-        void *data = arena_keep(host_alloc(typed_bytes(right), 1));
-        transfer(data, typed_bytes(right), false);
+        typed_array *output = array_of(problem, each), right = *output;
+        output->data = arena_keep(host_alloc(typed_bytes(output), 1));
+        transfer(output->data, typed_bytes(output), false);
         if (!first.passed) continue;
-        lab_array found = widened(right, data);
-        first = compare_output(right, &found, tolerance);
+        lab_array found = widened(output, output->data);
+        first = compare_output(&right, &found, tolerance);
         if (!first.passed)
             first.mismatch = textf("In %s: %s", each->name, (char *)arena_keep(first.mismatch));
     }
@@ -140,13 +141,13 @@ int run_reference(const char *folder, const char *const *words) {
     if (library) make_instance(&problem, library, flag_whole(&flags, "seed", 1, 0, UINT64_MAX));
     else load_instance(&problem, exercise_file(lab, "cases"));
     if (flag_text(&flags, "record")) save_instance(&problem, flag_text(&flags, "record"));
-    write_arrays(&problem, &flags);
 
     lab_verdict verdict = {.passed = true};
     if (file) verdict = judge_file(&problem, lab->tolerance, file, &more);
     else if (narrow) verdict.error = rounding_error(&problem, narrow);
     else if (kernel && strcmp(kernel, "starter") == 0)
         verdict = judge_solution(&problem, lab->tolerance);
+    write_arrays(&problem, &flags);
     printf("\n{\"schema\": 1, \"lab\": \"%s\"%s, \"runs\": [{\"passed\": %s, \"error\": %g",
            lab->name, more, verdict.passed ? "true" : "false",
            isfinite(verdict.error) ? verdict.error : 0);

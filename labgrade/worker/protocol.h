@@ -9,6 +9,8 @@
  *
  * With LABGRADE_MAIN set, WORKER_GO follows the greeting. The worker then runs the student's main,
  * and reports when that ends.
+ * With LABGRADE_CALL, labgrade's part of one call is read from that file, and nothing is sent.
+ * LABGRADE_PROFILE names a file with a cuemu_profile_settings.
  * The student's code runs in the worker, so labgrade trusts nothing that it says. */
 #pragma once
 

@@ -1,6 +1,7 @@
 /* The main program of a student's solution: it calls `solve` whenever labgrade asks. It is linked
  * with --wrap=main, so the student may keep a main of their own. */
 #include <cuda_runtime.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +26,11 @@ char piece[1 << 20];
 worker_report report;
 char order;
 bool owes_a_report;
+bool is_recorded; /* under a debugger, the call comes from a file and nobody listens */
+bool is_profiled;
 
 void transfer(void *bytes, size_t count, bool sending) {
+    if (sending && is_recorded) return;
     for (char *at = (char *)bytes; count > 0;) {
         ssize_t moved =
             sending ? write(WORKER_CHANNEL, at, count) : read(WORKER_CHANNEL, at, count);
@@ -101,6 +105,25 @@ void send_report() {
     free(found.json);
 }
 
+/* The copies that brought the inputs are no part of a profile. */
+void forget_report() {
+    cuemu_report found = cuemu_take_report();
+    free(found.text), free(found.json), free(found.html);
+}
+
+void choose_mode() {
+    const char *call = getenv("LABGRADE_CALL"), *profile = getenv("LABGRADE_PROFILE");
+    cuemu_profile_settings settings;
+    if ((is_recorded = call != nullptr)) {
+        if (dup2(open(call, O_RDONLY), WORKER_CHANNEL) < 0) _exit(3);
+    } else if ((is_profiled = profile != nullptr)) {
+        if (read(open(profile, O_RDONLY), &settings, sizeof settings) != sizeof settings) _exit(3);
+        cuemu_embed_estimates(true, true, &settings);
+    } else if (cuemu_embed) {
+        cuemu_embed(!getenv("LABGRADE_ONLY_MEASURE"), false);
+    }
+}
+
 void report_ending(worker_ending ending) {
     if (!owes_a_report) return;
     owes_a_report = false;
@@ -125,6 +148,8 @@ cudaError_t time_solve(const solution_call &call) {
     say(WORKER_READY);
     await_order();
     if (order == WORKER_MEASURE && cuemu_begin_measuring) cuemu_begin_measuring();
+    if (is_profiled) forget_report();
+    double estimated_start = is_profiled ? cuemu_estimated_clock_ms() : 0;
     must(cudaEventRecord(start));
     auto status = (cudaError_t)solution_adapter(&call);
     cudaError_t waited = cudaDeviceSynchronize(), unread = cudaGetLastError();
@@ -133,6 +158,7 @@ cudaError_t time_solve(const solution_call &call) {
     if (!status && !cudaEventRecord(stop) && !cudaEventSynchronize(stop) &&
         !cudaEventElapsedTime(&ms, start, stop))
         report.ms = ms;
+    if (is_profiled) report.ms = cuemu_estimated_clock_ms() - estimated_start;
     owes_a_report = false;
     say(WORKER_READY);
     cudaEventDestroy(start);
@@ -171,9 +197,10 @@ void serve(solution_shape shape) {
                             solution_in_total(&shape), report.measures);
     bool has_output = status == cudaSuccess && order != WORKER_ONLY_LAUNCH;
     report.status = status;
-    for (int i = 0; i < SOLUTION_INPUTS && has_output; i++)
+    for (int i = 0; i < SOLUTION_INPUTS && has_output && !is_profiled; i++)
         report.changed_inputs |= read_array(d_inputs[i], shape.in_bytes[i], false) != hashes[i];
-    for (int i = 0; i < outputs && has_output; i++) read_array(d_outputs[i], 1, false);
+    for (int i = 0; i < outputs && has_output && !is_profiled; i++)
+        read_array(d_outputs[i], 1, false);
     if (status != cudaSuccess)
         snprintf(report.error, sizeof report.error, "%s (%d, %s)", cudaGetErrorString(status),
                  (int)status, cudaGetErrorName(status));
@@ -189,7 +216,7 @@ void serve(solution_shape shape) {
 } // namespace
 
 extern "C" int __wrap_main(int argc, char **argv) {
-    if (cuemu_embed) cuemu_embed(!getenv("LABGRADE_ONLY_MEASURE"), false);
+    choose_mode();
     if (cuemu_watch_launches) cuemu_watch_launches(note_launch);
     if (cuemu_on_crash) cuemu_on_crash([] { report_ending(WORKER_CRASHED); });
     if (atexit([] { report_ending(WORKER_EXITED); }) != 0) return 3;

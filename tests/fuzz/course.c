@@ -1,7 +1,11 @@
-/* Any bytes as a course's file, its rubric or a roster. A course must be written as it was read. */
+/* Any bytes as a course's file, its rubric, a time, an exercise or a roster. A course must be
+ * written as it was read. */
 #include <locale.h>
 
 #include "../../labgrade/class/rubric.h"
+#include "../../labgrade/exercise/exercise.h"
+#include "../../labgrade/plan.h"
+#include "../../labgrade/settings.h"
 #include "fuzz.h"
 
 static char *text_of(const course *which, size_t *size) {
@@ -22,6 +26,26 @@ static void try_course(const char *text, size_t size) {
     REQUIRE(strcmp(text_of(&second, &size), written) == 0);
 }
 
+static void try_time(const char *text) {
+    moment first, second;
+    read_duration(text);
+    if (read_moment(text, "UTC0", &first)) return;
+    REQUIRE(!read_moment(format_moment(first.seconds, NULL), NULL, &second) ||
+            first.seconds < 400 * DAY || first.seconds > 7e9);
+}
+
+/* Its reference.c, a form feed, and its settings.txt. */
+static void try_exercise(const char *text) {
+    size_t length = strcspn(text, "\f");
+    graded_lab lab = {.name = "own", .folder = "."};
+    as_file("reference.c", text, length);
+    read_settings(&lab, as_file("settings.txt", text + length + !!text[length],
+                                strlen(text + length + !!text[length])));
+    complete_exercise(&lab);
+    check_plans(&lab);
+    REQUIRE(*plan_for(&lab, 1).trials);
+}
+
 void try_input(char *text, size_t size) {
     setlocale(LC_CTYPE, "C.UTF-8");
     graded_labs[0] = (graded_lab){"lab4_tiled", "", 1, COURSE_VARIANTS, .rubric = ""};
@@ -30,6 +54,10 @@ void try_input(char *text, size_t size) {
     graded_lab_count = 3;
     if (*text == '{') {
         try_course(text, size);
+    } else if (*text == '@') {
+        try_time(text + 1);
+    } else if (*text == '%') {
+        try_exercise(text + 1);
     } else if (*text == '#') {
         as_file("rubric.txt", text, size);
         rubric rules = read_rubric(".", &graded_labs[size % (size_t)graded_lab_count]);

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import shlex
 import shutil
 import tarfile
 import tempfile
@@ -13,9 +14,8 @@ import classroom
 import harness
 import numpy as np
 import pytest
+import screen
 from classroom import GRADED, LAB, assign, labgrade, matrix_solution
-
-QUICK_BUILD = {"CFLAGS": "-O0"}
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +25,7 @@ def built():
 
 @pytest.fixture
 def kit(tmp_path_factory):
-    """One folder for every test here to build in, one at a time, as a build is slow."""
+    """One folder for every test here to build in."""
     shared = tmp_path_factory.getbasetemp()
     shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
     with open(shared / "kit.lock", "w") as lock:
@@ -33,8 +33,8 @@ def kit(tmp_path_factory):
         yield shared / "kit"
 
 
-def make(kit, *words, expect=0):
-    done = harness.execute(["make", f"KIT={kit}", *words], QUICK_BUILD, cwd="my lab")
+def make(kit, *words, expect=0, **options):
+    done = harness.execute(["make", f"KIT={kit}", *words], cwd="my lab", **options)
     assert done.returncode == expect, done.stdout + done.stderr
     return done.stdout
 
@@ -44,16 +44,14 @@ def test_handouts_stand_alone(kit):
         harness.need_blank_starter(lab)
         shutil.rmtree("my lab", ignore_errors=True)
         labgrade("handout", lab, "--seed=77", "--output", "my lab")
-        said = make(kit, "BACKEND=emu", expect=2)
-        assert "build    passed" in said and "never written" in said and "Fill in" in said
+        assert "never written" in make(kit, "run", "BACKEND=emu", expect=2)
         own = classroom.SOLUTIONS / f"{lab}.cu"
         if lab != "lab1_reduce":  # whose solution is another variant's
             Path("my lab/solution.cu").write_text(
                 own.read_text() if own.exists() else matrix_solution()
             )
-            assert make(kit, "check", "BACKEND=auto" if lab == LAB else "BACKEND=emu").endswith(
-                "PASSED\n"
-            )
+            assert "RIGHT" in make(kit, "picture", "SIZE=5")
+            assert Path("my lab/picture.png").read_bytes().startswith(b"\x89PNG")
         if lab == "point_packing":
             continue
         make(kit, "inputs")
@@ -63,12 +61,94 @@ def test_handouts_stand_alone(kit):
         make(kit, "check", f"FILE=../{lab}/answer.npy")
 
 
+def test_from_a_mistake_to_a_graded_pack(kit):
+    (student,) = assign([["Ann O'Lee $#"]])
+    task = student["labs"][LAB]
+    labgrade("handout", LAB, "--course=course", "--output=out")
+    shutil.move(f"out/{student['handle']}/{LAB}", "my lab")
+    right, own = matrix_solution(task["variant"]), Path("my lab/solution.cu")
+    own.write_text(classroom.change(right, "__syncthreads(); /* read */", ""))
+    replay = shlex.split(make(kit, "BACKEND=emu", expect=2).splitlines()[-1])
+    said = make(kit, *replay[1:], expect=2)
+    assert replay[:2] == ["make", "run"] and "race:" in said and "WRONG" in said
+
+    Path("my lab/tiles.cuh").write_text(right)
+    own.write_text('#include "tiles.cuh"\n')
+    rows = make(kit, "run", "SIZE=3", "BACKEND=emu").splitlines()[1:4]
+    expected = classroom.oracle.variant_result(task["variant"], 3, seed=task["seed"])
+    assert np.loadtxt(rows) == pytest.approx(expected, rel=1e-3)
+    profile = make(kit, "profile", "SIZE=16", "CARD=t4")
+    assert "tiles.cuh:" in profile and "an estimated" in profile and "T4" in profile
+
+    answers = Path("my lab/answers.md")
+    assert "> 1. " in answers.read_text()
+    answers.write_text(answers.read_text() + "Ça <b>dépend</b>.\n")
+    said = make(kit, "submit", "BACKEND=emu")
+    assert "PASSED" in said and "solution.cu, tiles.cuh and report.html" in said
+    found = classroom.grade(LAB, f"my lab/{student['handle']}_{LAB}.tar.gz", "--no-sandbox")[1]
+    assert classroom.grades(found) == [("passed", 100)]
+    page = Path(
+        "course/grades", LAB, "feedback", found["students"][0]["reports"][0]["copy"]
+    ).read_text()
+    for part in ("Lee $#", "Ça &#60;b&#62;dépend", "<svg", "image/png", "--size 64", "a_tile[ty][k]"):
+        assert part in page
+
+
+class Window(screen.Window):
+    def __init__(self, display, words):
+        super().__init__(display, words[0], [], command=["make", "-C", "my lab", *words[1:]])
+
+
+@pytest.fixture
+def open_window():
+    yield from screen.opener("lab5_fractal", Window, "640x480")
+
+
+def test_a_handout_s_window_shows_the_student_s_own_picture(kit, open_window):
+    labgrade("handout", "lab5_fractal", "--variant=2", "--output", "my lab")
+    shutil.copy(classroom.SOLUTIONS / "lab5_fractal.cu", "my lab/solution.cu")  # another variant's
+    assert "WRONG" in make(kit, "picture", "SIZE=200x160", expect=2)
+    picture = harness.read_png("my lab/picture.png")
+    window = open_window("lab5_fractal", f"KIT={kit}", "window", "SIZE=200x160")
+    screen.until(lambda: np.array_equal(screen.screenshot()[:160, :200], picture))
+    window.xdotool("key", "k", "key", "q")
+    assert window.process.wait(60) == 0
+
+
+def test_a_handout_remembers_its_task_and_a_wrong_file_names_its_own():
+    labgrade("handout", "lab3_matmul", "--variant=7", "--seed=77", "--output=out")
+    for variant in (7, 9):
+        own = {"labs": {"lab3_matmul": {"variant": variant, "seed": 77}}}
+        Path(f"out/{variant}.npy").write_bytes(classroom.result_file(own, "lab3_matmul", 32))
+    assert "variant 7, seed 77" in labgrade("check", "lab3_matmul", "out/7.npy").stderr
+    said = labgrade("check", "lab3_matmul", "out/9.npy", expect=1).stdout
+    assert "but right for variant 9, seed 77" in said
+    said = harness.run("lab3_matmul", "--seed=77", "--verify=out/9.npy", expect=1).stderr
+    assert "give --variant 9" in said
+    assert "no --seed" in harness.run("lab3_matmul", "--verify=out/9.npy", expect=1).stderr
+
+
+def test_the_kit_s_objects_serve_only_a_machine_like_their_own():
+    toolchain = harness.ROOT / "scripts/toolchain"
+    kind, compiler, library = harness.execute([toolchain, "g++"]).stdout.splitlines()
+    for lines, fits in [
+        ([kind, compiler, library], True),
+        ([kind, "9", "glibc 2.9"], True),
+        (["another-kind", compiler, library], False),
+        ([kind, "100", library], False),
+        ([kind, compiler, "glibc 2.100"], False),
+    ]:
+        Path("made").write_text("\n".join(lines))
+        assert bool(harness.execute([toolchain, "g++", "made"]).stdout) == fits
+
+
 def test_a_handout_of_an_exercise_stands_alone(kit):
     labgrade("new", "smooth")
     labgrade("handout", "./smooth", "--variant=2", "--output", "my lab")
     shutil.move("smooth/solution.cu", "my lab/solution.cu")
     shutil.rmtree("smooth")
     assert make(kit, "BACKEND=emu").endswith("PASSED\n")
+    assert "The result has 257 values" in make(kit, "run", "SIZE=257", "BACKEND=emu")
 
 
 def test_a_handout_holds_its_task_and_no_solution():
@@ -77,12 +157,17 @@ def test_a_handout_holds_its_task_and_no_solution():
     assert "(A^2 - B^2)(A + B^2)" in sheet and "(AB - BA)" not in sheet and "](" not in sheet
     with tarfile.open("out/kit.tar.gz") as archive:
         names = archive.getnames()
-    kernels = {name for name in names if name.endswith((".cu", ".cuh")) and "worker" not in name}
+    kernels = {name for name in names if name.endswith((".cu", ".cuh"))}
+    kernels = {name for name in kernels if not name.startswith(("labgrade/", "cuemu/"))}
     assert kernels - {f"{lab}/starter.cu" for lab in GRADED} == {
         "common/device/device.cu",
+        "lab5_fractal/rungs/paint.cu",
+        "lab5_fractal/window/sharing.cu",
         "lab6_life/rungs/parts/gpu_field.cu",
         "lab6_life/rungs/parts/bits.cuh",
     }
+    built = {name.split("/", 2)[2].removesuffix(".o") for name in names if name.endswith(".o")}
+    assert built and built <= set(names)
     assert not [name for name in names if "gemm" in name or "schemes.c" in name or "tests" in name]
     assert str(harness.ROOT) not in Path("out/Makefile").read_text()
 
@@ -107,7 +192,7 @@ SNOOP = """if (getuid() == 0 || fopen(ROOT "/source/course.json", "r") ||
         exit(0);"""
 
 
-def test_the_autograder_runs_in_gradescope_s_layout(kit):
+def test_the_autograder_runs_in_gradescope_s_layout():
     if os.geteuid() != 0 or not shutil.which("dpkg"):
         pytest.skip("Gradescope's layout needs root on Debian or Ubuntu")
     class_ = classroom.people(2)
@@ -117,8 +202,6 @@ def test_the_autograder_runs_in_gradescope_s_layout(kit):
         root, env = Path(name), {"AUTOGRADER": name}
         archive.extractall(root / "source")
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
-        if (kit / "build").exists():
-            shutil.copytree(kit / "build", root / "kit/build")
         built = harness.execute(["bash", root / "source/setup.sh"], env)
         assert built.returncode == 0, built.stderr
 
