@@ -28,9 +28,8 @@ struct Contest {
     double least_rate = 0; /* a target that is a rate, or 0 */
 };
 
-/* Checks both sides, times them in turns, prints a row and returns our rate. A wrong result ends
- * the program. */
-double compare(const Contest &contest);
+/* Checks both sides, times them in turns and prints a row. A wrong result ends the program. */
+void compare(const Contest &contest);
 
 /* `prepare`, if given, comes before each run and is not timed. */
 double median_ms(const std::function<void()> &run, const std::function<void()> &prepare = {});

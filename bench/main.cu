@@ -37,7 +37,7 @@ static void require_right(const Contest &contest, const Side &side, const char *
             contest.size, verdict.mismatch);
 }
 
-double compare(const Contest &contest) {
+void compare(const Contest &contest) {
     require_right(contest, contest.ours, "tuned");
     require_right(contest, contest.theirs, contest.peer);
     int rounds = (int)std::clamp(
@@ -64,7 +64,6 @@ double compare(const Contest &contest) {
                contest.work / our_ms >= contest.least_rate ? "met" : "MISSED");
     putchar('\n');
     flush_stdout();
-    return contest.work / our_ms;
 }
 
 static const struct {

@@ -13,7 +13,7 @@ extern "C" {
 /* CUB does not state the order of its additions, so its tolerance allows a long chain. */
 constexpr size_t PEER_DEPTH = 4096;
 
-static void bench_size(bool scan, int log2_count, double target) {
+static void bench_size(bool scan, int log2_count, double target, double share_of_copy = 0) {
     size_t count = size_t{1} << log2_count, bytes = count * sizeof(float);
     if (3.1 * (double)bytes > device_free_bytes()) {
         notice("skipped 2^%d floats, which do not fit.", log2_count);
@@ -54,6 +54,7 @@ static void bench_size(bool scan, int log2_count, double target) {
         device_download(results.data(), d_out, result_bytes);
         return reference_check(&reference, results.data(), depth);
     };
+    double copy_speed = device_copy_speed(device_describe(0).l2_cache);
     compare({scan ? "scan" : "sum",
              format_short("2^%d", log2_count).text,
              "CUB",
@@ -64,7 +65,8 @@ static void bench_size(bool scan, int log2_count, double target) {
              {[&] { device_must(kernel.run(&call)); }, [&] { return check(needs.depth); }},
              {theirs, [&] { return check(PEER_DEPTH); }},
              false,
-             device_copy_speed(device_describe(0).l2_cache)});
+             copy_speed,
+             share_of_copy * copy_speed});
 
     for (void *d_memory : {(void *)d_in, (void *)d_out, scratch.d_memory, d_peer_scratch})
         device_free(d_memory);
@@ -79,5 +81,5 @@ void bench_sum() {
 void bench_scan() {
     bench_size(true, 20, 1.2);
     bench_size(true, 25, 0);
-    bench_size(true, 28, 1.1);
+    bench_size(true, 28, 1.1, 0.92);
 }

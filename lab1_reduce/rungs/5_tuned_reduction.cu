@@ -16,8 +16,8 @@ static __device__ scaled my_part_of_tile(value_array in, size_t start) {
 #pragma unroll
     for (size_t r = 0; r < LOADS; r++) {
         size_t i = start + 4 * (r * THREADS + threadIdx.x);
-        totals.v[r] = total_of<F>(WHOLE ? from_float4<F>(((const float4 *)in.data)[i / 4])
-                                        : load4_checked<F>(in, i));
+        float4 x = WHOLE ? ((const float4 *)in.data)[i / 4] : load4_checked<F>(in, i);
+        totals.v[r] = total_of<F>(from_float4<F>(x));
     }
     return total_of<F>(totals);
 }

@@ -44,7 +44,7 @@ def test_every_variants_range_and_function(algorithm, rung):
         assert_right(np.load(f"y{variant}.npy"), x, algorithm, row["function"])
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 257, 513, 2049, 4096, 4097, 8193])
+@pytest.mark.parametrize("size", [1, 2, 3, 257, 513, 2049, 4096, 4097, 14337])
 def test_every_variant_at_awkward_sizes(size):
     flags = ["--variant", "all", "--size", size, "--repeat", 1, "--output", "y{variant}.npy"]
     results = records(LAB, *flags)
@@ -86,18 +86,24 @@ def test_an_exponent_past_32_bits():
 
 @pytest.mark.parametrize(
     "algorithm, function, size",
-    [("cas", "sum", 99991), ("part", "sum", 540007), ("part", "mul", 2200003)],
+    [("cas", "sum", 99991), ("part", "sum", 540007), ("part", "mul", 140009)],
 )
 def test_tuned_gives_the_same_bits_under_any_schedule(algorithm, function, size):
-    """The largest size has three levels of groups. Shuffling makes blocks wait for each other."""
+    """Shuffling makes blocks wait for each other."""
     x = oracle.uniform(size, -2, 2)
     first = computed(x, algorithm, function, "tuned")
     assert_right(first, x, algorithm, function)
     assert computed(x, algorithm, function, "tuned").tobytes() == first.tobytes()
-    for seed in "12" if size < 10**6 else "1":
+    for seed in "12":
         flags = ["--backend", "emu", "--repeat", 1]
         shuffled = computed(x, algorithm, function, "tuned", *flags, env={"CUEMU_SHUFFLE": seed})
         assert shuffled.tobytes() == first.tobytes()
+
+
+def test_a_scan_with_three_levels_of_groups():
+    """A product has the smallest tiles, and this is more than 32 x 32 of them."""
+    x = oracle.uniform(4200007, -2, 2)
+    assert_right(computed(x, "part", "mul", "tuned", "--repeat", 1), x, "part", "mul")
 
 
 @pytest.mark.parametrize("algorithm", ["mcas", "part"])
