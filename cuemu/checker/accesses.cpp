@@ -37,12 +37,13 @@ Instruction instructions[1 << 13];
 struct alignas(64) Shortcut {
     const void *instruction;
     uintptr_t start;
-    size_t bytes;
+    size_t places; /* the offsets below this are within the region */
     uint16_t *states;
     const Epoch *epoch;
     const Region *region;
     Site *site;
-    uint32_t rest; /* of its Access, but for the thread and the bytes */
+    uint32_t rest;   /* of its Access, but for the thread and the bytes */
+    bool has_rivals; /* in other streams, with which the first access to each word is compared */
 };
 Shortcut shortcuts[std::size(instructions)];
 uint16_t open_shortcuts[std::size(shortcuts)];
@@ -96,17 +97,19 @@ bool repeats_the_last_read(uintptr_t address, Kind kind, Site *site) {
     return site->always_repeats;
 }
 
-void open_shortcut(const void *instruction, const Region &region, Kind kind, Site *site) {
+void open_shortcut(const void *instruction, const Region &region, size_t bytes, Kind kind,
+                   Site *site) {
     size_t index = index_of(instruction);
     if (!shortcuts[index].instruction) open_shortcuts[open_count++] = (uint16_t)index;
     shortcuts[index] = {instruction,
                         region.start,
-                        region.usable & -4,
+                        region.usable - bytes + 1,
                         region.shadow.states,
                         region.epoch,
                         &region,
                         site,
-                        Access::of(0, number_of(site), 0, 0, kind).rest};
+                        Access::of(0, number_of(site), 0, 0, kind).rest,
+                        can_overlap(region) && has_rivals()};
 }
 
 bool atomic_is_float;
@@ -167,9 +170,9 @@ __attribute__((noinline)) Instruction &kernel_access(uintptr_t address, size_t b
         if (kind == Kind::write && last_atomics[place.thread].lock == address && has_fenced())
             kind = Kind::volatile_write;
         if (can_overlap(*region)) check_overlap(*region, offset, bytes, kind, site);
-        else if (!modes.profile && !is_measuring && !watcher && from.site && kind <= Kind::write &&
-                 bytes <= 4 && region->space != Space::heap)
-            open_shortcut(caller, *region, kind, site);
+        if (!modes.profile && !is_measuring && !watcher && from.site && kind <= Kind::write &&
+            is_aligned && region->start % 4 == 0 && region->space != Space::heap)
+            open_shortcut(caller, *region, bytes, kind, site);
         if (kind != Kind::read || offset % 4 + bytes > 4 ||
             region->shadow.states[offset / 4] != region->epoch->stamp)
             check_access(*region, offset, bytes, kind, reads, site);
@@ -184,16 +187,17 @@ __attribute__((noinline)) Instruction &kernel_access(uintptr_t address, size_t b
 /* The shortcuts. Each is true if the access was of its sort, and has been dealt with. */
 
 inline bool covers(const Shortcut &known, uintptr_t address, size_t bytes, const void *caller) {
-    return bytes <= 4 && known.instruction == caller && (address & (bytes - 1)) == 0 &&
-           address - known.start < known.bytes;
+    return known.instruction == caller && (address & (bytes - 1)) == 0 &&
+           address - known.start < known.places;
 }
 
 inline __attribute__((always_inline)) bool reads_crowded_word(uintptr_t address, size_t bytes,
                                                               const void *caller) {
     const Shortcut &known = shortcuts[index_of(caller)];
-    if (!covers(known, address, bytes, caller) ||
-        known.states[(address - known.start) / 4] != known.epoch->stamp || --reads_until_watch < 0)
-        return false;
+    if (!covers(known, address, bytes, caller)) return false;
+    for (size_t part = 0; part < bytes; part += 4)
+        if (known.states[(address - known.start + part) / 4] != known.epoch->stamp) return false;
+    if (--reads_until_watch < 0) return false;
     last_reads[index_of(caller) % std::size(last_reads)] = {address, known.site};
     return true;
 }
@@ -203,19 +207,30 @@ template <bool IS_WRITE>
 inline __attribute__((always_inline)) bool is_first_to_word(uintptr_t address, size_t bytes,
                                                             const void *caller) {
     const Shortcut &known = shortcuts[index_of(caller)];
-    if (!covers(known, address, bytes, caller) || !known.region->usable) return false;
-    const Region &region = *known.region;
-    size_t offset = address - region.start;
-    if (offset % (4 * Shadow::WORDS_AHEAD) == 0) return false;
-    uint16_t &state = region.shadow.states[offset / 4];
-    Access &first = region.shadow.first[offset / 4];
-    if (state > Shadow::WRITTEN || first.time >= region.epoch->since ||
-        (IS_WRITE ? has_unsettled_write || last_atomics[place.thread].lock == address
-                  : state != Shadow::WRITTEN || --reads_until_watch < 0))
+    if (!covers(known, address, bytes, caller) || !known.region->usable || known.has_rivals)
         return false;
-    unsigned mask = ((1U << bytes) - 1) << offset % 4;
-    first = {order.clock, known.rest | Access::of(0, 0, place.thread, mask, Kind::read).rest};
-    if (IS_WRITE) state |= mask, note_progress();
+    const Region &region = *known.region;
+    const Shadow &shadow = region.shadow;
+    size_t offset = address - region.start, first = offset / 4, end = (offset + bytes + 3) / 4;
+    if (offset % (4 * Shadow::WORDS_AHEAD) == 0) return false;
+    for (size_t word = first; word < end; word++)
+        if (shadow.first[word].time >= region.epoch->since ||
+            (IS_WRITE ? shadow.states[word] > Shadow::WRITTEN
+                      : shadow.states[word] != Shadow::WRITTEN))
+            return false;
+    if (IS_WRITE ? has_unsettled_write || last_atomics[place.thread].lock == address
+                 : --reads_until_watch < 0)
+        return false;
+    unsigned mask = bytes < 4 ? ((1U << bytes) - 1) << offset % 4 : unsigned{Shadow::WRITTEN};
+    Access access = {order.clock,
+                     known.rest | Access::of(0, 0, place.thread, mask, Kind::read).rest};
+    Access *last_users = region.last_users[IS_WRITE ? WRITER : READER];
+    for (size_t word = first; word < end; word++) {
+        shadow.first[word] = access;
+        if (last_users) last_users[word] = access;
+        if (IS_WRITE) shadow.states[word] |= mask;
+    }
+    if (IS_WRITE) note_progress();
     else last_reads[index_of(caller) % std::size(last_reads)] = {address, known.site};
     return true;
 }

@@ -13,8 +13,6 @@ bool has_second_stream;
 
 namespace {
 
-enum Plane { WRITER, READER, OTHER_READER };
-
 constexpr size_t MOST_UNFINISHED = 1 << 16, MOST_SPANS = 1 << 10;
 
 struct Begun {
@@ -190,6 +188,8 @@ void forget_finished_work() {
     while (!all.work.empty() && is_finished(all.work.front().work.id)) all.work.pop_front();
     if (all.work.empty()) all.spans.clear();
 }
+
+bool has_rivals() { return unfinished().has_rivals; }
 
 bool is_in_use(const Region &region) {
     return !unfinished().work.empty() && region.last_use >= unfinished().work.front().time;

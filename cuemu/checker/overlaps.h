@@ -9,11 +9,17 @@
 
 namespace cuemu {
 
+/* The indices of a region's last_users. */
+enum Plane { WRITER, READER, OTHER_READER };
+
 /* Just after the clock has ticked for it. */
 void begin_work(const Work &work, const Site *site);
 void forget_finished_work();
 /* Whether work that the host has not waited for may have used the region. */
 bool is_in_use(const Region &region);
+
+/* Whether the latest work may overlap some earlier work. */
+bool has_rivals();
 
 extern bool has_second_stream;
 

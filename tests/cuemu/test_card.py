@@ -14,7 +14,7 @@ PROGRAMS = sorted(CARD.glob("*.cu"))
 
 
 def is_close(ours, theirs):
-    """Only the approximate intrinsics print decimal fractions, and may differ in the last digits."""
+    """Only the approximate intrinsics print fractions, which may differ in the last digits."""
     try:
         return math.isclose(float(ours), float(theirs), rel_tol=1e-4, abs_tol=1e-30)
     except ValueError:

@@ -1,5 +1,8 @@
 """A finding names the mistake, and not only what came of it."""
 
+# A case reads best on one line.
+# ruff: noqa: E501
+
 import json
 
 import pytest

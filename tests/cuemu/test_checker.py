@@ -165,6 +165,21 @@ CASES = {
         "1, 5",
         ["out of bounds"],
     ),
+    "half of another thread's double": (
+        "((double *)g)[t] = t; flag[t] = g[2 * t + 3];",
+        "1, 8",
+        ["race"],
+    ),
+    "a double that all read, and the last writes": (
+        "double *p = (double *)g, x = p[1]; if (b == 3 && t == 7) g[3] = x + 1;",
+        "4, 8",
+        ["race"],
+    ),
+    "vectors of which only some are set": (
+        "s[t] = 0; __syncthreads(); ((int4 *)g)[t] = ((int4 *)s)[t];",
+        "1, 8",
+        ["uninitialised"],
+    ),
     "neighbouring bytes": ("((char *)g)[b * 64 + t] = t;", "2, 64", []),
     "bytes in place": ("char *c = (char *)g; c[t] = c[t + 1] + 1;", "1, 64", ["race"]),
     "an atomic and a plain write": ("if (!t) *g = 5; atomicAdd(g, 1);", "1, 64", ["race"]),

@@ -44,8 +44,7 @@ def join(names, target):
     """Starting a sanitizer takes seconds, so programs that it should pass are run as one."""
     text = "".join(f"#include <{name}.h>\n" for name in ("math", "stdio", "stdlib", "time"))
     for name in names:
-        source = (ROOT / f"gallery/{name}.cu").read_text().replace("int main()", "void main()")
-        source = re.sub(r"^    return (.*);\n}\n\Z", r"    (void)(\1);\n}\n", source, flags=re.M)
+        source = (ROOT / f"gallery/{name}.cu").read_text().removesuffix("}\n") + "return 0;\n}\n"
         text += f'namespace of_{name} {{\n#line 1 "{name}.cu"\n{source}}}\n'
     calls = "".join(f"of_{name}::main();\n" for name in names)
     Path(target).write_text(f"{text}int main() {{\n{calls}}}\n")
@@ -63,19 +62,20 @@ def build_for_the_card():
 
 def sanitize(job):
     program, tool = job
-    leaks = ["--leak-check", "full"] * (tool == "memcheck")
+    # Its check for leaks counts __managed__ variables, which no program can free.
+    leaks = ["--leak-check", "full"] * (program == "leak_each_step")
     return execute(["compute-sanitizer", "--tool", tool, *leaks, f"./{program}"]).stdout
 
 
 def disagreements():
     clean = [(program, tool) for program in ("fixed", "unnoticed") for tool in TOOLS]
     jobs = [*clean, *NAMED.items()]
-    with ThreadPoolExecutor(8) as pool:
+    with ThreadPoolExecutor(16) as pool:
         reports = dict(zip(jobs, pool.map(sanitize, jobs), strict=True))
     return {
         job: report
         for job, report in reports.items()
-        if "SUMMARY: " not in report or ("SUMMARY: 0 " in report) != (job in clean)
+        if "SUMMARY: " not in report or bool(re.search("SUMMARY: [1-9]", report)) == (job in clean)
     }
 
 

@@ -1,5 +1,8 @@
 """Without the checker, a program still fails where it would on a card."""
 
+# A case reads best on one line.
+# ruff: noqa: E501
+
 import pytest
 from checking import Cases
 

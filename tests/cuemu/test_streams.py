@@ -1,5 +1,8 @@
 """The order of launches, copies, events and the host: under the checker, and in a plain run."""
 
+# A case reads best on one line.
+# ruff: noqa: E501
+
 import pytest
 from checking import Cases, causes, quoted_lines
 
@@ -111,6 +114,9 @@ CASES = {
     ),
     "a pageable target is waited for": (set_in("one") + "cudaMemcpyAsync(&seen, d, 4, ANY, one);", [], 7),
     "managed memory": (set_in(0, "managed") + "seen = *managed;", HOST, 0),
+    "what a later thread wrote": (set_in(0, "managed") + "seen = managed[3];", HOST, 0),
+    "what a later thread read": (move_in(0, "d", "managed") + "managed[3] = 1;", HOST),
+    "what no thread read": (move_in(0, "d", "managed") + "managed[4] = 1;", []),
     "behind a launch that reads it": (
         set_in(0, "managed") + move_in(0, "d", "managed") + "seen = *managed;",
         HOST,

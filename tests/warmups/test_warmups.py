@@ -1,5 +1,8 @@
 """The warm-ups, as a student meets them in a copy of their folder."""
 
+# A case reads best on one line.
+# ruff: noqa: E501
+
 import re
 import shutil
 from pathlib import Path
