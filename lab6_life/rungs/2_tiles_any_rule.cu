@@ -6,8 +6,9 @@
 
 #define TILE 32 /* a block of TILE x DOWN threads makes TILE x TILE cells */
 #define DOWN 4
-#define ALL                                                                                        \
-    65536 /* a cell's weight is 1 if it is of the first kind, plus this if it is of either */
+
+/* A cell's weight is 1 if it is of the first kind, plus this if it is of either kind. */
+#define ALL 65536
 
 static __device__ __forceinline__ void load_tile(const life_call *call, life_shape shape,
                                                  int *weights) {

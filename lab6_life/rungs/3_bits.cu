@@ -18,7 +18,8 @@ static __device__ RowCounts count_at(const life_call &call, int groups, int grou
 }
 
 /* A thread takes one group. */
-static __global__ void group_kernel(const life_call call, const AnyRule rule, unsigned groups) {
+static __global__ void group_kernel(const life_call call, const AnyRule<true> rule,
+                                    unsigned groups) {
     unsigned index = blockIdx.x * THREADS + threadIdx.x;
     int group = (int)(index % groups), y = (int)(index / groups);
     if (y >= call.cells.size.height) return;
@@ -38,6 +39,6 @@ int bits_life(life_call *call) {
     if (int status = refresh_ghosts(*call, 1)) return status;
     auto groups = (unsigned)(call->cells.pitch / sizeof(Group));
     group_kernel<<<blocks_for(groups * call->cells.size.height, THREADS), THREADS>>>(
-        *call, AnyRule(call->rule), groups);
+        *call, AnyRule<true>(call->rule), groups);
     return LAUNCH_STATUS();
 }

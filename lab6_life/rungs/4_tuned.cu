@@ -121,7 +121,7 @@ int tuned_life(life_call *call) {
     bool is_conway = rule.born.bits[0] == 1 << 3 && rule.survives.bits[0] == (1 << 2 | 1 << 3);
     if (is_conway && call->most_generations >= LIFE_STAGES)
         return run<LIFE_STAGES, LIFE_BLOCKS>(call, Conway());
-    if (call->most_generations >= OTHER_STAGES)
-        return run<OTHER_STAGES, OTHER_BLOCKS>(call, AnyRule(rule));
-    return bits_life(call);
+    if (call->most_generations < OTHER_STAGES) return bits_life(call);
+    return uses_extremes(rule) ? run<OTHER_STAGES, OTHER_BLOCKS>(call, AnyRule<true>(rule))
+                               : run<OTHER_STAGES, OTHER_BLOCKS>(call, AnyRule<false>(rule));
 }

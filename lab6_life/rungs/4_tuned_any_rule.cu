@@ -20,6 +20,7 @@ struct CountTable {
      * that bit and its opposite. A multiplication leaves the busy logic unit free. */
     uint32_t factor[PAIRS], term[PAIRS];
 
+    /* Each higher bit then chooses between two answers, until one is left. */
     template <int MOST> __device__ Group has(const Numbers<bits_for(MOST)> &counts) const {
         Group answer[MOST / 2 + 1];
 #pragma unroll
@@ -27,7 +28,6 @@ struct CountTable {
 #pragma unroll
             for (int k = 0; k < 4; k++)
                 answer[n].word[k] = counts.bit[0].word[k] * factor[n] + term[n];
-                /* Each higher bit then chooses between two answers, until one is left. */
 #pragma unroll
         for (int i = 1; i < bits_for(MOST); i++)
 #pragma unroll

@@ -75,7 +75,10 @@ def test_awkward_sizes_under_other_rules(variant):
 
 
 @pytest.mark.parametrize(
-    "born, survives", [("3", "23"), ("02468", "1357"), ("1357", "02468"), ("1458", "01278")]
+    "born, survives",
+    [("3", "23"), ("246", "135"), ("357", "246"), ("02468", "1357"), ("1357", "02468")]
+    + [(n, "") for n in "018"]
+    + [("3", n) for n in "078"],
 )
 def test_all_512_neighbourhoods(born, survives):
     """Each in a square of its own, so that the first of a launch's eight generations sees it."""

@@ -24,8 +24,13 @@ __device__ inline RowCounts count_row(uint32_t before, const Group &row, uint32_
              add_bits(w[1], w[2], w[3]), add_bits(w[2], w[3], __funnelshift_r(w[0], after, 1))}};
 }
 
+/* Most rules make nothing of a total of 0, 1, 8 or 9, the cell itself included. */
+inline bool uses_extremes(const life_rule &rule) {
+    return (rule.born.bits[0] & 0b100000011) || (rule.survives.bits[0] & 0b110000001);
+}
+
 /* Any rule on 8 neighbours: add the three rows, then pick by the bits of the total. */
-struct AnyRule {
+template <bool EXTREMES> struct AnyRule {
     /* With a total of n, the cell itself included, the result is cells * factor[n] + term[n]: one
      * of 0, ~0, cells and ~cells. A multiplication leaves the busy logic unit free. */
     uint32_t factor[10], term[10];
@@ -42,16 +47,17 @@ struct AnyRule {
     __device__ uint32_t operator()(Count above, Count middle, Count below, uint32_t cells) const {
         Count low = add_bits(above.ones, middle.ones, below.ones);
         Count high = add_bits(above.twos, middle.twos, below.twos);
-        uint32_t pair[5];
+        uint32_t by_half[5];
 #pragma unroll
         for (int n = 0; n < 10; n += 2)
-            pair[n / 2] = logic<CHOOSE>(
-                low.ones, n == 8 ? term[9] - factor[9] : cells * factor[n + 1] + term[n + 1],
-                n == 0 ? term[0] : cells * factor[n] + term[n]);
+            by_half[n / 2] = logic<CHOOSE>(low.ones, cells * factor[n + 1] + term[n + 1],
+                                           cells * factor[n] + term[n]);
         /* Half the total is low.twos + high.ones + 2 high.twos. */
-        uint32_t one = low.twos ^ high.ones;
-        uint32_t under_two = logic<CHOOSE>(one, pair[1], logic<CHOOSE>(low.twos, pair[2], pair[0]));
-        uint32_t from_two = logic<CHOOSE>(one, pair[3], logic<CHOOSE>(low.twos, pair[4], pair[2]));
-        return logic<CHOOSE>(high.twos, from_two, under_two);
+        uint32_t if_odd = logic<CHOOSE>(high.twos, by_half[3], by_half[1]);
+        uint32_t if_even = (low.twos ^ high.twos) & by_half[2];
+        if (EXTREMES)
+            if_even = logic<CHOOSE>(low.twos, logic<CHOOSE>(high.twos, by_half[4], by_half[2]),
+                                    logic<CHOOSE>(high.twos, by_half[2], by_half[0]));
+        return logic<CHOOSE>(low.twos ^ high.ones, if_odd, if_even);
     }
 };

@@ -16,7 +16,7 @@ static __host__ __device__ size_t count_units(const life_gpu_field &field) {
     return (size_t)units_a_row(field) * field.size.height * field.size.depth;
 }
 
-/* Each thread takes at least 16 items, so that its set-up is shared among them. */
+/* Each thread takes about 16 items or more, so that its set-up is shared among them. */
 static unsigned blocks_to_loop_over(size_t items) {
     size_t blocks = blocks_for(items, 16 * THREADS);
     return blocks < MOST_BLOCKS ? (unsigned)blocks : MOST_BLOCKS;
@@ -77,7 +77,8 @@ static __global__ void copy_kernel(const life_gpu_field to, const life_gpu_field
 }
 
 int gpu_field_copy(life_gpu_field to, life_gpu_field from, int left, int top, int stride) {
-    copy_kernel<<<blocks_to_loop_over(count_units(to)), THREADS>>>(to, from, left, top, stride);
+    size_t cells = count_units(to) * (to.planes ? 32 : 1);
+    copy_kernel<<<blocks_to_loop_over(cells), THREADS>>>(to, from, left, top, stride);
     return LAUNCH_STATUS();
 }
 

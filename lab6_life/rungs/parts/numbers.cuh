@@ -6,16 +6,11 @@
 
 /* The four words are written out. As a loop they would take nvcc many times longer to compile. */
 #define EACH_WORD(op)                                                                              \
-    {                                                                                              \
-        {                                                                                          \
-            a.word[0] op b.word[0], a.word[1] op b.word[1], a.word[2] op b.word[2],                \
-                a.word[3] op b.word[3]                                                             \
-        }                                                                                          \
-    }
+    a.word[0] op b.word[0], a.word[1] op b.word[1], a.word[2] op b.word[2], a.word[3] op b.word[3]
 
-__device__ inline Group operator&(const Group &a, const Group &b) { return EACH_WORD(&); }
-__device__ inline Group operator|(const Group &a, const Group &b) { return EACH_WORD(|); }
-__device__ inline Group operator^(const Group &a, const Group &b) { return EACH_WORD(^); }
+__device__ inline Group operator&(const Group &a, const Group &b) { return {{EACH_WORD(&)}}; }
+__device__ inline Group operator|(const Group &a, const Group &b) { return {{EACH_WORD(|)}}; }
+__device__ inline Group operator^(const Group &a, const Group &b) { return {{EACH_WORD(^)}}; }
 __device__ inline Group everywhere(bool truth) {
     return {{0U - truth, 0U - truth, 0U - truth, 0U - truth}};
 }
