@@ -90,7 +90,14 @@ def test_from_a_mistake_to_a_graded_pack(kit):
     page = Path(
         "course/grades", LAB, "feedback", found["students"][0]["reports"][0]["copy"]
     ).read_text()
-    for part in ("Lee $#", "Ça &#60;b&#62;dépend", "<svg", "image/png", "--size 64", "a_tile[ty][k]"):
+    for part in (
+        "Lee $#",
+        "Ça &#60;b&#62;dépend",
+        "<svg",
+        "image/png",
+        "--size 64",
+        "a_tile[ty][k]",
+    ):
         assert part in page
 
 

@@ -47,6 +47,8 @@ life_drawing survey_drawing(const char *text) {
         drawing.rows += kind == LINE_ROW;
         drawing.lines_of_words += kind == LINE_WORDS;
         drawing.other_lines += kind == LINE_OTHER;
+        drawing.has_zeros_and_hashes |=
+            *line == '0' && line_has_only(line, "0#" BLANK) && !line_has_only(line, "0" BLANK);
         if (kind == LINE_ROW && !line_has_only(line, LIVE_SIGNS BLANK))
             drawing.spaces_are_cells = false;
     }

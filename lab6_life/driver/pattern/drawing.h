@@ -9,7 +9,8 @@
 
 typedef struct {
     char live[sizeof PLAINTEXT_SIGNS];
-    bool spaces_are_cells; /* because it has no other sign for an empty one */
+    bool spaces_are_cells;     /* because it has no other sign for an empty one */
+    bool has_zeros_and_hashes; /* in one row, which an array would take for a comment */
     long rows, lines_of_words, other_lines;
 } life_drawing;
 

@@ -52,7 +52,9 @@ text_format_kind recognise_text(const char *text, const char *path) {
         (line_has_only(text, ".O*") || (line_has_only(text, ".o") && !strpbrk(text, "b" DIGITS))))
         return has_blocks ? TEXT_LIFE_105 : TEXT_DRAWING;
     if (is_headless_rle(text, path)) return TEXT_RLE;
-    if (drawing.rows > drawing.lines_of_words && !drawing.other_lines) return TEXT_DRAWING;
+    if (drawing.has_zeros_and_hashes ||
+        (drawing.rows > drawing.lines_of_words && !drawing.other_lines))
+        return TEXT_DRAWING;
     if (*text && has_extension(path, ".cells") && !isdigit((unsigned char)*text))
         return TEXT_DRAWING;
     return is_grid_of_digits(text) ? TEXT_DIGITS : TEXT_ARRAY;

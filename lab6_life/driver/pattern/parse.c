@@ -25,7 +25,7 @@ typedef struct {
     long line;
     pen cells, ground;
     int64_t block_left; /* where a row of Life 1.05 begins */
-    bool in_body;
+    bool in_body, has_hash_comment;
     life_drawing drawing;
     long words_below;   /* the first line of words under a drawing */
     bool has_column[2]; /* whether a drawing has a live cell in an even, and in an odd column */
@@ -180,13 +180,16 @@ static bool rle_line(parser *p, const char *line) {
     return is_header ? rle_header(p, line) : rle_body(p, &p->cells, line);
 }
 
-/* Spaces are only gaps between the cells, unless they are among the `empty` signs. */
+/* Blanks are only gaps between the cells, unless they are among the `empty` signs. */
 static bool draw_row(parser *p, const char *line, const char *empty, const char *live,
                      const char *format_name) {
     p->cells.x = p->block_left;
     while (*line) {
         size_t empties = strspn(line, empty), lives = strspn(line + empties, live);
-        if (empties + lives == 0 && *line != ' ') return refuse_character(p, *line, format_name);
+        if (empties + lives == 0 && !strchr(BLANK, *line))
+            return refuse_character(p, *line, format_name);
+        if (empties + lives == 0 && *empty == ' ')
+            return refuse(p, "a tab could be any number of empty cells. Draw them with dots.");
         p->cells.x += (int64_t)empties;
         for (size_t i = 0; i < lives && i < 2; i++)
             p->has_column[(p->cells.x + (int64_t)i) & 1] = true;
@@ -200,9 +203,16 @@ static bool draw_row(parser *p, const char *line, const char *empty, const char 
 static bool read_drawing_line(parser *p, char *line) {
     const life_drawing *drawing = &p->drawing;
     drawing_line kind = classify_line(drawing, line);
-    if (!drawing->spaces_are_cells || kind == LINE_COMMENT) line = trim(line);
+    char *trimmed = trim(line);
+    if (!drawing->spaces_are_cells || kind != LINE_ROW) line = trimmed;
     if (starts_with(line, RULE_COMMENT)) set_rule(p, line + strlen(RULE_COMMENT));
+    if (kind == LINE_COMMENT && *line == '#' && *drawing->live == '#') {
+        p->has_hash_comment = true;
+        if (p->in_body && !p->words_below) p->words_below = p->line;
+    }
     if (kind == LINE_COMMENT) return true;
+    if (p->has_hash_comment && !p->in_body && strcmp(line, "#") == 0)
+        return refuse(p, "a lone # could be a cell or an empty comment. Write #. or leave it out.");
     if (kind == LINE_WORDS) {
         notice("%s:%ld: skipped '%s'.", p->pattern->path, p->line, format_excerpt(line).text);
         if (!p->in_body) p->cells.y = 0;
