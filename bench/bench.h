@@ -24,8 +24,9 @@ struct Contest {
         prepare; /* poisons the output, or restores an input that is overwritten */
     Side ours, theirs;
     bool prepare_every_run = false;
-    double ceiling = 0;    /* the most that the card could do, as a rate, or 0 */
-    double least_rate = 0; /* a target that is a rate, or 0 */
+    double ceiling = 0;     /* the most that the card could do, as a rate, or 0 */
+    double least_rate = 0;  /* a target that is a rate, or 0 */
+    double budget_ms = 300; /* roughly, for all the timed turns */
 };
 
 /* Checks both sides, times them in turns and prints a row. A wrong result ends the program. */

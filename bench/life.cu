@@ -38,6 +38,7 @@ static void bench_problem(const char *job, const char *size, life_problem &probl
     Contest contest = {job, size, "bits", "Gcells/s", 0, 0, {}, {}, {}};
     contest.least_rate = target;
     contest.ceiling = ceiling;
+    contest.budget_ms = 50;
     life_simulation start, ours, theirs;
     auto open = [&](life_simulation &simulation, const char *rung) {
         simulation_open(&simulation, &problem, (const life_rung *)rung_named(rung)->code,

@@ -41,7 +41,8 @@ void compare(const Contest &contest) {
     require_right(contest, contest.ours, "tuned");
     require_right(contest, contest.theirs, contest.peer);
     int rounds = (int)std::clamp(
-        300 / (time_once(contest, contest.ours) + time_once(contest, contest.theirs)), 7.0, 501.0);
+        contest.budget_ms / (time_once(contest, contest.ours) + time_once(contest, contest.theirs)),
+        7.0, 501.0);
     /* Taking turns gives both sides the same clocks, temperature and cache. */
     std::vector<double> ours, theirs;
     for (int round = 0; round < rounds; round++) {

@@ -119,6 +119,8 @@ static __global__ void __launch_bounds__(THREADS, 1)
     }
 }
 
+static int lesser(int a, int b) { return a < b ? a : b; }
+
 /* The scratch is the counter, and then the mailboxes. One tile needs neither. */
 template <reduce_function F> static int launch(const reduce_call *call) {
     constexpr int TILE_BYTES = tile_for(F) * sizeof(float), OTHER_BYTES = 4096;
@@ -131,11 +133,11 @@ template <reduce_function F> static int launch(const reduce_call *call) {
         bytes -= OTHER_BYTES;
         CUDA_TRY(cudaFuncSetAttribute(scan_kernel<F>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                       bytes));
-        fitting = min(bytes / TILE_BYTES, (int)MOST_PARKED);
+        fitting = lesser(bytes / TILE_BYTES, MOST_PARKED);
     }
     if (int status = next_stamp(call->scratch)) return status;
-    int tiles = (int)blocks_for(call->count, tile_for(F)), blocks = min(tiles, multiprocessors);
-    unsigned parked = min(fitting, blocks_for(tiles, blocks));
+    int tiles = (int)blocks_for(call->count, tile_for(F)), blocks = lesser(tiles, multiprocessors);
+    unsigned parked = lesser(fitting, blocks_for(tiles, blocks));
     mail_word *d_counter = (mail_word *)call->scratch->d_memory;
     Totals<F> totals = {{tiles > 1 ? d_counter + 1 : nullptr, call->scratch->calls}, tiles - 1U};
     value_array out = {call->d_out, call->count, false};

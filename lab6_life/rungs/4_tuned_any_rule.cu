@@ -178,7 +178,7 @@ static int run(life_call *call) {
     constexpr int STAGES = S::SOLID ? 1 : (PLANES <= 2 ? 4 : 2) / S::RADIUS;
     constexpr int BLOCKS =
         PLANES > 4 || FAMILY == TWO_POPULATIONS || FAMILY == PREDATORS_ON_GROUND ? 2 : 3;
-    call->generations = min(STAGES, call->most_generations);
+    call->generations = lesser(STAGES, call->most_generations);
     if (int status = refresh_ghosts(*call, call->generations)) return status;
     Bands bands(*call, BLOCKS, SHORTEST_BAND);
     pipeline_kernel<FAMILY, PLANES, S, STAGES, BLOCKS>

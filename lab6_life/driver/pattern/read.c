@@ -69,7 +69,7 @@ static void space_out(const char *text, char **bytes, size_t *size) {
 
 static bool read_text(FILE *file, array_request request, array_shape shape, life_pattern *pattern,
                       lab_error *error) {
-    char *bytes = NULL;
+    char *bytes = host_alloc(1, 1);
     size_t size = 0;
     bool ok = read_all(file, pattern->path, &bytes, &size, error);
     if (ok) {

@@ -11,6 +11,8 @@
 constexpr int THREADS = 128, WRITING_LANES = 30, WRITERS_A_BLOCK = THREADS / 32 * WRITING_LANES;
 constexpr unsigned WHOLE_WARP = ~0U;
 
+__host__ __device__ constexpr int lesser(int a, int b) { return a < b ? a : b; }
+
 struct Bands {
     int groups, height, rows, per_layer, writers;
     bool wraps;
@@ -22,7 +24,8 @@ struct Bands {
         height = call.cells.size.height;
         int columns = groups * call.cells.size.depth;
         int wanted = call.multiprocessors * blocks_a_multiprocessor * WRITERS_A_BLOCK / columns;
-        rows = min(height, max(least_rows, blocks_for(height, max(wanted, 1))));
+        rows = blocks_for(height, wanted > 0 ? wanted : 1);
+        if (rows < least_rows) rows = lesser(least_rows, height);
         per_layer = blocks_for(height, rows);
         writers = per_layer * columns;
     }

@@ -33,7 +33,7 @@ __device__ inline Group majority(const Group &a, const Group &b, const Group &c)
 
 /* States and counts of neighbours are both kept like this. Sums wrap around, as in an unsigned. */
 template <int BITS> struct Numbers {
-    Group bit[BITS ? BITS : 1];
+    Group bit[BITS + (BITS == 0)];
 
     __device__ Group at(int i) const { return i < BITS ? bit[i] : Group{}; }
 };
@@ -50,11 +50,12 @@ __device__ inline Group add_place(const Group &a, const Group &b, Group &carry, 
 template <int BITS, int A, int B, int C = 0>
 __device__ inline Numbers<BITS> add(const Numbers<A> &a, const Numbers<B> &b,
                                     const Numbers<C> &c = {}) {
+    constexpr int SHARED = lesser(A, B); /* the places that both have */
     Numbers<BITS> total;
     Group carry = c.at(0);
 #pragma unroll
     for (int i = 0; i < BITS; i++)
-        total.bit[i] = add_place(a.at(i), b.at(i), carry, i >= A || i >= B || i + C == 0);
+        total.bit[i] = add_place(a.at(i), b.at(i), carry, i >= SHARED || i + C == 0);
     return total;
 }
 
