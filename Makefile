@@ -35,7 +35,7 @@ in-order:
 else
 
 include make/config.mk make/build.mk make/programs.mk make/labgrade.mk make/packaging.mk \
-    make/warmups.mk make/checks.mk make/bench.mk make/fuzz.mk
+    make/toolkit.mk make/warmups.mk make/checks.mk make/bench.mk make/fuzz.mk
 
 all: $(PROGRAMS)
 	@$(foreach note,$(NOTES),echo "make: $(NOTE_$(note))" >&2;) test -n "$(BUILT_LABS)"

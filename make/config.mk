@@ -33,6 +33,7 @@ BLAS_LIBS := $(call package_flags,--libs,openblas,-lopenblas)
 HAS_PNG := $(call has_header,png.h,$(PNG_CFLAGS))
 # Another BLAS may have brought cblas.h, so the library has to link too.
 HAS_BLAS := $(and $(call has_header,cblas.h,$(BLAS_CFLAGS)),$(call can_link,$(BLAS_LIBS)))
+HAS_FFTW := $(call has_header,fftw3.h,)
 HAS_GMP := $(call has_header,gmp.h,)
 HAS_GLUT := $(call has_header,GL/freeglut.h,)
 HAS_BACKTRACE := $(shell $(EMU_CXX) -include backtrace.h -E -x c++ /dev/null >/dev/null 2>&1 && echo yes)

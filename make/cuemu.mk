@@ -17,7 +17,7 @@ $(KIT_HEADERS) $(KIT)/start.gdb: $(KIT)/%: cuemu/%
 $(KIT)/program.o: $(BUILD)/emu/cuemu/runtime/program/program.cpp.o
 	@mkdir -p $(@D) && cp -f $< $@
 
-$(EMU_RUNTIME): $(call objects,emu,$(wildcard cuemu/runtime/*.cpp))
+$(EMU_RUNTIME): $(call objects,emu,$(wildcard cuemu/runtime/*.cpp cuemu/runtime/graphs/*.cpp))
 $(KIT)/libcheck.a: $(call objects,emu,$(wildcard cuemu/checker/*.cpp cuemu/profile/*.cpp))
 
 # The checker finds the user's line by walking frames until one has debug information. The runtime's

@@ -44,7 +44,7 @@ $(GRADED_LABS:%=$(GRADER)/%.given): $(GRADER)/%.given: %/starter.cu $(wildcard *
 	@mkdir -p $(@D) && cat $(filter $*/%,$^) >$@
 
 # The kit can judge a solution, and holds none: no rung, and not lab 1's schemes on the CPU.
-KIT_FILES := $(sort $(shell find common cuemu support $(wildcard labgrade matrix/matexpr */grading) -type f) \
+KIT_FILES := $(sort $(filter-out cuemu/libraries/%,$(shell find common cuemu support $(wildcard labgrade matrix/matexpr */grading) -type f)) \
     $(filter-out $(addprefix lab1_reduce/driver/,schemes.c experiment.c trace.c), \
         $(wildcard $(foreach lab,$(GRADED_LABS),$(lab)/driver/*.[ch] $(lab)/driver/*/*.[ch] $(lab)/rungs/*.h $(lab)/window/*))) \
     $(wildcard $(GRADED_LABS:%=%/starter.cu) lab5_fractal/rungs/paint.cu lab6_life/rungs/parts/gpu_field.cu lab6_life/rungs/parts/bits.cuh) \

@@ -284,6 +284,8 @@ void note_callers_read(const void *address, size_t bytes, const void *frame) {
 void atomic_begins(const void *address, unsigned bytes, Atomic sort, bool is_float) {
     atomic_is_float = is_float;
     const void *frame = __builtin_frame_address(0);
+    if (!is_in_kernel() && is_in_library(frame))
+        return host_range((uintptr_t)address, bytes, Kind::write, frame);
     Block::running(); /* which refuses a call from the host */
     for (const auto &read : last_reads)
         if (sort == Atomic::compares && read.address == (uintptr_t)address)
@@ -301,7 +303,7 @@ void atomic_begins(const void *address, unsigned bytes, Atomic sort, bool is_flo
 
 void atomic_ends(const void *address, bool changed) {
     Region *region = last_atomics[place.thread].region;
-    if (!changed || !region) return;
+    if (!changed || !region || !is_in_kernel()) return;
     note_progress();
     order_release(*region, (uintptr_t)address - region->start);
 }
@@ -332,7 +334,7 @@ __attribute__((noinline)) static void look_at_access(const void *address, size_t
     using namespace cuemu;
     constexpr Kind KIND = IS_VOLATILE ? (IS_WRITE ? Kind::volatile_write : Kind::volatile_read)
                                       : (IS_WRITE ? Kind::write : Kind::read);
-    if (!is_in_kernel()) host_access((uintptr_t)address, KIND, frame);
+    if (!is_in_kernel()) host_access((uintptr_t)address, bytes, KIND, frame);
     else if (is_local(address, frame)) check_local_access(address, bytes, KIND, frame);
     else if (IS_VOLATILE || !is_aligned ||
              !is_first_to_word<IS_WRITE>((uintptr_t)address, bytes,

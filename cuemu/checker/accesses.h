@@ -24,5 +24,6 @@ void reset_hooks();
 Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site,
                     const Region *likely);
 void expect_arguments(const Kernel &kernel);
+void forget_coming_arguments();
 
 } // namespace cuemu

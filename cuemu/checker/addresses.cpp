@@ -104,6 +104,8 @@ void name_pointer(const char *name, const void *pointer) {
     launch_memory().coming_arguments.push_back({name, (uintptr_t)pointer});
 }
 
+void forget_coming_arguments() { launch_memory().coming_arguments.clear(); }
+
 void expect_arguments(const Kernel &kernel) {
     LaunchMemory &all = launch_memory();
     dl_iterate_phdr(list_segments, nullptr);

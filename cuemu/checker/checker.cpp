@@ -112,6 +112,10 @@ public:
         note_copy(to, from, bytes);
     }
 
+    bool library_uses(const char *call, const LibraryOperand &operand) override {
+        return check_operand(call, operand);
+    }
+
     size_t memory_limit() override {
         size_t half = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 2;
         if (estimated_card() && !modes.sanitize)
@@ -153,6 +157,8 @@ public:
         profile_launch(kernel, launch);
         return true;
     }
+
+    void launch_captured() override { forget_coming_arguments(); }
 
     /* A lab goes on to its next rung, so there the device stays usable. */
     cudaError_t launch_ended(cudaError_t error) override {

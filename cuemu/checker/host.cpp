@@ -26,6 +26,8 @@ __attribute__((noinline)) void look_closer(uintptr_t address, size_t bytes, Kind
     auto [region, start, end] = locate(address);
     bool is_proper =
         region && region->is_for_host_too() && !region->freed_at && region->holds(address, 1);
+    if (region && (!is_proper || is_in_use(*region)) && is_in_library(frame))
+        return check_library_access(*region, address, bytes, kind, frame);
     if (is_proper) start = region->start, end = start + region->bytes;
     if (is_proper && is_in_use(*region))
         return check_host_overlap(*region, address - start, std::min(bytes, end - address), kind,
@@ -64,10 +66,10 @@ __attribute__((noinline)) void look_closer(uintptr_t address, size_t bytes, Kind
 
 } // namespace
 
-void host_access(uintptr_t address, Kind kind, const void *frame) {
+void host_access(uintptr_t address, size_t bytes, Kind kind, const void *frame) {
     for (const Gap &gap : gaps)
         if (gap.holds(address)) return;
-    look_closer(address, 1, kind, frame);
+    look_closer(address, bytes, kind, frame);
 }
 
 void host_range(uintptr_t address, size_t bytes, Kind kind, const void *frame) {

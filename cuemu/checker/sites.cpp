@@ -16,7 +16,7 @@
 namespace cuemu {
 namespace {
 
-constexpr int MOST_FRAMES = 24;
+constexpr int MOST_FRAMES = 64;
 constexpr uintptr_t LARGEST_FRAME = 1 << 20;
 
 struct Sites {
@@ -45,8 +45,13 @@ std::string without_folder(const char *file) {
 /* Called for each function inlined at the instruction, innermost first. */
 int take_line(void *data, uintptr_t /*instruction*/, const char *file, int line,
               const char * /*function*/) {
-    if (!file || !is_users_file(file)) return 0;
-    *static_cast<Site *>(data) = {without_folder(file), line, true};
+    Site &site = *static_cast<Site *>(data);
+    if (!file) return 0;
+    if (!is_users_file(file)) {
+        site.is_librarys |= strstr(file, "/thrust/") || strstr(file, "/cub/");
+        return 0;
+    }
+    site = {without_folder(file), line, true, site.is_librarys};
     return 1;
 }
 
@@ -89,6 +94,16 @@ const void *users_instruction(const void *frame) {
 Site *users_site(const void *frame) {
     const void *instruction = users_instruction(frame);
     return instruction ? site_at(instruction) : &sites().unknown;
+}
+
+bool is_in_library(const void *frame) {
+    for (int depth = 0; depth < MOST_FRAMES; depth++) {
+        const void *const *saved = static_cast<const void *const *>(frame);
+        if (site_at(saved[1])->is_librarys) return true;
+        if ((uintptr_t)saved[0] - (uintptr_t)frame - 1 > LARGEST_FRAME) break;
+        frame = saved[0];
+    }
+    return false;
 }
 
 unsigned number_of(Site *site) {

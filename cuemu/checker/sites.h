@@ -9,9 +9,10 @@ namespace cuemu {
 struct Site {
     std::string file; /* empty if unknown */
     int line = 0;
-    bool is_users = false;      /* not in a system header, nor the emulator's */
-    bool is_a_peek = false;     /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
-    bool is_unheeded = false;   /* an atomic whose result is not used */
+    bool is_users = false;    /* not in a system header, nor the emulator's */
+    bool is_librarys = false; /* in Thrust or CUB, which do the device's work on the host's stack */
+    bool is_a_peek = false;   /* a read that only prepares an atomicCAS, atomicMax or atomicMin */
+    bool is_unheeded = false; /* an atomic whose result is not used */
     bool always_repeats = true; /* so far, it has read only what its line had just read */
     unsigned number = 0;        /* 0 until number_of gives it one */
 
@@ -32,6 +33,8 @@ const Site *site_on_line(const Site &site, int line);
 Site *users_site(const void *frame = __builtin_frame_address(0));
 /* Its return address, or null. */
 const void *users_instruction(const void *frame = __builtin_frame_address(0));
+
+bool is_in_library(const void *frame);
 
 /* A number that fits SITE_BITS, and back. */
 unsigned number_of(Site *site);

@@ -7,5 +7,6 @@
 static inline bool is_users_file(const char *file) {
     return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
            strncmp(file, "/usr/include/", 13) != 0 && !strstr(file, "/sysdeps/") &&
-           !strstr(file, "nptl/");
+           !strstr(file, "nptl/") && !strstr(file, "/cuemu/include/") && !strstr(file, "/cccl/") &&
+           !strstr(file, "/include/thrust/");
 }

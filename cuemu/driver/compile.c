@@ -1,7 +1,6 @@
 #include "compile.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,6 +12,7 @@
 #include "spaces.h"
 #include "temp_dir.h"
 #include "text.h"
+#include "toolkit.h"
 #include "translate.h"
 #include "whole_file.h"
 
@@ -26,23 +26,20 @@
     "-fsanitize=thread", "--param=tsan-distinguish-volatile=1",                                    \
         "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+/* A distribution's packages of CCCL come first, as they lie in the system's folders. */
+#define TOOLKITS_CCCL "/usr/local/cuda/include/cccl"
 
-const char *kit_file(const char *name) {
-    char *self = realpath("/proc/self/exe", NULL);
-    if (!self) die(EXIT_CANNOT, "cannot find this program's own path: %s.", strerror(errno));
-    char *path = textf("%s/libexec/cuemu/%s", dirname(dirname(self)), name);
-    if (access(path, R_OK) != 0)
-        die(EXIT_CANNOT, "%s is missing. Keep libexec beside bin, or run make.", path);
-    free(self);
-    return path;
-}
+/* cuRAND's calls for kernels need no -lcurand. A grader's kit has no libraries. */
+#define GENERATORS "lib64/libcuemu_rand.a"
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 /* The compiler says only that a header or a name is missing. This says whose doing that is. */
 static _Noreturn void explain_failure(const char *log) {
     if (strstr(log, "No space left on device") || strstr(log, "Killed signal") ||
         strstr(log, "out of memory"))
         die(EXIT_CANNOT, "the compiler ran out of memory or disk space.");
+    explain_missing_library(log);
     if (strstr(log, "ld returned 1 exit status"))
         die(EXIT_BAD_INPUT, "the program does not link. Is a source file missing, or named twice?");
     const char *header = strstr(log, "fatal error: ");
@@ -54,9 +51,12 @@ static _Noreturn void explain_failure(const char *log) {
         int length = (int)strspn(name, NAME_CHARACTERS);
         bool is_missing = strncmp(name + length, "' was not declared", 18) == 0 ||
                           strncmp(name + length, "' does not name", 15) == 0;
-        if (is_missing && (strncmp(name, "cuda", 4) == 0 || strncmp(name, "__", 2) == 0))
-            die(EXIT_BAD_INPUT, "%.*s is misspelt, or a part of CUDA that cuemu does not support.",
-                length, name);
+        for (const char *const *start = WORDS("cuda", "__", "cublas", "cufft", "curand", "nvtx");
+             *start; start++)
+            if (is_missing && strncmp(name, *start, strlen(*start)) == 0)
+                die(EXIT_BAD_INPUT,
+                    "%.*s is misspelt, or a part of CUDA that cuemu does not support.", length,
+                    name);
     }
     die(EXIT_BAD_INPUT, "the program does not compile.");
 }
@@ -74,7 +74,7 @@ static void run_compiler(const cuemu_options *options, word_list *command) {
 
 static word_list begin_command(const cuemu_options *options) {
     word_list command = {0};
-    words_add(&command, options->compiler ? options->compiler : QUOTED(CUEMU_CXX));
+    words_add(&command, options->compiler ? options->compiler : default_compiler());
     return command;
 }
 
@@ -170,12 +170,12 @@ static word_list count_arithmetic(const cuemu_options *options, word_list comman
 /* A command that reads the source itself, with its headers and macros. */
 static word_list begin_reading(const cuemu_options *options, language kind, int number) {
     word_list command = begin_compiling(options, kind == PLAIN_C);
-    words_add_all(&command, WORDS("-D__CUEMU__", "-isystem", kit_file("include")));
+    words_add_all(&command, WORDS("-D__CUEMU__", "-isystem", kit_file("include"), "-idirafter",
+                                  TOOLKITS_CCCL));
     if (is_checked(options))
         words_add_all(&command, WORDS("-include", kit_file("include/cuemu/redirect.h")));
     if (kind == CUDA)
-        words_add_all(&command,
-                      WORDS("-D__CUDACC__", "-include", kit_file("include/cuda_runtime.h")));
+        words_add_all(&command, WORDS(NVCC_MACROS, "-include", kit_file("include/cuda_runtime.h")));
     add_macros(options, &command, number);
     words_add_all(&command, options->preprocessor.words);
     words_add_all(&command,
@@ -279,14 +279,44 @@ const char *link_program(const cuemu_options *options, const cuemu_program_setti
     const char *source = temp_path("-settings.c", 0), *program = temp_path("-program", 0);
     write_settings(source, settings);
     word_list command = begin_command(options);
+    words_add(&command, "-Wl,--start-group");
     words_add_all(&command, objects->words);
     words_add_all(&command, WORDS("-x", "c", source, "-x", "none", kit_file("program.o")));
     if (is_checked(options))
         words_add_all(&command, WORDS("-u", "__tsan_init", kit_file("libcheck.a")));
     words_add(&command, kit_file("libcuemu.a"));
     if (is_checked(options)) words_add(&command, "-lbacktrace");
+    if (has_kit_file(GENERATORS)) words_add(&command, kit_file(GENERATORS));
     words_add_all(&command, options->linker.words);
-    words_add_all(&command, WORDS("-fopenmp", "-o", program));
+    words_add_all(&command, WORDS("-Wl,--end-group", "-lstdc++", "-lm", "-fopenmp", "-o", program));
     run_compiler(options, &command);
     return program;
+}
+
+const char *default_compiler(void) { return QUOTED(CUEMU_CXX); }
+
+const char *read_only(const cuemu_options *options, int number) {
+    const char *path = temp_path(".txt", number);
+    word_list command =
+        begin_reading(options, language_of(options, options->sources.words[number]), number);
+    words_add_all(&command, options->dependencies.words);
+    words_add_all(&command, WORDS(options->goal == DEPENDENCIES ? "-MM" : "-E", "-o", path));
+    run_compiler(options, &command);
+    return path;
+}
+
+/* A shared library gets the emulator from the program that loads it, so that there is only one. */
+const char *make_library(const cuemu_options *options, const word_list *objects) {
+    const char *path = temp_path("-library", 0);
+    word_list command = {0};
+    if (options->goal == ARCHIVE) words_add_all(&command, WORDS("ar", "rcs", path));
+    else {
+        command = begin_command(options);
+        words_add_all(&command, options->goal == SHARED_LIBRARY
+                                    ? WORDS("-shared", "-o", path)
+                                    : WORDS("-c", "-x", "c", "/dev/null", "-o", path));
+    }
+    if (options->goal != DEVICE_LINK) words_add_all(&command, objects->words);
+    run_compiler(options, &command);
+    return path;
 }

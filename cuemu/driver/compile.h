@@ -9,5 +9,10 @@ const char *compile_source(const cuemu_options *options, int number);
 const char *link_program(const cuemu_options *options, const cuemu_program_settings *settings,
                          const word_list *objects);
 
-/* A file of the emulator's, which lives in libexec/cuemu beside bin. */
-const char *kit_file(const char *name);
+/* For -E and -M. */
+const char *read_only(const cuemu_options *options, int number);
+/* For -lib, -shared and -dlink. The last makes an empty object, as the host's linker does its job.
+ */
+const char *make_library(const cuemu_options *options, const word_list *objects);
+
+const char *default_compiler(void);

@@ -13,6 +13,7 @@
 #include "settings.h"
 #include "temp_dir.h"
 #include "text.h"
+#include "toolkit.h"
 #include "whole_file.h"
 
 /* A name without its folder and its extension. */
@@ -48,6 +49,17 @@ static _Noreturn void become(const cuemu_options *options, const char *program) 
         strerror(errno));
 }
 
+static int show_readings(const cuemu_options *options) {
+    FILE *out = options->output ? outfile_open(options->output) : stdout;
+    for (int i = 0; i < (int)options->sources.count; i++) {
+        size_t size;
+        fputs(arena_keep(read_whole(read_only(options, i), &size)), out);
+    }
+    if (options->output) outfile_close(out), outfile_commit();
+    flush_stdout();
+    return EXIT_AGREES;
+}
+
 int main(int argc, char **argv) {
     set_program_name("cuemu");
     static cuemu_options options;
@@ -57,6 +69,7 @@ int main(int argc, char **argv) {
     if (options.report) outfile_check(options.report);
     cuemu_program_settings settings = settings_for(&options);
     temp_open();
+    if (options.goal >= PREPROCESSED) return show_readings(&options);
     for (int i = 0; i < (int)options.sources.count; i++)
         words_add(&objects, compile_source(&options, i));
     for (size_t i = 0; options.compile_only && i < objects.count; i++)
@@ -64,6 +77,10 @@ int main(int argc, char **argv) {
              options.output ? options.output : textf("%s.o", stem_of(options.sources.words[i])),
              false);
     if (options.compile_only) return EXIT_AGREES;
+    if (options.goal != PROGRAM) {
+        keep(make_library(&options, &objects), options.output, options.goal == SHARED_LIBRARY);
+        return EXIT_AGREES;
+    }
     const char *program = link_program(&options, &settings, &objects);
     if (options.output) keep(program, options.output, true);
     if (options.gdb) return run_in_gdb(&options, kit_file("start.gdb"), program);

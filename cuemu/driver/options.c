@@ -6,10 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../rewrite/unsupported.h"
 #include "arena.h"
+#include "compile.h"
 #include "host.h"
+#include "options_file.h"
 #include "text.h"
+#include "toolkit.h"
 #include "version.h"
 
 static const char help[] =
@@ -30,6 +32,7 @@ static const char help[] =
     "  -g                  Build for the debugger, without optimising unless -O is given\n"
     "  -o PROGRAM          Keep the program. It is then run only with --run, or with --\n"
     "  -c                  Make an object file of each source\n"
+    "  --no-run            Keep the program as a.out unless -o names it, as nvcc does\n"
     "  -I, -D, -U, -l, -L, -O, -std, -Xcompiler and nvcc's other usual flags\n"
     "  -v                  Show the compiler's commands\n"
     "  --help, --version\n\n"
@@ -45,9 +48,11 @@ static const char help[] =
 /* They concern only NVIDIA's compiler or the GPU. */
 static const char ignored_switches[] =
     " -lineinfo --generate-line-info -m64 -use_fast_math "
-    "--use_fast_math -dlink -Wno-deprecated-gpu-targets --resource-usage -res-usage "
+    "--use_fast_math -Wno-deprecated-gpu-targets --resource-usage -res-usage "
     "-allow-unsupported-compiler --allow-unsupported-compiler -forward-unknown-to-host-compiler "
-    "-lcudart -lcudart_static -lcudadevrt -lcuda ";
+    "-forward-unknown-to-host-linker -forward-unknown-opts -src-in-ptx --source-in-ptx -pg -dlto "
+    "-restrict --restrict -extra-device-vectorization --extra-device-vectorization "
+    "-Wno-deprecated-declarations --no-host-device-initializer-list -g3 -ggdb -link --link ";
 static const char lambda_switches[] =
     " --expt-extended-lambda -expt-extended-lambda --extended-lambda -extended-lambda ";
 static const char constexpr_switches[] = " --expt-relaxed-constexpr -expt-relaxed-constexpr ";
@@ -55,7 +60,20 @@ static const char ignored_with_value[] =
     " -arch --gpu-architecture -code --gpu-code -gencode --generate-code -Xptxas --ptxas-options "
     "-maxrregcount --maxrregcount -rdc --relocatable-device-code -fmad --fmad -ftz --ftz "
     "-prec-div --prec-div -prec-sqrt --prec-sqrt -cudart --cudart --default-stream "
-    "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads ";
+    "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads -Xnvlink "
+    "--nvlink-options -Xfatbin --keep-dir -keep-dir -m --machine -dopt --dopt -compress-mode "
+    "--compress-mode -split-compile --split-compile -cudadevrt --cudadevrt ";
+
+static const char for_a_card[] =
+    " -ptx --ptx -cubin --cubin -fatbin --fatbin -optix-ir --optix-ir ";
+/* In the order of `goal`. */
+static const char *const goal_switches[] = {
+    "",
+    " -lib --lib ",
+    " -shared --shared ",
+    " -dlink --device-link ",
+    " -E --preprocess ",
+    " -M -MM --generate-dependencies --generate-nonsystem-dependencies "};
 
 /* Each of `names` has a space before and after it. */
 static bool is_in(const char *names, const char *word, size_t length) {
@@ -118,14 +136,31 @@ static double read_timeout(const char *text) {
     return seconds;
 }
 
+/* nvcc takes the host's compiler, or its folder. */
+static const char *compiler_at(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode) ? textf("%s/g++", path) : path;
+}
+
 static bool read_switch(cuemu_options *options, const char *word) {
     size_t length = strlen(word);
     if (is_in(" --help -h --version -V ", word, length)) {
-        fputs(is_in(" --help -h ", word, length) ? help : "cuemu " LAB_VERSION "\n", stdout);
+        fputs(is_in(" --help -h ", word, length) ? help : "cuemu " LAB_VERSION "\n" NVCC_VERSION,
+              stdout);
         flush_stdout();
         exit(EXIT_AGREES);
     }
-    bool *flag = is_in(" --sanitize ", word, length)                    ? &options->sanitize
+    if (is_in(for_a_card, word, length))
+        die(unsupported_status(), "%s asks for a GPU's code, and cuemu makes only the CPU's.",
+            word);
+    for (goal asked = ARCHIVE; asked <= DEPENDENCIES; asked++) {
+        if (!is_in(goal_switches[asked], word, length)) continue;
+        if (options->goal != DEVICE_LINK) options->goal = asked;
+        return true;
+    }
+    /* CMake knows a compiler by the a.out that it leaves under --keep. */
+    bool *flag = is_in(" --no-run --keep -keep ", word, length)         ? &options->never_runs
+                 : is_in(" --sanitize ", word, length)                  ? &options->sanitize
                  : is_in(" --profile ", word, length)                   ? &options->profile
                  : is_in(" --estimate ", word, length)                  ? &options->estimate
                  : is_in(" --sample ", word, length)                    ? &options->sample
@@ -150,9 +185,12 @@ static bool read_valued(cuemu_options *options, char ***at) {
     else if ((value = value_of(at, " -x --x "))) options->all_is_cuda = strcmp(value, "cu") == 0;
     else if ((value = value_of(at, " --card "))) options->card = value;
     else if ((value = value_of(at, " --report "))) options->report = value;
-    else if ((value = value_of(at, " -ccbin --compiler-bindir "))) options->compiler = value;
+    else if ((value = value_of(at, " -ccbin --compiler-bindir ")))
+        options->compiler = compiler_at(value);
     else if ((value = value_of(at, " -std --std ")))
         add_each(&options->compiler_flags, "-std=", value, "");
+    else if ((value = value_of(at, " --optimize ")))
+        add_each(&options->compiler_flags, "-O", value, "");
     else if ((value = value_of(at, " -Xcompiler --compiler-options ")))
         add_each(&options->compiler_flags, "", value, ", ");
     else if ((value = value_of(at, " -Xlinker --linker-options ")))
@@ -162,21 +200,19 @@ static bool read_valued(cuemu_options *options, char ***at) {
     else if ((value = value_of(at, " -include --pre-include ")))
         words_add_all(&options->preprocessor, WORDS("-include", value));
     else if ((value = value_of(at, " -isystem --system-include ")))
-        add_each(&options->preprocessor, "-isystem", value, "");
+        add_include_folder(options, "-isystem", value);
     else if ((value = value_of(at, " -MF "))) add_each(&options->dependencies, "-MF", value, "");
     else if ((value = value_of(at, " -MT "))) add_each(&options->dependencies, "-MT", value, "");
     else if ((value = letter_value(at, " -o --output-file "))) options->output = value;
     else if ((value = letter_value(at, " -I --include-path ")))
-        add_each(&options->preprocessor, "-I", value, "");
+        add_include_folder(options, "-I", value);
     else if ((value = letter_value(at, " -U --undefine-macro "))) undefine(options, value);
     else if ((value = letter_value(at, " -D --define-macro "))) words_add(&options->macros, value);
     else if ((value = letter_value(at, " -L --library-path ")))
         add_each(&options->linker, "-L", value, "");
-    else if ((value = letter_value(at, " -l --library "))) {
-        const char *library = unsupported_header(value, strlen(value));
-        if (library) die(unsupported_status(), "cuemu does not support %s.", library);
-        add_each(&options->linker, "-l", value, ",");
-    }
+    else if ((value = letter_value(at, " -l --library ")))
+        for (char *rest = textf("%s", value), *name; (name = strsep(&rest, ","));)
+            add_library(options, name);
     return value != NULL;
 }
 
@@ -184,7 +220,10 @@ static void read_flag(cuemu_options *options, char ***at) {
     const char *word = **at;
     if (read_switch(options, word) || read_valued(options, at)) return;
     if (is_in(" -MMD -MD -MP ", word, strlen(word))) words_add(&options->dependencies, word);
-    else if (strchr("OWf", word[1] ? word[1] : '?') || is_in(" -w -pthread ", word, strlen(word)))
+    else if (strncmp(word, "-Wl,", 4) == 0 || strcmp(word, "-rdynamic") == 0)
+        words_add(&options->linker, word);
+    else if (strchr("OWf", word[1] ? word[1] : '?') || strncmp(word, "-march=", 7) == 0 ||
+             is_in(" -w -pthread -pedantic ", word, strlen(word)))
         words_add(&options->compiler_flags, word);
     else
         die(EXIT_BAD_INPUT, "unknown flag '%s'. A program's own flags go after --; see --help.",
@@ -220,11 +259,21 @@ static void check_estimate_flags(const cuemu_options *options) {
 
 cuemu_options read_options(int argc, char **argv) {
     cuemu_options options = {0};
-    char **at = argv + (argc > 0);
+    word_list named = {0};
+    char **at = expand_options_files(argv + (argc > 0));
     for (; *at && strcmp(*at, "--") != 0; at++) {
         if (**at == '-') read_flag(&options, &at);
-        else add_source(&options, *at);
+        else words_add(&named, *at);
     }
+    if (options.verbose) describe_toolkit(options.compiler ? options.compiler : default_compiler());
+    for (size_t i = 0; i < named.count; i++) add_source(&options, named.words[i]);
+    free(named.words);
+    if (options.goal != PROGRAM) options.compile_only = false;
+    if (!options.output && !options.compile_only && options.goal < PREPROCESSED &&
+        (options.goal || options.never_runs))
+        options.output = options.goal == DEVICE_LINK ? "a_dlink.o"
+                         : options.goal == ARCHIVE   ? "a.a"
+                                                     : "a.out";
     if (*at) words_add_all(&options.arguments, (const char *const *)at + 1);
     options.device_debug |= options.gdb;
     options.debug |= options.device_debug;

@@ -6,11 +6,16 @@
 #include "../rewrite/rules.h"
 #include "words.h"
 
+/* What is made, unless it is objects. */
+typedef enum { PROGRAM, ARCHIVE, SHARED_LIBRARY, DEVICE_LINK, PREPROCESSED, DEPENDENCIES } goal;
+
 typedef struct {
     const char *card, *report;
     bool sanitize, profile, estimate, sample, json, compile_only, run, verbose;
     bool debug, device_debug, gdb; /* -g, -G and --gdb; each implies those before it */
     bool all_is_cuda;              /* -x cu */
+    bool never_runs;               /* like nvcc, it then writes a.out */
+    goal goal;
     dialect dialect;
     double timeout; /* 0 for none */
     const char *output, *compiler;

@@ -83,7 +83,8 @@ static space space_of(const checking *c, const use *mention, const compiled_func
         if (begins(callee->name, "__") || begins(callee->name, "atomic")) return DEVICE;
         return meanings(c, mention) == HOST_FUNCTION ? HOST : EITHER;
     }
-    return begins(callee->place, "/usr/") ? EITHER : UNMARKED;
+    bool is_cccl = begins(callee->name, "thrust::") || begins(callee->name, "cuda::");
+    return is_cccl || begins(callee->place, "/usr/") ? EITHER : UNMARKED;
 }
 
 static const char *shown_name(const use *mention, const compiled_function *callee) {

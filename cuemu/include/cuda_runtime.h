@@ -3,6 +3,12 @@
 #pragma once
 #pragma GCC system_header /* and so are all that it includes, which the rewriter leaves alone */
 
+/* NVIDIA's include guards, which other people's headers test. */
+#define __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
+
 #define CUDART_CB
 
 #define __grid_constant__
@@ -10,8 +16,14 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
 #include "cuemu/api.h"
+#include "cuemu/cache_policy.h"
+#include "cuemu/graphs.h"
+#include "cuemu/kernel_calls.h"
 #include "cuemu/memory.h"
+#include "cuemu/peers.h"
+#include "cuemu/pools.h"
 #include "cuemu/vectors.h"
+#include "library_types.h"
 
 #ifdef __CUDACC__
 

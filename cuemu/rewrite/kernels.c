@@ -23,18 +23,26 @@ static size_t parameter_name(const rewriter *r, size_t first, size_t end) {
     return before < first || is_any(r, before, ":: . ]") ? NONE : name;
 }
 
-/* Prints `format` for each named parameter, with the name in place of each @. */
-static void for_each_parameter(const rewriter *r, const char *format, const char *separator) {
-    size_t close = partner(r, r->parameters), printed = 0;
-    if (!is(r, r->parameters, "(") || close == NONE) return;
-    for (size_t first = r->parameters + 1, i = first; i <= close; i++) {
+/* The comma or the bracket after the parameter that begins at `first`, or NONE past the last. */
+static size_t parameter_end(const rewriter *r, size_t first) {
+    size_t close = partner(r, r->parameters);
+    if (!is(r, r->parameters, "(") || close == NONE) return NONE;
+    for (size_t i = first; i <= close; i++) {
         size_t inner_end = is(r, i, "<")            ? angle_partner(r, i)
                            : is_one_of(r, i, "([{") ? partner(r, i)
                                                     : NONE;
         if (inner_end < close) i = inner_end;
-        if (i < close && !is(r, i, ",")) continue;
-        size_t name = parameter_name(r, first, i);
-        first = i + 1;
+        if (i == close || is(r, i, ",")) return i;
+    }
+    return NONE;
+}
+
+/* Prints `format` for each named parameter, with the name in place of each @. */
+static void for_each_parameter(const rewriter *r, const char *format, const char *separator) {
+    size_t printed = 0;
+    for (size_t first = r->parameters + 1, end; (end = parameter_end(r, first)) != NONE;
+         first = end + 1) {
+        size_t name = parameter_name(r, first, end);
         if (name == NONE) continue;
         if (printed++) fputs(separator, r->out);
         for (const char *c = format; *c; c++) {
@@ -44,12 +52,33 @@ static void for_each_parameter(const rewriter *r, const char *format, const char
     }
 }
 
-void open_kernel(rewriter *r, size_t brace) {
-    keep_until(r, brace + 1);
-    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "");
-    fputs(" ::cuemu::run(__func__, ::cuemu::launch_bounds", r->out);
+static void put_bounds(rewriter *r) {
+    fputs("::cuemu::launch_bounds", r->out);
     if (r->bounds == NONE) fputs("()", r->out);
     else repeat(r, r->bounds, partner(r, r->bounds) + 1);
+}
+
+/* See include/cuemu/kernel_calls.h. */
+static void put_answer(rewriter *r) {
+    fputs(" if (::cuemu::is_asked()) return ::cuemu::tell<void(", r->out);
+    for (size_t first = r->parameters + 1, end; (end = parameter_end(r, first)) != NONE;
+         first = end + 1) {
+        size_t name = parameter_name(r, first, end), sign = find_outside_brackets(r, first, "=,)");
+        if (name == NONE) repeat(r, first, sign < end && is(r, sign, "=") ? sign : end);
+        else fprintf(r->out, "decltype(%.*s)", (int)r->tokens[name].length, r->tokens[name].text);
+        if (is(r, end, ",")) fputc(',', r->out);
+    }
+    fputs(")>(", r->out);
+    put_bounds(r);
+    fputs(");", r->out);
+}
+
+void open_kernel(rewriter *r, size_t brace) {
+    keep_until(r, brace + 1);
+    put_answer(r);
+    if (r->checked) for_each_parameter(r, " ::cuemu::name_argument(\"@\", @);", "");
+    fputs(" ::cuemu::run(__func__, ", r->out);
+    put_bounds(r);
     fputs(", [=", r->out);
     for_each_parameter(r, ", cuemu_held_@ = ::cuemu::Held<decltype(@)>(@)", "");
     fputs("]() mutable { [&](", r->out);

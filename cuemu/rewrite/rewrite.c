@@ -65,6 +65,14 @@ static bool may_misalign(const rewriter *r, size_t i) {
             is_any(r, i, "float2 float4 double2 int2 int4 uint2 uint4 uchar4"));
 }
 
+/* A thread that waits on one of libcu++'s must let others run, as at a volatile access. */
+static bool names_an_atomic(const rewriter *r, size_t i) {
+    return is(r, i - 1, "::") && is(r, is(r, i - 2, "std") ? i - 4 : i - 2, "cuda") &&
+           is_any(
+               r, i,
+               "atomic atomic_ref atomic_flag barrier latch binary_semaphore counting_semaphore");
+}
+
 static size_t rewrite_word(rewriter *r, size_t i) {
     const token *word = &r->tokens[i];
     const char *feature =
@@ -77,7 +85,7 @@ static size_t rewrite_word(rewriter *r, size_t i) {
         cut(r, i, i + 1);
         return i;
     }
-    r->uses_volatile |= !word->is_system && is(r, i, "volatile");
+    r->uses_volatile |= !word->is_system && (is(r, i, "volatile") || names_an_atomic(r, i));
     r->may_misalign |= !word->is_system && may_misalign(r, i);
     r->in_constexpr |= !r->device_depth && is(r, i, "constexpr");
     if (is(r, i, "__shared__")) return rewrite_shared(r, i);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "../include/cuemu/atomics.h"
+#include "capturer.h"
 #include "separation.h"
 #include "work.h"
 
@@ -176,6 +177,7 @@ void Symbol::enlist(void *address, size_t bytes, const char *name, Space space, 
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t bytes) {
+    if (cudaError_t error = refuse_during_capture(Capturer::ALLOCATE)) return error;
     return allocate(pointer, bytes, Space::device);
 }
 cudaError_t cudaMallocHost(void **pointer, size_t bytes) {
@@ -186,8 +188,11 @@ cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags) {
         return fail(cudaErrorInvalidValue);
     return allocate(pointer, bytes, Space::managed);
 }
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
+cudaError_t cuemu::free_in_stream(void *pointer, cudaStream_t stream) {
     return release("cudaFreeAsync", pointer, Space::device, stream);
+}
+cudaError_t cuemu::allocate_for_stream(void **pointer, size_t bytes) {
+    return allocate(pointer, bytes, Space::device);
 }
 cudaError_t cudaFree(void *pointer) { return release("cudaFree", pointer, Space::device); }
 cudaError_t cudaFreeHost(void *pointer) { return release("cudaFreeHost", pointer, Space::pinned); }

@@ -41,6 +41,10 @@ cudaMemoryType memory_type(const void *pointer);
 cudaError_t refuse_pointer(const char *call, const char *role, const void *pointer, size_t bytes,
                            Misuse misuse, cudaError_t error = cudaErrorInvalidValue);
 
+/* For pools.cpp. */
+cudaError_t allocate_for_stream(void **pointer, size_t bytes);
+cudaError_t free_in_stream(void *pointer, cudaStream_t stream);
+
 size_t total_memory();
 /* All but the variables. */
 void release_allocations();

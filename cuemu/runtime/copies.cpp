@@ -109,6 +109,18 @@ cudaError_t copy_rows(const Call &call, void *to, size_t to_pitch, const void *f
                 {width, height, 1});
 }
 
+cudaError_t copy_box(const Call &call, const cudaMemcpy3DParms *order) {
+    if (!order) return fail(cudaErrorInvalidValue);
+    cudaExtent box = order->extent;
+    if ((unsigned)order->kind > cudaMemcpyDefault) return fail(cudaErrorInvalidMemcpyDirection);
+    for (const cudaPitchedPtr &memory : {order->dstPtr, order->srcPtr})
+        if (!is_empty(box) &&
+            (box.width > memory.pitch || (box.depth > 1 && box.height > memory.ysize)))
+            return fail(cudaErrorInvalidPitchValue);
+    return copy(call, corner_of(order->dstPtr, order->dstPos, destination_of(order->kind)),
+                corner_of(order->srcPtr, order->srcPos, source_of(order->kind)), box);
+}
+
 cudaError_t copy_symbol(const Call &call, bool is_target, const void *symbol, const void *other,
                         size_t bytes, size_t offset, cudaMemcpyKind kind) {
     size_t size;
@@ -164,16 +176,10 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
     return copy_rows({__func__, true, stream}, to, to_pitch, from, from_pitch, width, height, kind);
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *order) {
-    if (!order) return fail(cudaErrorInvalidValue);
-    cudaExtent box = order->extent;
-    if ((unsigned)order->kind > cudaMemcpyDefault) return fail(cudaErrorInvalidMemcpyDirection);
-    for (const cudaPitchedPtr &memory : {order->dstPtr, order->srcPtr})
-        if (!is_empty(box) &&
-            (box.width > memory.pitch || (box.depth > 1 && box.height > memory.ysize)))
-            return fail(cudaErrorInvalidPitchValue);
-    return copy({__func__}, corner_of(order->dstPtr, order->dstPos, destination_of(order->kind)),
-                corner_of(order->srcPtr, order->srcPos, source_of(order->kind)), box);
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *order) { return copy_box({__func__}, order); }
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *order, cudaStream_t stream) {
+    return copy_box({__func__, true, stream}, order);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
@@ -210,4 +216,13 @@ cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t 
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent) {
     return fill({__func__}, corner_of(to, {0, 0, 0}, Side::device), byte, extent);
+}
+
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height,
+                              cudaStream_t stream) {
+    return fill({__func__, true, stream}, {to, Side::device, pitch}, byte, {width, height, 1});
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, cudaStream_t stream) {
+    return fill({__func__, true, stream}, corner_of(to, {0, 0, 0}, Side::device), byte, extent);
 }

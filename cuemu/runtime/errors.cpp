@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "format.h"
 #include "observer.h"
@@ -23,6 +24,8 @@ cudaError_t fail(cudaError_t error) {
 }
 
 void set_sticky_error(cudaError_t error) { kernel_error = error; }
+
+cudaError_t swap_last_error(cudaError_t error) { return std::exchange(last_error, error); }
 
 void clear_errors() { kernel_error = last_error = cudaSuccess; }
 

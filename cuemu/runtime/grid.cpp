@@ -3,9 +3,11 @@
 #include <deque>
 #include <omp.h>
 #include <sched.h>
+#include <utility>
 
 #include "block.h"
 #include "debugger.h"
+#include "progress.h"
 #include "shared_memory.h"
 
 namespace cuemu {
@@ -51,6 +53,7 @@ private:
     void work(size_t most_resident) {
         static thread_local std::deque<Seat> seats;
         std::vector<Seat *> taken, vacant;
+        size_t unreported = 0;
         gridDim = launch.grid;
         blockDim = launch.block;
         shared_begin_launch(launch.dynamic_shared, shared_bytes);
@@ -79,6 +82,8 @@ private:
             if (!take_turn(*seat)) {
                 taken.erase(taken.begin() + (ptrdiff_t)pick);
                 vacant.push_back(seat);
+                if (++unreported > blocks / 4096)
+                    progress.blocks_done += std::exchange(unreported, 0);
                 if (random || taken.empty()) admit();
             } else if (!random) {
                 std::rotate(taken.begin(), taken.end() - 1, taken.end());

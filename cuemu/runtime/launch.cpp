@@ -7,6 +7,8 @@
 #include <unwind.h>
 
 #include "../checker/embedding.h"
+#include "capturer.h"
+#include "progress.h"
 #include "separation.h"
 
 namespace cuemu {
@@ -50,7 +52,9 @@ struct QueuedLaunch {
 
     void run() const {
         running_kernel = kernel.name;
+        note_launch_begins(volume(shape.grid));
         cudaError_t error = (observer ? run_blocks : run_and_inspect)(kernel, shape, shared_limit);
+        note_launch_ends();
         running_kernel = nullptr;
         gather_device_output();
         if (observer) error = observer->launch_ended(error);
@@ -80,6 +84,19 @@ bool show_to_watcher(const Kernel &kernel, const Launch &launch, cudaError_t ref
         snprintf(seen.place, sizeof seen.place, "%s",
                  observer->where(static_cast<const char *>(launch.site) - 1, nullptr));
     return watcher(&seen);
+}
+
+cudaError_t submit(const std::shared_ptr<QueuedLaunch> &queued, cudaStream_t stream,
+                   cudaError_t refusal) {
+    const Kernel &kernel = queued->kernel;
+    const Launch &shape = queued->shape;
+    if (watcher && !show_to_watcher(kernel, shape, refusal)) return refusal;
+    if (observer && !observer->launch_begins(kernel, shape, refusal)) return refusal;
+    if (refusal) return refusal;
+    progress.launches_issued++;
+    return issue({Work::Kind::launch, kernel.name, shape.site}, stream,
+                 shape.dynamic_shared > MUCH_SHARED ? Pace::at_once : Pace::queued,
+                 [queued] { queued->run(); });
 }
 
 } // namespace
@@ -117,15 +134,23 @@ void run_grid(const Kernel &kernel) {
     bool opted_in = limit != dynamic_limits().end();
     cudaError_t refusal =
         check_configuration(kernel, *pending_launch, opted_in ? limit->second : SHARED_BYTES);
-    if (watcher && !show_to_watcher(kernel, *pending_launch, refusal)) return;
-    if (observer && !observer->launch_begins(kernel, *pending_launch, refusal)) return;
-    if (refusal) return;
-
     auto queued = std::make_shared<QueuedLaunch>(kernel, *pending_launch,
                                                  opted_in ? SHARED_BYTES_OPT_IN : SHARED_BYTES);
-    issue({Work::Kind::launch, kernel.name, pending_launch->site}, pending_launch->stream,
-          pending_launch->dynamic_shared > MUCH_SHARED ? Pace::at_once : Pace::queued,
-          [queued] { queued->run(); });
+    if (refusal || !is_captured(pending_launch->stream)) {
+        submit(queued, pending_launch->stream, refusal);
+        return;
+    }
+    if (observer) observer->launch_captured();
+    capturer->add(pending_launch->stream, cudaGraphNodeTypeKernel, [queued](cudaStream_t stream) {
+        std::lock_guard<std::mutex> hold_again(launch_lock);
+        return submit(queued, stream, cudaSuccess);
+    });
+}
+
+size_t dynamic_shared_limit(const void *kernel) {
+    std::lock_guard<std::mutex> hold(launch_lock);
+    auto limit = dynamic_limits().find(kernel);
+    return limit == dynamic_limits().end() ? SHARED_BYTES : limit->second;
 }
 
 } // namespace cuemu

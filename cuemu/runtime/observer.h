@@ -7,6 +7,8 @@
 
 namespace cuemu {
 
+struct LibraryOperand;
+
 /* Why the runtime turned down a pointer. */
 enum class Misuse {
     none,
@@ -35,6 +37,8 @@ struct Observer {
     virtual void copy_requested(const char *call, const void *to, const void *from,
                                 size_t bytes) = 0;
     virtual void copied(void *to, const void *from, size_t bytes) = 0;
+    /* False, after saying so, if the library would go astray. */
+    virtual bool library_uses(const char *call, const LibraryOperand &operand) = 0;
     virtual size_t memory_limit() = 0;
     virtual int multiprocessors() = 0;
 
@@ -45,6 +49,8 @@ struct Observer {
     virtual void event_read_early() = 0;
     /* False skips the launch. */
     virtual bool launch_begins(const Kernel &kernel, const Launch &launch, cudaError_t refusal) = 0;
+    /* In place of launch_begins, which comes when the graph is launched. */
+    virtual void launch_captured() = 0;
     /* Returns the error that the program gets to see. */
     virtual cudaError_t launch_ended(cudaError_t error) = 0;
 

@@ -43,11 +43,15 @@ inline bool is_in_kernel() { return place.stack_top != nullptr; }
 /* Whether a card has such a grid and such a block. */
 bool is_possible_shape(const Launch &launch);
 
+/* The most dynamic shared memory that a launch of this kernel may ask for. */
+size_t dynamic_shared_limit(const void *kernel);
+
 /* grid.cpp. `shared_limit` is the most shared memory that a block may have. */
 cudaError_t run_blocks(const Kernel &kernel, const Launch &launch, size_t shared_limit);
 
 /* Remembers `error` for cudaGetLastError and returns it. */
 cudaError_t fail(cudaError_t error);
+cudaError_t swap_last_error(cudaError_t error);
 
 /* As on a GPU, once a running kernel has failed, every later call fails too. */
 void set_sticky_error(cudaError_t error);
@@ -57,6 +61,17 @@ bool kernel_has_failed(); /* as sticky_error, but cudaGetLastError does not lear
 
 /* How most calls begin: the sticky error if there is one, and else `error` unless `is_valid`. */
 cudaError_t require(bool is_valid, cudaError_t error = cudaErrorInvalidValue);
+
+inline cudaError_t require_device(int device) {
+    return require(device == 0, cudaErrorInvalidDevice);
+}
+
+/* How a call that only answers a question ends. */
+template <class T, class Value> cudaError_t give(T *to, const Value &value) {
+    if (!to) return fail(cudaErrorInvalidValue);
+    *to = value;
+    return cudaSuccess;
+}
 
 /* After a launch: puts what it printed in the order of its blocks. */
 void gather_device_output();

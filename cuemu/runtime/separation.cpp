@@ -14,7 +14,7 @@ namespace {
 constexpr size_t MARGIN = 1 << 16;
 constexpr size_t LARGE = 8 << 20;
 
-bool is_open;
+bool is_open, stays_open;
 struct sigaction earlier_handler;
 
 size_t span_of(size_t bytes) { return (bytes + bytes / 4) / MARGIN * MARGIN + 3 * MARGIN; }
@@ -79,6 +79,7 @@ void unmap(const Allocation &allocation) {
 
 void close_new_allocation(const Allocation &allocation) {
     [[maybe_unused]] static const bool is_watching = watch_for_bad_accesses();
+    if (stays_open) return;
     const char *first = allocation.start - MARGIN;
     protect(first, first + span_of(allocation.bytes), PROT_NONE);
 }
@@ -88,7 +89,13 @@ void open_device_memory() {
     is_open = true;
 }
 
+void keep_device_memory_open() {
+    open_device_memory();
+    stays_open = true;
+}
+
 void close_device_memory() {
+    if (stays_open) return;
     if (is_open) change_sides(PROT_NONE);
     is_open = false;
 }

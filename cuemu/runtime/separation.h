@@ -15,6 +15,7 @@ void close_new_allocation(const Allocation &allocation);
 
 void open_device_memory();
 void close_device_memory();
+void keep_device_memory_open();
 
 /* Opens one side of a copy for as long as it lives, which is quicker than opening everything. */
 class OpenRange {

@@ -1,9 +1,9 @@
 /* The runtime's calls on streams and events. */
 #include <memory>
-#include <mutex>
-#include <set>
 #include <utility>
 
+#include "capturer.h"
+#include "handles.h"
 #include "observer.h"
 #include "work.h"
 
@@ -20,38 +20,6 @@ namespace {
 
 /* A host that has been busy or asleep for this long finds the device idle. */
 constexpr std::chrono::milliseconds LONG_ABSENCE(200);
-
-template <class T> class Handles {
-public:
-    static Handles &all() {
-        static Handles *handles = new Handles; /* outlives the program's static destructors */
-        return *handles;
-    }
-
-    cudaError_t create(T **handle, const T &value) {
-        if (cudaError_t error = require(handle)) return error;
-        std::lock_guard<std::mutex> hold(lock);
-        *handle = *live.insert(new T(value)).first;
-        return cudaSuccess;
-    }
-
-    cudaError_t destroy(T *handle) {
-        if (cudaError_t error = require(has(handle), cudaErrorInvalidResourceHandle)) return error;
-        std::lock_guard<std::mutex> hold(lock);
-        live.erase(handle);
-        delete handle;
-        return cudaSuccess;
-    }
-
-    bool has(T *handle) {
-        std::lock_guard<std::mutex> hold(lock);
-        return live.count(handle) != 0;
-    }
-
-private:
-    std::mutex lock;
-    std::set<T *> live;
-};
 
 using Streams = Handles<CUstream_st>;
 using Events = Handles<CUevent_st>;
@@ -110,13 +78,25 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     return sticky_error();
 }
 
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
+    if (cudaError_t error = require_stream(stream)) return error;
+    return give(flags, stream_of(stream).is_blocking ? cudaStreamDefault : cudaStreamNonBlocking);
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
+    if (cudaError_t error = require_stream(stream)) return error;
+    return give(priority, 0);
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     if (cudaError_t error = require_stream(stream)) return error;
+    if (cudaError_t error = refuse_during_capture(Capturer::WAIT_FOR_STREAM, stream)) return error;
     return wait_for(end_of(stream));
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     if (cudaError_t error = require_stream(stream)) return error;
+    if (cudaError_t error = refuse_during_capture(Capturer::WAIT_FOR_STREAM, stream)) return error;
     return poll(end_of(stream), stream_of(stream).last_polled);
 }
 
@@ -124,6 +104,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     if (cudaError_t error = require_stream(stream)) return error;
     if (cudaError_t error = require_event(event)) return error;
     if (cudaError_t error = require(flags <= 1)) return error;
+    if (capturer && capturer->has_event(event)) return capturer->wait_for_event(stream, event);
     hold_until(stream, event->moment);
     return cudaSuccess;
 }
@@ -131,6 +112,10 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
     if (cudaError_t error = require_stream(stream)) return error;
     if (!function) return fail(cudaErrorInvalidValue);
+    if (is_captured(stream))
+        return capturer->add(stream, cudaGraphNodeTypeHost, [=](cudaStream_t later) {
+            return cudaLaunchHostFunc(later, function, data);
+        });
     prepare_host_function("cudaLaunchHostFunc", stream);
     if (!kernel_has_failed()) function(data);
     return cudaSuccess;
@@ -140,13 +125,18 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
                                   unsigned flags) {
     if (!is_stream(stream)) return fail(cudaErrorInvalidResourceHandle);
     if (!function || flags) return fail(cudaErrorInvalidValue);
+    if (cudaError_t error = refuse_during_capture(Capturer::WAIT_FOR_STREAM, stream)) return error;
     prepare_host_function("cudaStreamAddCallback", stream);
     function(stream, sticky_error(), data);
     return cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaEventCreateWithFlags(event, 0); }
-cudaError_t cudaEventDestroy(cudaEvent_t event) { return Events::all().destroy(event); }
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    if (capturer) capturer->forget_event(event);
+    return Events::all().destroy(event);
+}
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     if (cudaError_t error = require(flags < 2 * cudaEventInterprocess)) return error;
@@ -156,6 +146,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     if (cudaError_t error = require_event(event)) return error;
     if (cudaError_t error = require_stream(stream)) return error;
+    if (capturer && capturer->record_event(event, stream)) return cudaSuccess;
     event->when = std::make_shared<Time>(std::chrono::steady_clock::now());
     event->moment = {};
     if (start_of_next(stream).has_passed()) return cudaSuccess;

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <vector>
 
+#include "capturer.h"
 #include "observer.h"
 #include "separation.h"
 
@@ -28,6 +29,7 @@ struct Device {
     CUstream_st legacy{0, true};
     Moment everything, blocking_streams;
     uint64_t issued = 0;
+    size_t most_queued = MOST_QUEUED;
     Time time, last_issue;
 };
 
@@ -80,6 +82,8 @@ struct LastCatchUp {
 };
 
 } // namespace
+
+Capturer *capturer;
 
 bool is_finished(WorkId work) {
     Hold hold(device().lock);
@@ -146,6 +150,14 @@ cudaError_t issue(Work work, cudaStream_t stream, Pace pace, std::function<void(
     Device &d = device();
     Hold hold(d.lock);
     if (cudaError_t error = sticky_error()) return error;
+    if (is_captured(stream))
+        return capturer->add(
+            stream,
+            work.kind == Work::Kind::copy   ? cudaGraphNodeTypeMemcpy
+            : work.kind == Work::Kind::fill ? cudaGraphNodeTypeMemset
+                                            : cudaGraphNodeTypeKernel,
+            [=](cudaStream_t later) { return issue(work, later, Pace::queued, action); });
+    if (cudaError_t error = refuse_during_capture(Capturer::WORK, stream)) return error;
     work.id = {stream_of(stream).number, ++d.issued};
     work.host_waits = pace == Pace::host_waits;
     Moment done = work.after = start_of_next(stream);
@@ -154,7 +166,7 @@ cudaError_t issue(Work work, cudaStream_t stream, Pace pace, std::function<void(
     d.everything.add(done);
     d.queue.push_back({work.id, now(), std::move(action)});
     if (observer) observer->work_begins(work);
-    if (observer || pace != Pace::queued || d.queue.size() > MOST_QUEUED) run_until(done);
+    if (observer || pace != Pace::queued || d.queue.size() > d.most_queued) run_until(done);
     else [[maybe_unused]] static thread_local LastCatchUp at_the_end;
     d.last_issue = now();
     return work.host_waits ? wait_for(done) : cudaSuccess;
@@ -178,6 +190,12 @@ cudaError_t wait_for_device() {
 void catch_up() {
     Hold hold(device().lock);
     run_until(device().everything);
+}
+
+void run_work_at_once() {
+    Hold hold(device().lock);
+    device().most_queued = 0;
+    catch_up();
 }
 
 Time device_time() { return device().time; }

@@ -64,6 +64,9 @@ cudaError_t wait_for_device();
 /* Runs what is queued, as a card would have by now, though the host has not waited for it. */
 void catch_up();
 
+/* From now on nothing is left in the queue. */
+void run_work_at_once();
+
 using Time = std::chrono::steady_clock::time_point;
 
 /* For queued work: the time that it would be if the device had begun each piece when it could. */

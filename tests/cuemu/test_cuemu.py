@@ -158,16 +158,16 @@ def test_declarations_that_the_rewriter_must_read():
 @pytest.mark.parametrize(
     "line, words",
     [
-        ("#include <cublas_v2.h>", "cuBLAS"),
-        ("#include <thrust/device_vector.h>", "Thrust"),
-        ("#include <curand_kernel.h>", "cuRAND"),
+        ("#include <cublas.h>", "this part of cuBLAS"),
+        ("#include <cusparse.h>", "cuSPARSE"),
+        ("#include <curand_mtgp32.h>", "this part of cuRAND"),
         ("#include <cuda_fp16.h>", "half precision"),
         ("texture<float, 2> image;", "textures"),
         ("__global__ void k(cudaTextureObject_t image) {}", "textures"),
         ('__device__ void f() { asm("exit;"); }', "inline PTX"),
         ("__global__ void k() { k<<<1, 1>>>(); }", "dynamic parallelism"),
         ("__global__ void k() { __shfl_down(1, 1); }", "_sync"),
-        ("void f() { cudaMemPoolTrimTo(0, 0); }", "cudaMemPoolTrimTo is misspelt, or"),
+        ("void f() { cudaIpcCloseMemHandle(0); }", "cudaIpcCloseMemHandle is misspelt, or"),
         ("__global__ void k() { int x = oops; }", "oops"),
     ],
 )
@@ -185,7 +185,7 @@ def test_refused_by_name_and_line(line, words):
         ("main.cu --timeout soon", "--timeout must be"),
         ("main.cu -o", "needs a value"),
         ("main.cu -o main.cu", "source"),
-        ("main.cu -lcublas", "cuBLAS"),
+        ("main.cu -lcudnn", "cuDNN"),
         ("wide.cu", "UTF-16"),
     ],
 )

@@ -4,68 +4,35 @@
 
 #include <stddef.h>
 
+#include "errors.h"
 #include "properties.h"
 
 #define CUDART_VERSION 13000
+#define __CUDART_API_VERSION CUDART_VERSION
+#define CUDARTAPI
 
 #ifdef __cplusplus
 #define CUEMU_DEFAULT(value) = value
+#define CUEMU_C extern "C"
 #else
 #define CUEMU_DEFAULT(value)
+#define CUEMU_C
 #endif
-
-#define CUEMU_ERRORS(X)                                                                            \
-    X(cudaSuccess, 0, "no error")                                                                  \
-    X(cudaErrorInvalidValue, 1, "invalid argument")                                                \
-    X(cudaErrorMemoryAllocation, 2, "out of memory")                                               \
-    X(cudaErrorInitializationError, 3, "initialization error")                                     \
-    X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument")                          \
-    X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument")                                    \
-    X(cudaErrorInvalidSymbol, 13, "invalid device symbol")                                         \
-    X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer")                                 \
-    X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                    \
-    X(cudaErrorInsufficientDriver, 35,                                                             \
-      "CUDA driver version is insufficient for CUDA runtime version")                              \
-    X(cudaErrorDevicesUnavailable, 46, "CUDA-capable device(s) is/are busy or unavailable")        \
-    X(cudaErrorMissingConfiguration, 52, "__global__ function call is not configured")             \
-    X(cudaErrorInvalidDeviceFunction, 98, "invalid device function")                               \
-    X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected")                                \
-    X(cudaErrorInvalidDevice, 101, "invalid device ordinal")                                       \
-    X(cudaErrorNoKernelImageForDevice, 209,                                                        \
-      "no kernel image is available for execution on the device")                                  \
-    X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture")               \
-    X(cudaErrorUnsupportedPtxVersion, 222,                                                         \
-      "the provided PTX was compiled with an unsupported toolchain.")                              \
-    X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle")                              \
-    X(cudaErrorNotReady, 600, "device not ready")                                                  \
-    X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered")                    \
-    X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch")               \
-    X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated")                      \
-    X(cudaErrorAssert, 710, "device-side assert triggered")                                        \
-    X(cudaErrorHostMemoryAlreadyRegistered, 712,                                                   \
-      "part or all of the requested memory range is already mapped")                               \
-    X(cudaErrorHostMemoryNotRegistered, 713,                                                       \
-      "pointer does not correspond to a registered memory region")                                 \
-    X(cudaErrorIllegalInstruction, 715, "an illegal instruction was encountered")                  \
-    X(cudaErrorMisalignedAddress, 716, "misaligned address")                                       \
-    X(cudaErrorInvalidAddressSpace, 717, "operation not supported on global/shared address space") \
-    X(cudaErrorLaunchFailure, 719, "unspecified launch failure")                                   \
-    X(cudaErrorNotSupported, 801, "operation not supported")                                       \
-    X(cudaErrorUnknown, 999, "unknown error")
-
-enum cudaError {
-#define CUEMU_ENUMERATOR(name, number, text) name = (number),
-    CUEMU_ERRORS(CUEMU_ENUMERATOR)
-#undef CUEMU_ENUMERATOR
-};
-typedef enum cudaError cudaError_t;
 
 enum cudaFuncAttribute {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
     cudaFuncAttributePreferredSharedMemoryCarveout = 9
 };
 
-enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+enum cudaLimit {
+    cudaLimitStackSize,
+    cudaLimitPrintfFifoSize,
+    cudaLimitMallocHeapSize,
+    cudaLimitDevRuntimeSyncDepth,
+    cudaLimitDevRuntimePendingLaunchCount,
+    cudaLimitMaxL2FetchGranularity,
+    cudaLimitPersistingL2CacheSize
+};
 enum cudaFuncCache {
     cudaFuncCachePreferNone,
     cudaFuncCachePreferShared,
@@ -82,12 +49,16 @@ enum {
     cudaDeviceScheduleSpin,
     cudaDeviceScheduleYield,
     cudaDeviceScheduleBlockingSync = 4,
-    cudaDeviceMapHost = 8
+    cudaDeviceBlockingSync = 4,
+    cudaDeviceScheduleMask = 7,
+    cudaDeviceMapHost = 8,
+    cudaDeviceLmemResizeToMax = 16
 };
 enum cudaComputeMode {
     cudaComputeModeDefault,
     cudaComputeModeExclusive,
-    cudaComputeModeProhibited
+    cudaComputeModeProhibited,
+    cudaComputeModeExclusiveProcess
 };
 enum {
     cudaSharedmemCarveoutDefault = -1,
@@ -131,7 +102,7 @@ cudaError_t cudaDeviceReset(void);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
-cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer);
+cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device);
 
 /* Older textbooks use these two. */
 cudaError_t cudaThreadSynchronize(void);
@@ -139,6 +110,10 @@ cudaError_t cudaThreadExit(void);
 
 /* These only tune a real card. */
 cudaError_t cudaSetDeviceFlags(unsigned flags);
+cudaError_t cudaGetDeviceFlags(unsigned *flags);
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference);
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *banks);
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig banks);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks);
 cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference);
@@ -149,6 +124,8 @@ cudaError_t cudaStreamCreate(cudaStream_t *stream);
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data);
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
                                   unsigned flags);
@@ -181,6 +158,9 @@ inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
 template <class T> cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache preference) {
     return cudaFuncSetCacheConfig((const void *)kernel, preference);
 }
+template <class T> cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig banks) {
+    return cudaFuncSetSharedMemConfig((const void *)kernel, banks);
+}
 template <class T> cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute what, int value) {
     return cudaFuncSetAttribute((const void *)kernel, what, value);
 }
@@ -200,5 +180,13 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid, int *threads, T *kerne
         cudaOccupancyMaxActiveBlocksPerMultiprocessor(grid, kernel, *threads, shared_bytes);
     *grid *= multiprocessors;
     return error;
+}
+template <class T, class Bytes>
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *grid, int *threads, T *kernel,
+                                                           Bytes bytes_for, int most_threads = 0) {
+    cudaError_t error = cudaOccupancyMaxPotentialBlockSize(grid, threads, kernel, 0, most_threads);
+    return error ? error
+                 : cudaOccupancyMaxPotentialBlockSize(grid, threads, kernel, bytes_for(*threads),
+                                                      *threads);
 }
 #endif

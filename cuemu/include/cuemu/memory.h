@@ -20,13 +20,15 @@ enum {
     cudaHostRegisterDefault = 0,
     cudaHostRegisterPortable = 1,
     cudaHostRegisterMapped = 2,
+    cudaHostRegisterIoMemory = 4,
     cudaHostRegisterReadOnly = 8
 };
 enum {
     cudaMemAttachGlobal = 1,
     cudaMemAttachHost = 2,
     cudaMemAttachSingle = 4,
-    cudaCpuDeviceId = -1
+    cudaCpuDeviceId = -1,
+    cudaInvalidDeviceId = -2
 };
 enum cudaMemoryType {
     cudaMemoryTypeUnregistered,
@@ -91,11 +93,9 @@ cudaError_t cudaMallocManaged(void **pointer, size_t bytes,
                               unsigned flags CUEMU_DEFAULT(cudaMemAttachGlobal));
 cudaError_t cudaMallocHost(void **pointer, size_t bytes);
 cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags);
-cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream);
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height);
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *memory, struct cudaExtent extent);
 cudaError_t cudaFree(void *pointer);
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream);
 cudaError_t cudaFreeHost(void *pointer);
 cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags);
 cudaError_t cudaHostUnregister(void *pointer);
@@ -112,10 +112,16 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
                               size_t width, size_t height, enum cudaMemcpyKind kind,
                               cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy);
+cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
+                              cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemset(void *to, int byte, size_t bytes);
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes,
                             cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height);
+cudaError_t cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t width, size_t height,
+                              cudaStream_t stream CUEMU_DEFAULT(nullptr));
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int byte, struct cudaExtent extent,
+                              cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int byte, struct cudaExtent extent);
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes,
@@ -147,9 +153,6 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer,
 
 template <class T> cudaError_t cudaMalloc(T **pointer, size_t bytes) {
     return cudaMalloc((void **)pointer, bytes);
-}
-template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t bytes, cudaStream_t stream) {
-    return cudaMallocAsync((void **)pointer, bytes, stream);
 }
 template <class T>
 cudaError_t cudaMallocManaged(T **pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
@@ -200,11 +203,17 @@ template <class T> cudaError_t cudaGetSymbolSize(size_t *bytes, const T &symbol)
 }
 
 /* Before CUDA 13, a place was the number of a device. */
-inline cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = nullptr) {
-    return cudaSuccess;
+inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device,
+                                        cudaStream_t stream = nullptr) {
+    cudaMemLocationType type =
+        device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+    return cudaMemPrefetchAsync(pointer, bytes, {type, device}, 0, stream);
 }
-inline cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int) {
-    return cudaSuccess;
+inline cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice,
+                                 int device) {
+    cudaMemLocationType type =
+        device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+    return cudaMemAdvise(pointer, bytes, advice, cudaMemLocation{type, device});
 }
 
 namespace cuemu {

@@ -28,6 +28,17 @@ CUEMU_VECTORS(longlong, long long)
 CUEMU_VECTORS(ulonglong, unsigned long long)
 CUEMU_VECTORS(float, float)
 CUEMU_VECTORS(double, double)
+
+/* Since CUDA 13, a vector of 32 bytes says how it is aligned. */
+#define CUEMU_WIDE_VECTORS(name, T)                                                                \
+    CUEMU_VECTOR(name##4_16a, 16, T x; T y; T z; T w, (T x, T y, T z, T w), x, y, z, w)            \
+    CUEMU_VECTOR(name##4_32a, 32, T x; T y; T z; T w, (T x, T y, T z, T w), x, y, z, w)
+CUEMU_WIDE_VECTORS(long, long)
+CUEMU_WIDE_VECTORS(ulong, unsigned long)
+CUEMU_WIDE_VECTORS(longlong, long long)
+CUEMU_WIDE_VECTORS(ulonglong, unsigned long long)
+CUEMU_WIDE_VECTORS(double, double)
+#undef CUEMU_WIDE_VECTORS
 #undef CUEMU_VECTORS
 #undef CUEMU_VECTOR
 

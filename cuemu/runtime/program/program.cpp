@@ -10,6 +10,7 @@
 #include "../block.h"
 #include "../debugger.h"
 #include "../format.h"
+#include "../progress.h"
 #include "../settings.h"
 
 using namespace cuemu;
@@ -111,6 +112,7 @@ __attribute__((constructor(101))) void start_program() {
     if (settings.json &&
         (!(json = fdopen(dup(STDOUT_FILENO), "w")) || dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
         give_up("cannot set standard output aside for --json.");
+    report_progress();
     install_signal_stack();
     struct sigaction action = {};
     action.sa_sigaction = on_signal;

@@ -1,0 +1,83 @@
+/* cuFFT's plans and transforms, in single and double precision. Names and numbers are NVIDIA's. */
+#pragma once
+#define _CUFFT_H_
+
+#include <cuComplex.h>
+#include <cuda_runtime.h>
+
+#define CUFFT_FORWARD (-1)
+#define CUFFT_INVERSE 1
+
+typedef enum cufftResult_t {
+    CUFFT_SUCCESS,
+    CUFFT_INVALID_PLAN,
+    CUFFT_ALLOC_FAILED,
+    CUFFT_INVALID_TYPE,
+    CUFFT_INVALID_VALUE,
+    CUFFT_INTERNAL_ERROR,
+    CUFFT_EXEC_FAILED,
+    CUFFT_SETUP_FAILED,
+    CUFFT_INVALID_SIZE,
+    CUFFT_UNALIGNED_DATA,
+    CUFFT_INCOMPLETE_PARAMETER_LIST,
+    CUFFT_INVALID_DEVICE,
+    CUFFT_PARSE_ERROR,
+    CUFFT_NO_WORKSPACE,
+    CUFFT_NOT_IMPLEMENTED,
+    CUFFT_LICENSE_ERROR,
+    CUFFT_NOT_SUPPORTED,
+    CUFFT_MISSING_DEPENDENCY,
+    CUFFT_NVRTC_FAILURE,
+    CUFFT_NVJITLINK_FAILURE,
+    CUFFT_NVSHMEM_FAILURE
+} cufftResult,
+    cufftResult_t;
+typedef enum cufftType_t {
+    CUFFT_C2C = 0x29,
+    CUFFT_R2C = 0x2a,
+    CUFFT_C2R = 0x2c,
+    CUFFT_Z2Z = 0x69,
+    CUFFT_D2Z = 0x6a,
+    CUFFT_Z2D = 0x6c
+} cufftType,
+    cufftType_t;
+typedef int cufftHandle;
+typedef float cufftReal;
+typedef double cufftDoubleReal;
+typedef cuComplex cufftComplex;
+typedef cuDoubleComplex cufftDoubleComplex;
+
+#define CUEMU_MANY                                                                                 \
+    int rank, int *sizes, int *in_sizes, int in_stride, int in_distance, int *out_sizes,           \
+        int out_stride, int out_distance, cufftType type, int batch
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+cufftResult cufftPlan1d(cufftHandle *plan, int nx, cufftType type, int batch);
+cufftResult cufftPlan2d(cufftHandle *plan, int nx, int ny, cufftType type);
+cufftResult cufftPlan3d(cufftHandle *plan, int nx, int ny, int nz, cufftType type);
+cufftResult cufftPlanMany(cufftHandle *plan, CUEMU_MANY);
+cufftResult cufftCreate(cufftHandle *plan);
+cufftResult cufftMakePlan1d(cufftHandle plan, int nx, cufftType type, int batch,
+                            size_t *work_bytes);
+cufftResult cufftMakePlan2d(cufftHandle plan, int nx, int ny, cufftType type, size_t *work_bytes);
+cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int nz, cufftType type,
+                            size_t *work_bytes);
+cufftResult cufftMakePlanMany(cufftHandle plan, CUEMU_MANY, size_t *work_bytes);
+cufftResult cufftGetSize(cufftHandle plan, size_t *work_bytes);
+cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
+cufftResult cufftDestroy(cufftHandle plan);
+
+cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *in, cufftComplex *out, int direction);
+cufftResult cufftExecR2C(cufftHandle plan, cufftReal *in, cufftComplex *out);
+cufftResult cufftExecC2R(cufftHandle plan, cufftComplex *in, cufftReal *out);
+cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *in, cufftDoubleComplex *out,
+                         int direction);
+cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal *in, cufftDoubleComplex *out);
+cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex *in, cufftDoubleReal *out);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,50 @@
+/* The runtime's calls that know a kernel only by its address. */
+#include "../include/cuemu/kernel_calls.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime.h"
+
+using namespace cuemu;
+
+namespace {
+
+thread_local KernelFacts *question;
+
+} // namespace
+
+bool cuemu::is_asked() { return question != nullptr; }
+
+void cuemu::tell(KernelFacts facts) { *std::exchange(question, nullptr) = facts; }
+
+KernelFacts cuemu::facts_of(const void *kernel) {
+    KernelFacts facts = {};
+    question = &facts;
+    if (kernel) reinterpret_cast<void (*)()>(const_cast<void *>(kernel))();
+    question = nullptr;
+    return facts;
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
+    KernelFacts facts = facts_of(kernel);
+    if (cudaError_t error = require(facts.call, cudaErrorInvalidDeviceFunction)) return error;
+    cudaFuncAttributes known = {};
+    known.maxThreadsPerBlock = (int)std::min(facts.max_threads, MAX_THREADS);
+    known.ptxVersion = known.binaryVersion = 80;
+    known.maxDynamicSharedSizeBytes = (int)dynamic_shared_limit(kernel);
+    known.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    return give(attributes, known);
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+    KernelFacts facts = facts_of(kernel);
+    if (cudaError_t error = require(facts.call, cudaErrorInvalidDeviceFunction)) return error;
+    if (cudaError_t error = require(arguments || !facts.parameters)) return error;
+    cudaError_t earlier = swap_last_error(cudaSuccess);
+    Launch launch(grid, block, shared_bytes, stream);
+    launch.site = __builtin_return_address(0);
+    facts.call(kernel, arguments);
+    return fail(swap_last_error(earlier));
+}
