@@ -29,11 +29,11 @@ def on_the_card(source, folder):
     return output_of([folder / "program"])
 
 
-def lab4_times(key, *flags):
+def lab4_times(key, *flags, widths=WIDTHS):
     flags = ["--expr", "AB", "--kernel", ",".join(PLAIN_RUNGS), *flags]
     return {
         (f"W = {width}", run["kernel"]): run[key]
-        for width in WIDTHS
+        for width in widths
         for run in records("lab4_tiled", "--size", width, *flags)[0]["runs"]
     }
 

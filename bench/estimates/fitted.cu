@@ -222,6 +222,19 @@ __global__ void copy_with_much_shared(float *c, const float *a) {
     c[THREAD] = s[63 - threadIdx.x];
 }
 
+__global__ void scatter(float *c, const float *a, const int *at) { c[at[THREAD]] = a[THREAD]; }
+__global__ void largest_atomic(int *best, const int *values) {
+    atomicMax(&best[THREAD % 2 * 64], values[THREAD]);
+}
+__global__ void largest_by_block(int *best, const int *values) {
+    __shared__ int own[2];
+    if (threadIdx.x < 2) own[threadIdx.x] = 0;
+    __syncthreads();
+    atomicMax(&own[THREAD % 2], values[THREAD]);
+    __syncthreads();
+    if (threadIdx.x < 2) atomicMax(&best[threadIdx.x * 64], own[threadIdx.x]);
+}
+
 int main(int argc, char **argv) {
     prepare(argc, argv);
     int *whole = (int *)out, n = 8 * MI;
@@ -265,5 +278,8 @@ int main(int argc, char **argv) {
     TRY("chase", chase, 8, 32, whole, numbers, 500);
     TRY("blur", blur, dim3(256, 256), square, out, in, 4096);
     TRY("occupancy", copy_with_much_shared, n / 64, 64, out, in);
+    TRY("scatter", scatter, 4 * MI / 256, 256, out, in, numbers);
+    TRY("largest", largest_atomic, 4 * MI / 256, 256, whole, numbers);
+    TRY("largest", largest_by_block, 4 * MI / 256, 256, whole, numbers);
     return 0;
 }

@@ -105,7 +105,6 @@ __global__ void bisect(int *found, const float *keys, const float *wanted_keys, 
     }
     found[THREAD] = low;
 }
-__global__ void scatter(float *c, const float *a, const int *at) { c[at[THREAD]] = a[THREAD]; }
 
 __global__ void price_options(float *call, const float *a) {
     float price = 20 + 10 * a[THREAD], years = 0.5f + a[THREAD + 1];
@@ -130,18 +129,6 @@ __global__ void darts(int *hits, int n) {
         inside += x * x + y * y < 1;
     }
     atomicAdd(hits, inside);
-}
-
-__global__ void largest_atomic(int *best, const int *values) {
-    atomicMax(&best[THREAD % 2 * 64], values[THREAD]);
-}
-__global__ void largest_by_block(int *best, const int *values) {
-    __shared__ int own[2];
-    if (threadIdx.x < 2) own[threadIdx.x] = 0;
-    __syncthreads();
-    atomicMax(&own[THREAD % 2], values[THREAD]);
-    __syncthreads();
-    if (threadIdx.x < 2) atomicMax(&best[threadIdx.x * 64], own[threadIdx.x]);
 }
 
 __global__ void grey_by_rows(unsigned char *grey, const unsigned char *rgb, int w) {
@@ -171,6 +158,61 @@ __global__ void sort_blocks(int *sorted, const int *values) {
     sorted[THREAD] = s[t];
 }
 
+__global__ void heat_plain(float *next, const float *u, int w) {
+    int x = X, y = Y, i = y * w + x;
+    if (x == 0 || y == 0 || x == w - 1 || y == w - 1) return;
+    next[i] = 0.25f * (u[i - 1] + u[i + 1] + u[i - w] + u[i + w]);
+}
+__global__ void heat_by_rows(float *next, const float *u, int w) {
+    int y = THREAD;
+    for (int x = 1; y > 0 && y < w - 1 && x < w - 1; x++)
+        next[y * w + x] =
+            0.25f * (u[y * w + x - 1] + u[y * w + x + 1] + u[(y - 1) * w + x] + u[(y + 1) * w + x]);
+}
+__global__ void nearest_centre(int *label, const float *points, const float *centres, int count) {
+    float x = points[2 * THREAD], y = points[2 * THREAD + 1], least = 1e30f;
+    int best = 0;
+    for (int c = 0; c < count; c++) {
+        float dx = x - centres[2 * c], dy = y - centres[2 * c + 1], d = dx * dx + dy * dy;
+        if (d < least) least = d, best = c;
+    }
+    label[THREAD] = best;
+}
+__global__ void softmax_by_thread(float *c, const float *a, int w) {
+    float sum = 0;
+    for (int k = 0; k < w; k++) sum += expf(a[THREAD * w + k]);
+    for (int k = 0; k < w; k++) c[THREAD * w + k] = expf(a[THREAD * w + k]) / sum;
+}
+__global__ void softmax_by_block(float *c, const float *a, int w) {
+    __shared__ float s[256];
+    int t = threadIdx.x, first = blockIdx.x * w;
+    float sum = 0;
+    for (int k = t; k < w; k += 256) sum += expf(a[first + k]);
+    s[t] = sum;
+    for (int half = 128; half > 0; half /= 2) {
+        __syncthreads();
+        if (t < half) s[t] += s[t + half];
+    }
+    __syncthreads();
+    for (int k = t; k < w; k += 256) c[first + k] = expf(a[first + k]) / s[0];
+}
+__global__ void keep_small(float *kept, int *count, const float *a) {
+    if (a[THREAD] < 0.25f) kept[atomicAdd(count, 1) % MI] = a[THREAD];
+}
+__global__ void polynomial(float *c, const float *a, int degree) {
+    double x = a[THREAD], sum = 0;
+    for (int k = 1; k <= degree; k++) sum = sum * x + 1.0 / k;
+    c[THREAD] = (float)sum;
+}
+__global__ void find_word(int *found, const unsigned char *text, const unsigned char *word) {
+    int k = 0;
+    while (k < 8 && (text[THREAD + k] & 3) == (word[k] & 3)) k++;
+    found[THREAD] = k;
+}
+__global__ void shortest_paths(float *d, const float *before, int w, int k) {
+    d[Y * w + X] = fminf(before[Y * w + X], before[Y * w + k] + before[k * w + X]);
+}
+
 int main(int argc, char **argv) {
     prepare(argc, argv);
     int *whole = (int *)out, n = 4 * MI;
@@ -188,14 +230,21 @@ int main(int argc, char **argv) {
     TRY("scan", scan_by_one_thread, n / 512, 512, out, in);
     TRY("sparse", sparse_rows, MI / 2 / 256, 256, out, in, numbers, in);
     TRY("search", bisect, MI / 256, 256, whole, in, in + n, n);
-    TRY("scatter", scatter, n / 256, 256, out, in, numbers);
     TRY("options", price_options, n / 256, 256, out, in);
     TRY("collatz", collatz, MI / 256, 256, whole);
     TRY("darts", darts, 1024, 256, whole, 1000);
-    TRY("largest", largest_atomic, n / 256, 256, whole, numbers);
-    TRY("largest", largest_by_block, n / 256, 256, whole, numbers);
     TRY("grey", grey_by_rows, dim3(128, 512), flat, grey, rgb, 4096);
     TRY("grey", grey_by_columns, dim3(128, 512), flat, grey, rgb, 4096);
     TRY("sort", sort_blocks, n / 256, 256, whole, numbers);
+    TRY("heat", heat_plain, dim3(64, 256), flat, out, in, 2048);
+    TRY("heat", heat_by_rows, 16, 128, out, in, 2048);
+    TRY("centres", nearest_centre, MI / 256, 256, whole, in, in + n, 100);
+    TRY("softmax", softmax_by_thread, 32, 128, out, in, 1024);
+    TRY("softmax", softmax_by_block, 4096, 256, out, in, 1024);
+    must(cudaMemset(whole + n, 0, sizeof *whole));
+    TRY("filter", keep_small, n / 256, 256, out, whole + n, in);
+    TRY("polynomial", polynomial, MI / 256, 256, out, in, 50);
+    TRY("words", find_word, 2 * n / 256, 256, whole, rgb, rgb + 100);
+    TRY("paths", shortest_paths, dim3(128, 512), flat, out, in, 4096, 7);
     return 0;
 }

@@ -14,7 +14,7 @@ constexpr unsigned UNROLLED = 4;          /* rounds of a loop whose loads nvcc s
 /* Fitted to bench/estimates/fitted.cu. */
 constexpr double BLOCK_CYCLES = 500, WARP_INSTRUCTIONS = 4, ADDRESS_INSTRUCTIONS = 0.5;
 constexpr double LINES_A_TURN = 2, BARRIER_TURNS = 1;
-constexpr double FLOAT_ATOMIC_TURNS = 12, JOINED_PASSES = 0.5;
+constexpr double FLOAT_ATOMIC_TURNS = 12, JOINED_PASSES = 0.5, WHOLE_PASSES = 0.4;
 
 /* The lines that the sampled blocks have touched. One may push out another, as in a cache. */
 struct Touch {
@@ -207,7 +207,8 @@ bool Demand::use_global(BlockState &block, unsigned number, Line &line, const Re
         /* nvcc adds up the whole numbers of a warp that all go to one address. */
         bool is_joined = request.use == Use::atomic && footprint.words * 4 <= request.bytes;
         tickets += is_joined;
-        double passes = is_joined ? JOINED_PASSES : most_at_one_address(request),
+        double each = request.use == Use::atomic ? WHOLE_PASSES : 1;
+        double passes = is_joined ? JOINED_PASSES : 1 + each * (most_at_one_address(request) - 1),
                crowding = std::max(1.0, passes / footprint.count);
         charge(block, line, CACHE, sectors * crowding / card.scattered_atomic_g_s);
         for (unsigned i = 0; i < footprint.count; i++)

@@ -64,7 +64,8 @@ void Traffic::finish(const card_description &card, double times, Load &total) {
     miss_share = std::clamp(2 * held / cache - 1, 0.0, 1.0);
     double scattered_misses = std::max(0.0, 1 - cache / 2 / std::max(held, 1.0));
     for (const auto &[key, flow] : flows) {
-        double again = std::max(0.0, flow.scattered * scattered_misses);
+        /* A sector that is written in part is first read. */
+        double again = std::max(0.0, flow.scattered * scattered_misses) * (key.second ? 2 : 1);
         double ns = std::max(miss_share * flow.bytes() / card.memory_gb_s,
                              again / card.scattered_memory_g_s);
         memory_bytes += std::max(miss_share * flow.bytes(), again * PIECE);

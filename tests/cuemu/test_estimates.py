@@ -125,6 +125,15 @@ def test_they_are_near_the_card_s_recorded_times():
     assert not bench_estimates.show(name, measured, {key: 3 * ms for key, ms in estimates.items()})
 
 
+def test_so_are_lab_4_s_plain_rungs():
+    need_checker()
+    measured = bench_estimates.read_times((bench_estimates.FOLDER / "lab4.tsv").read_text())
+    estimates = bench_estimates.lab4_times(
+        "estimated_ms", "--backend", "emu", "--estimate", widths=[500]
+    )
+    assert bench_estimates.show("lab4", {key: measured[key] for key in estimates}, estimates)
+
+
 def test_the_guide_s_walk():
     """Each mend is right, and its limit and its estimate are those in the guide's table."""
     guide, plain = ((ROOT / "docs" / name).read_text() for name in ["students.md", "transpose.cu"])
