@@ -5,6 +5,7 @@
 # make bench      time the tuned kernels beside NVIDIA's libraries
 # make install    install under PREFIX; make uninstall undoes it
 # make dist       pack the sources
+# make notebooks  write the notebooks from the sheets
 # make lint       check the format and run the linters
 # make format     reformat the sources
 # make clean      remove what was built
@@ -14,7 +15,7 @@
 LABS := lab1_reduce lab2_device lab3_matmul lab4_tiled lab5_fractal lab6_life matinv_gj point_packing
 LABS_WITH_BLAS := lab3_matmul lab4_tiled matinv_gj
 
-COMMANDS := setup clean run test bench lint format install uninstall dist
+COMMANDS := setup clean run test bench lint format notebooks install uninstall dist
 .PHONY: all $(COMMANDS)
 .DEFAULT_GOAL := all
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -47,6 +48,9 @@ run: all whole-programs
 	@status=0; for lab in $(WHOLE_LABS); do echo "$$lab/host.c:"; \
 	    $(BUILD)/programs/$$lab.$(CHOOSE_BACKEND) || status=$$?; done; \
 	    echo; $(BIN)/cuda-labs && exit $$status
+
+notebooks:
+	@python3 notebooks/generate.py
 
 clean:
 	rm -rf $(BUILD) $(BIN) $(LIBEXEC)
