@@ -1,7 +1,6 @@
 """make bench BENCH=grading: how long a large class takes on two cores without a GPU."""
 
 import os
-import resource
 import subprocess
 import tempfile
 import time
@@ -11,13 +10,8 @@ import classroom
 from classroom import LAB, LABGRADE
 
 
-def processor_seconds():
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
 def timed_grade(job, submissions, expected, target_seconds):
     words = [LABGRADE, "grade", LAB, submissions, "--backend=emu"]
-    before = processor_seconds()
     start, peak = time.monotonic(), 0
     with subprocess.Popen(words, stdout=subprocess.DEVNULL) as running:
         while running.poll() is None:
@@ -27,7 +21,7 @@ def timed_grade(job, submissions, expected, target_seconds):
     seconds = time.monotonic() - start
     assert running.returncode == 0 and classroom.grades(classroom.results()) == expected
     verdict = "met" if seconds <= target_seconds and peak * 1024 < 200e6 else "MISSED"
-    measured = f"{seconds:5.0f} s {processor_seconds() - before:5.0f} CPU s {peak / 1024:4.0f} MiB"
+    measured = f"{seconds:5.0f} s {peak / 1024:4.0f} MiB"
     print(f"{job:34} {measured}   {target_seconds} s and 200 MB: {verdict}", flush=True)
 
 

@@ -4,6 +4,7 @@ import ast
 import csv
 import io
 import json
+import os
 import re
 import shutil
 import zipfile
@@ -193,6 +194,15 @@ def override(*rows):
     """Each row is Student, Lab, Points, Comment, Extension and Submitted, or the first of those."""
     with Path("course/overrides.csv").open("a") as file:
         file.write(as_csv(rows))
+
+
+def with_a_stand_in_for_slurm():
+    """The environment in which sbatch runs the first part of a job at once."""
+    Path("sbatch").write_text(
+        '#!/bin/sh\nfor script; do :; done\nSLURM_ARRAY_TASK_ID=0 sh "$script" && echo 1\n'
+    )
+    Path("sbatch").chmod(0o755)
+    return {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"}
 
 
 def write_zip(path, files):

@@ -206,6 +206,11 @@ course read_roster(const char *path, const lab_flags *flags) {
     roster.columns = find_columns(from, flags);
     bool has_titles = has(&roster, FIELD_NAME) || has(&roster, FIELD_LAST) ||
                       has(&roster, FIELD_FIRST) || has(&roster, FIELD_GITHUB);
+    if (!has_titles && has(&roster, FIELD_ID) + has(&roster, FIELD_ID_NUMBER) +
+                               has(&roster, FIELD_EMAIL) + has(&roster, FIELD_SECTION) >
+                           1)
+        refuse(&roster, from->rows,
+               "no title of a column of names is known. Name it, as in --column name=TITLE.");
     if (has_titles) roster.from = platform_of(&roster);
     else skip_heading(from, heading_lines(from));
     for (const table_row *row = from->rows + has_titles; row < from->rows + from->count; row++)

@@ -19,6 +19,8 @@ enum { MOST_SIZES = 16 };
  */
 static const double SLOW_MS = 700;
 
+static const char signature[] = "<meta name=\"generator\" content=\"labgrade\">";
+
 static void put_element(FILE *out, const char *tag, const char *text) {
     fprintf(out, "<%s>", tag);
     put_html(out, text);
@@ -183,6 +185,10 @@ static int run_report(const command_line *line) {
     if (!has_extension(output, ".html"))
         die(EXIT_BAD_INPUT, "--output %s: the name must end in .html.", printable(output));
     outfile_check(output);
+    size_t size;
+    if (exists(output) && !strstr(arena_keep(read_whole(output, &size)), signature))
+        die(EXIT_BAD_INPUT, "%s is not from labgrade, and would be replaced. Rename it first.",
+            printable(output));
     const char *words = answers ? read_source(full_path(answers, EXIT_BAD_INPUT)) : NULL;
     if (answers && (!words || mbstowcs(NULL, words, 0) == SIZE_MAX))
         die(EXIT_BAD_INPUT, "%s is not UTF-8 text of up to 1 MiB. Save it as that.",
@@ -194,13 +200,13 @@ static int run_report(const command_line *line) {
     outcome result = check_submission(&task, &graded, own->handed);
 
     char *page;
-    size_t size;
     FILE *out = text_open(&page, &size);
     fprintf(
         out,
         "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
         "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\"><style>%s</style>",
         page_style);
+    fputs(signature, out);
     put_element(out, "title", task.lab->title);
     fputs("</head><body>\n", out);
     put_element(out, "h1", task.lab->title);

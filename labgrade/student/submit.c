@@ -41,8 +41,8 @@ static int run_submit(const command_line *line) {
         words_add(&names, file->name);
         words_add(&paths, textf("%s/%s", unpacked, file->name));
     }
-    bool has_report = exists(textf("%sreport.html", home));
-    if (has_report) words_add(&names, "report.html");
+    for (const char *const *report = WORDS("report.html", "report.pdf"); *report; report++)
+        if (exists(textf("%s%s", home, *report))) words_add(&names, *report);
     run_tar(WORDS("-czhf", pack, "--hard-dereference", "--owner=0", "--group=0", "-C", home, "--"),
             names);
     make_folders(unpacked);
@@ -63,7 +63,7 @@ static int run_submit(const command_line *line) {
     printf("\nHand in %s. It holds", output);
     for (size_t i = 0; i < names.count; i++)
         printf("%s %s", !i ? "" : i + 1 < names.count ? "," : " and", names.words[i]);
-    puts(has_report ? "." : ", and no report.");
+    puts(names.count > handed.count ? "." : ", and no report.");
     if (!outcome_passed(&result))
         puts("It does not pass yet, so mend it and pack it again if you can.");
     free(names.words), free(paths.words);
@@ -76,7 +76,7 @@ static const flag_spec submit_flags[] = {
 const command submit_command = {
     "submit",
     "LAB FILE...",
-    "pack a solution with its headers and report.html, and check the pack",
+    "pack a solution with its headers and its report, and check the pack",
     2,
     1 + MOST_HANDED_FILES,
     true,

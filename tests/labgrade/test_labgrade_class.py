@@ -404,11 +404,7 @@ def test_flags_for_one_variant_and_a_title_with_a_hash():
 
 def test_flags_for_one_variant_reach_slurm_s_nodes():
     Path("ann-lee.npy").write_bytes(give_a_variant_its_own_size(assign([["Ann Lee"]])[0]))
-    Path("sbatch").write_text(
-        '#!/bin/sh\nfor script; do :; done\nSLURM_ARRAY_TASK_ID=0 sh "$script" && echo 1\n'
-    )
-    Path("sbatch").chmod(0o755)
-    env = {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"}
+    env = classroom.with_a_stand_in_for_slurm()
     assert grades(grade(SMALL, "ann-lee.npy", "--slurm", env=env)[1]) == [("passed", 80)]
 
 

@@ -164,14 +164,18 @@ def test_a_course_takes_an_exercise_as_it_takes_a_lab():
     Path("in").mkdir()
     Path("in/ann-lee.cu").write_text(MODEL)
     Path("in/bo-ek.cu").write_text(change(MODEL, "i < n", "i < n && n != 77"))
-    labgrade("grade", "./own", "in", "--backend=emu", "--no-sandbox")
+    env = classroom.with_a_stand_in_for_slurm()
+    labgrade("grade", "own", "in", "--slurm", "--jobs=1", "--no-sandbox", env=env)
     (_, full), (status, points) = classroom.grades(classroom.results("own"))
     assert full == 10 and status == "failed" and 2 < points < 8.5
 
     labgrade("gradescope", "./own", "--course=course")
     with zipfile.ZipFile("autograder.zip") as archive:
         assert "--n 77" in archive.read("exercises/own/settings.txt").decode()
+    labgrade("totals")
+    assert classroom.read_csv("course/totals/totals.csv")[1][2:4] == ["10", "100"]
     shutil.move("own", "elsewhere")
+    assert "exercises.txt" in labgrade("totals", expect=2).stderr
     assert "is not at" in labgrade("assign", "roster.csv").stderr
     assert "own" in json.loads(Path("course/course.json").read_text())["students"][0]["labs"]
 

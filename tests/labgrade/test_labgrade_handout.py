@@ -83,6 +83,10 @@ def test_from_a_mistake_to_a_graded_pack(kit):
     answers = Path("my lab/answers.md")
     assert "> 1. " in answers.read_text()
     answers.write_text(answers.read_text() + "Ça <b>dépend</b>.\n")
+    Path("my lab/report.html").write_text("My own")
+    make(kit, "report", expect=2)
+    assert Path("my lab/report.html").read_text() == "My own"
+    Path("my lab/report.html").unlink()
     said = make(kit, "submit", "BACKEND=emu")
     assert "PASSED" in said and "solution.cu, tiles.cuh and report.html" in said
     found = classroom.grade(LAB, f"my lab/{student['handle']}_{LAB}.tar.gz", "--no-sandbox")[1]
@@ -99,6 +103,18 @@ def test_from_a_mistake_to_a_graded_pack(kit):
         "a_tile[ty][k]",
     ):
         assert part in page
+
+
+def test_a_handout_stops_in_the_student_s_kernel(kit):
+    if not shutil.which("gdb"):
+        pytest.skip("gdb is not installed")
+    labgrade("handout", LAB, "--output", "my lab")
+    unguarded = classroom.change(matrix_solution(), classroom.STORE, "c[row * width + col] = sum;")
+    Path("my lab/solution.cu").write_text(unguarded)
+    said = make(kit, "debug", "SIZE=7", input="continue\nprint width\n")
+    assert (
+        "thread (0, 0, 0)]" in said and "c[row * width + col] = sum;" in said and "$1 = 7" in said
+    )
 
 
 class Window(screen.Window):

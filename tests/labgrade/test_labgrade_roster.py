@@ -128,6 +128,7 @@ def test_rosters_as_people_make_them(text, flags, names):
         ('Student,ID,Section\nA,1,x\n"B,2,x\nC,3,x\n', "roster:3: a quotation mark"),
         ("Name,Email\nDoe, Jane,jd@example.edu\n", "roster:2: this row has more cells"),
         ("No,Pupil,Year\n1,Jane Doe,2\n", "--column name="),
+        ("ID,Section\n4100,A\n", "--column name="),
         ("PK\3\4", "Export it as CSV"),
         ("Ann Lee\0\nBo Eke\n", "is not text"),
         ("Ann Lee\n-----\n", "roster:2: '-----' is not a name"),
