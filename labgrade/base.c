@@ -8,6 +8,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "outfile.h"
+#include "whole_file.h"
+
 const char *const *parts_of(const char *text, const char *separators) {
     word_list parts = {0};
     while (text && *(text += strspn(text, separators))) {
@@ -57,6 +60,15 @@ const char *base_name(const char *path) {
 }
 
 bool exists(const char *path) { return access(path, F_OK) == 0; }
+
+void copy_file(const char *from, const char *to) {
+    size_t size;
+    char *bytes = read_whole(from, &size);
+    FILE *out = outfile_open(to);
+    fwrite(bytes, 1, size, out);
+    outfile_close(out);
+    free(bytes);
+}
 
 const char *full_path(const char *path, int status) {
     char *full = realpath(path, NULL);

@@ -33,6 +33,9 @@ int count_cores(void);
 const char *base_name(const char *path);
 bool exists(const char *path);
 
+/* Through outfile.h, so the copy is in its place after outfile_commit. */
+void copy_file(const char *from, const char *to);
+
 /* Absolute and without links, or death with `status`. */
 const char *full_path(const char *path, int status);
 

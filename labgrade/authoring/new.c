@@ -4,7 +4,6 @@
 
 #include "../command.h"
 #include "outfile.h"
-#include "whole_file.h"
 
 static bool is_empty_folder(const char *path) {
     DIR *folder = opendir(path);
@@ -26,12 +25,8 @@ static int run_new(const command_line *line) {
     make_folders(folder);
     for (const char *const *name = WORDS("README.md", "settings.txt", "reference.c", "solution.cu");
          *name; name++) {
-        size_t size;
-        const char *path = suite_file(textf("libexec/labgrade.examples/%s/%s", example, *name)),
-                   *bytes = arena_keep(read_whole(path, &size));
-        FILE *out = outfile_open(textf("%s/%s", folder, *name));
-        fwrite(bytes, 1, size, out);
-        outfile_close(out);
+        copy_file(suite_file(textf("libexec/labgrade.examples/%s/%s", example, *name)),
+                  textf("%s/%s", folder, *name));
     }
     outfile_commit();
     const char *typed = shell_word(strchr(folder, '/') ? folder : textf("./%s", folder));

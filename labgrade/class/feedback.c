@@ -6,7 +6,6 @@
 
 #include "outfile.h"
 #include "page.h"
-#include "whole_file.h"
 
 static const char *const stage_titles[STAGES] = {"Build", "Results", "Checker", "Method", "Speed"};
 
@@ -37,12 +36,7 @@ static const char *as_link(const char *path) {
 static void copy_report(const grading *run, const report *one) {
     const char *path = textf("%s/feedback/%s", run->output, one->copy);
     make_folders(textf("%.*s", (int)(base_name(path) - path), path));
-    size_t size;
-    char *bytes = read_whole(one->path, &size);
-    FILE *out = outfile_open(path);
-    fwrite(bytes, 1, size, out);
-    outfile_close(out);
-    free(bytes);
+    copy_file(one->path, path);
 }
 
 static void put_files(FILE *out, const grading *run, const submission *work) {

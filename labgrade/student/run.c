@@ -6,7 +6,6 @@
 
 #include "outfile.h"
 #include "session.h"
-#include "whole_file.h"
 
 static const char *chosen_case(const session *own, const lab_flags *flags, const char *usual) {
     const char *text = flag_text(flags, "case") ? flag_text(flags, "case") : usual,
@@ -55,11 +54,7 @@ static int show_result(session *own, const lab_flags *flags) {
     trial_result ran = run_case(&with, problem, own->source.task.seed, made);
     if (exists(made) && !picture) fputs(corner_of(made), stdout);
     if (exists(made) && picture) {
-        size_t size;
-        const char *bytes = arena_keep(read_whole(made, &size));
-        FILE *out = outfile_open(picture);
-        fwrite(bytes, 1, size, out);
-        outfile_close(out);
+        copy_file(made, picture);
         outfile_commit();
         printf("Your kernel's picture is in %s.\n", picture);
     }

@@ -6,7 +6,6 @@
 #include "../check/gather.h"
 #include "../check/process.h"
 #include "outfile.h"
-#include "whole_file.h"
 
 static void run_tar(const char *const *words, word_list names) {
     process_plan plan = {.limits = {60, 0x1p30, 2000}};
@@ -54,11 +53,7 @@ static int run_submit(const command_line *line) {
     outcome result = check_submission(&task, &setup, (handed_files){copies, handed.count});
     print_check(line, &task, handed.files->name, &result);
 
-    size_t size;
-    const char *bytes = arena_keep(read_whole(pack, &size));
-    FILE *out = outfile_open(output);
-    fwrite(bytes, 1, size, out);
-    outfile_close(out);
+    copy_file(pack, output);
     outfile_commit();
     printf("\nHand in %s. It holds", output);
     for (size_t i = 0; i < names.count; i++)
