@@ -23,10 +23,10 @@ typedef struct graded_lab {
 
     /* Of an exercise. A lab of the suite has no folder. */
     const char *folder;
-    bool is_absent; /* a course names it, but its folder is gone, so only the name is known */
     const struct signature *signature;
     double tolerance;
     bool hands_out_reference;
+    bool is_absent; /* a course names it, but its folder is gone, so only the name is known */
 
     const char *settings_path;
     struct setting_line *lines; /* all that the file says, for plan.h */

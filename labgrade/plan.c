@@ -40,7 +40,7 @@ static method_term read_term(const setting_line *line) {
     const char *colon = strchr(line->value, ':');
     const char *const *word =
         parts_of(colon ? trimmed(line->value, (size_t)(colon - line->value)) : "", " ");
-    if (!word[0] || !word[1] || !word[2] || word[3] ||
+    if (!colon || !word[0] || !word[1] || !word[2] || word[3] ||
         (strcmp(word[1], "<=") != 0 && strcmp(word[1], ">=") != 0))
         refuse_setting(line,
                        "a term must be like 'threads >= 4: The work is spread over threads.'");

@@ -47,7 +47,8 @@ $(GRADED_LABS:%=$(GRADER)/%.given): $(GRADER)/%.given: %/starter.cu $(wildcard *
 KIT_FILES := $(sort $(filter-out cuemu/libraries/%,$(shell find common cuemu support $(wildcard labgrade matrix/matexpr */grading) -type f)) \
     $(filter-out $(addprefix lab1_reduce/driver/,schemes.c experiment.c trace.c), \
         $(wildcard $(foreach lab,$(GRADED_LABS),$(lab)/driver/*.[ch] $(lab)/driver/*/*.[ch] $(lab)/rungs/*.h $(lab)/window/*))) \
-    $(wildcard $(GRADED_LABS:%=%/starter.cu) lab5_fractal/rungs/paint.cu lab6_life/rungs/parts/gpu_field.cu lab6_life/rungs/parts/bits.cuh) \
+    $(wildcard $(GRADED_LABS:%=%/starter.cu) $(addprefix lab5_fractal/rungs/,paint.cu plane.cuh complex.cuh) \
+        lab6_life/rungs/parts/gpu_field.cu lab6_life/rungs/parts/bits.cuh) \
     $(addprefix make/,kit.mk config.mk build.mk cuemu.mk labgrade.mk) scripts/toolchain scripts/gencode scripts/host-compiler)
 
 # It also brings its objects, so that most students' machines have only to link them. make/kit.mk

@@ -1,6 +1,6 @@
 /* From counts to colours. A count is a whole number and would show as bands. How far past the limit
  * the last z landed gives the fraction that joins them up. */
-#include "steps.cuh"
+#include "plane.cuh"
 
 constexpr int STOPS = 6;
 constexpr float TURN = 6.2831853f;

@@ -193,7 +193,7 @@ static examination prepare(const command_line *line) {
     handed_files model = gather_files(WORDS(model_path(lab)));
     for (size_t i = 0; i < model.count; i++)
         pack_text(&test.model, model.files[i].name, read_source(model.files[i].path));
-    test.mutations = list_mutations(test.model.files->bytes);
+    test.mutations = list_mutations(read_source(model_path(lab)));
     while (test.mutations[test.mutation_count].text) test.mutation_count++;
     /* A reference that does not compile or run is named once, and here. */
     for (size_t i = 0; i < test.variants; i++) {

@@ -138,11 +138,11 @@ static void enforce_limits(process *child, bool is_awaited) {
     double slept = is_awaited && !usage.is_runnable ? fmin(passed_ms, LONGEST_TICK_MS) / 1000 : 0;
     child->seconds += fmax(slept, usage.processor_seconds - child->processor_seconds);
     child->processor_seconds = fmax(child->processor_seconds, usage.processor_seconds);
-    child->over = child->printed > MOST_OUTPUT_BYTES                               ? OVER_OUTPUT
-                  : usage.memory_bytes > child->limits.memory_bytes                ? OVER_MEMORY
-                  : usage.threads > MOST_THREADS && !child->limits.has_any_threads ? OVER_THREADS
-                  : child->seconds > child->limits.seconds                         ? OVER_TIME
-                                                                                   : WITHIN_LIMITS;
+    child->over = child->printed > MOST_OUTPUT_BYTES                        ? OVER_OUTPUT
+                  : usage.memory_bytes > child->limits.memory_bytes         ? OVER_MEMORY
+                  : usage.threads > MOST_THREADS && !child->has_any_threads ? OVER_THREADS
+                  : child->seconds > child->limits.seconds                  ? OVER_TIME
+                                                                            : WITHIN_LIMITS;
     if (child->over) process_stop(child);
 }
 

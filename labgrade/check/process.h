@@ -7,10 +7,9 @@
 #include "../base.h"
 
 typedef struct {
-    double seconds;       /* of the processor, or of sleep; waiting for a busy machine is free */
-    double memory_bytes;  /* resident, in all its processes together */
-    size_t kept_output;   /* about this much of the start and the end of what it prints */
-    bool has_any_threads; /* and not only MOST_THREADS */
+    double seconds;      /* of the processor, or of sleep; waiting for a busy machine is free */
+    double memory_bytes; /* resident, in all its processes together */
+    size_t kept_output;  /* about this much of the start and the end of what it prints */
 } process_limits;
 
 enum { MOST_THREADS = 64, MOST_OUTPUT_BYTES = 16 << 20 };
@@ -36,7 +35,8 @@ typedef struct {
     char *head, *tail;
     overrun over;
     bool has_ended;
-    int status; /* its exit code, or SIGNALLED plus the signal, as a shell has it */
+    bool has_any_threads; /* and not only MOST_THREADS */
+    int status;           /* its exit code, or SIGNALLED plus the signal, as a shell has it */
 } process;
 
 /* Frees the plan's lists. */

@@ -237,6 +237,7 @@ trial_result run_case(runner *with, const char *trial, uint64_t seed, const char
 
 trial_result serve_window(runner *with, process *window) {
     trial_result result = {0};
+    window->has_any_threads = true; /* its toolkit may start one for each core */
     if (start_worker(with, &result)) {
         with->worker->limits.seconds = INFINITY;
         if (serve_calls(with, window, WORKER_GO, &result)) process_finish(window);

@@ -117,7 +117,8 @@ static const char *keep_source(const grading *run, const char *path) {
 /* One that was given in an earlier run too keeps what was known of it then. */
 static void merge_attempt(submission *work, attempt fresh) {
     EACH_ATTEMPT(known, work) {
-        if (strcmp(known->name, fresh.name) != 0 || (known->content && strcmp(known->id, fresh.id)))
+        if (strcmp(known->name, fresh.name) != 0 ||
+            (known->content && strcmp(known->id, fresh.id) != 0))
             continue;
         if (!known->is_kept) return;
         fresh.result = known->result;

@@ -12,7 +12,7 @@ typedef struct {
 
 /* Returns why the text is no time, or NULL. `zone` is for a text that names none, and may be NULL.
  * A date alone is the end of that day. */
-const char *read_moment(const char *text, const char *zone, moment *into);
+const char *read_moment(const char *given, const char *zone, moment *into);
 
 /* "2026-10-15 23:59 +0200", in UTC if the zone is NULL. */
 const char *format_moment(int64_t seconds, const char *zone);

@@ -201,7 +201,7 @@ ownership find_owner(owner_search *search, const entry *file) {
     const match_rule *rule = find_rule(search, file->name, owner.match.who != NULL);
     const char *key = fingerprint(file->name, file->content), *told = text_of(search->matches, key);
     if (rule) told = rule->match.who ? rule->match.who->handle : "";
-    else if (!told && owner.is_told) told = owner.match.who->handle;
+    else if (!told && owner.is_told && owner.match.who) told = owner.match.who->handle;
     if (told) set_json(search->matches, key, json_string(told));
     if (told && match_handle(search->class, told))
         owner.match = match_anything(search->class, told);

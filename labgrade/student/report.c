@@ -81,16 +81,17 @@ typedef struct {
 /* Without sizes of its own for a plot, a lab is timed on those of its trials that grow. */
 static timings time_sizes(session *own, runner *with) {
     const trial_plan *plan = &own->source.plan;
+    bool has_sizes = *plan->plotted != NULL;
     word_list cases = {0};
     for (const char *const *size = plan->plotted; *size; size++)
         words_add(&cases, with_flags(plan->example, size_flags(own->source.task.lab, *size)));
-    if (!*plan->plotted) words_add_all(&cases, plan->trials), words_add(&cases, plan->measured);
+    if (!has_sizes) words_add_all(&cases, plan->trials), words_add(&cases, plan->measured);
     timings all = {0};
     for (size_t i = 0; i < cases.count && all.count < MOST_SIZES; i++) {
         double start = host_clock_ms();
         trial_result ran = time_case(with, cases.words[i], own->source.task.seed);
-        double size = *plan->plotted ? strtod(plan->plotted[i], NULL)
-                                     : (double)solution_in_total(&ran.shape) / 4;
+        double size = has_sizes ? strtod(strchr(cases.words[i], ' '), NULL)
+                                : (double)solution_in_total(&ran.shape) / 4;
         if (ran.verdict == TRIAL_BROKE) break;
         if (all.count && size <= all.sizes[all.count - 1]) continue;
         const char *cpu_ms = find_field(ran.record, "cpu_ms");

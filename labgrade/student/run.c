@@ -88,12 +88,13 @@ static int show_window(session *own, const lab_flags *flags) {
     if (!exists(window))
         die(EXIT_CANNOT, "the window needs pkg-config and %s. Install them, and run make again.",
             task->lab->window_package);
-    if (!getenv("DISPLAY") || !*getenv("DISPLAY"))
+    const char *display = getenv("DISPLAY");
+    if (!display || !*display)
         die(EXIT_CANNOT,
             "there is no display. Over ssh, add -X. Without a screen, write a picture.");
     runner with = {&own->source, usual_build(own), .is_large = true};
     require_built(build_session(own, with.kind));
-    process_plan plan = {.limits = {INFINITY, INFINITY, 4000, .has_any_threads = true}};
+    process_plan plan = {.limits = {INFINITY, INFINITY, 4000}};
     words_add(&plan.command, window);
     words_split(&plan.command, textf("--backend=emu --variant=%d --seed=%llu %s %s", task->variant,
                                      (unsigned long long)task->seed, task->source_flags,

@@ -32,13 +32,12 @@ static int run_submit(const command_line *line) {
     const char *pack = textf("%s/pack.tar.gz", setup.scratch),
                *unpacked = textf("%s/unpacked", setup.scratch);
 
-    word_list names = {0}, paths = {0};
+    word_list names = {0};
     for (const handed_file *file = handed.files; file < handed.files + handed.count; file++) {
         if (strncmp(file->name, "../", 3) == 0)
             die(EXIT_BAD_INPUT, "%s lies outside this folder. Move it beside %s.", file->name,
                 handed.files->name);
         words_add(&names, file->name);
-        words_add(&paths, textf("%s/%s", unpacked, file->name));
     }
     for (const char *const *report = WORDS("report.html", "report.pdf"); *report; report++)
         if (exists(textf("%s%s", home, *report))) words_add(&names, *report);
@@ -49,7 +48,8 @@ static int run_submit(const command_line *line) {
 
     handed_file *copies = arena_keep(host_alloc(handed.count, sizeof *copies));
     for (size_t i = 0; i < handed.count; i++)
-        copies[i] = (handed_file){paths.words[i], names.words[i]};
+        copies[i] =
+            (handed_file){textf("%s/%s", unpacked, handed.files[i].name), handed.files[i].name};
     outcome result = check_submission(&task, &setup, (handed_files){copies, handed.count});
     print_check(line, &task, handed.files->name, &result);
 
@@ -61,7 +61,7 @@ static int run_submit(const command_line *line) {
     puts(names.count > handed.count ? "." : ", and no report.");
     if (!outcome_passed(&result))
         puts("It does not pass yet, so mend it and pack it again if you can.");
-    free(names.words), free(paths.words);
+    free(names.words);
     return outcome_passed(&result) ? EXIT_AGREES : EXIT_WRONG;
 }
 

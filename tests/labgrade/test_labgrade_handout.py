@@ -184,13 +184,19 @@ def test_a_handout_holds_its_task_and_no_solution():
     kernels = {name for name in kernels if not name.startswith(("labgrade/", "cuemu/"))}
     assert kernels - {f"{lab}/starter.cu" for lab in GRADED} == {
         "common/device/device.cu",
-        "lab5_fractal/rungs/paint.cu",
+        *(f"lab5_fractal/rungs/{name}" for name in ("paint.cu", "plane.cuh", "complex.cuh")),
         "lab5_fractal/window/sharing.cu",
         "lab6_life/rungs/parts/gpu_field.cu",
         "lab6_life/rungs/parts/bits.cuh",
     }
     built = {name.split("/", 2)[2].removesuffix(".o") for name in names if name.endswith(".o")}
     assert built and built <= set(names)
+    for name in built:  # another kind of machine compiles them, with only the kit's headers
+        made = next(harness.ROOT.glob(f"build/*/{name}.d"))
+        used = {os.path.normpath(word) for word in made.read_text().split()[1:]}
+        assert not {
+            word for word in used - set(names) if word.startswith(tuple(GRADED)) and word[-1] != ":"
+        }
     assert not [name for name in names if "gemm" in name or "schemes.c" in name or "tests" in name]
     assert str(harness.ROOT) not in Path("out/Makefile").read_text()
 
