@@ -16,17 +16,17 @@ struct Operands {
 
 /* An overflow alone is no finding: it wraps around on both sides, and hashes count on that. */
 struct Overflow {
-    uint32_t block_began;
     const Site *site;
     const TypeDescriptor *type;
     uintptr_t left, right;
+    uint32_t block_began;
     char sign;
 } overflows[MAX_THREADS];
 
 void note_overflow(const Operands &operands, uintptr_t left, char sign, uintptr_t right) {
     if (!is_in_kernel()) return;
-    overflows[place.thread] = {
-        order.block->began, users_site(), operands.types[0], left, right, sign};
+    overflows[place.thread] = {users_site(), operands.types[0],  left,
+                               right,        order.block->began, sign};
 }
 
 bool is_new_difference() {

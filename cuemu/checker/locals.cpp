@@ -43,7 +43,7 @@ Locals &locals() {
 Marks &running_marks() {
     static const char *stack;
     static Marks *marks;
-    if (stack != place.stack_top) marks = &locals().by_stack[stack = place.stack_top];
+    if (!marks || stack != place.stack_top) marks = &locals().by_stack[stack = place.stack_top];
     return *marks;
 }
 

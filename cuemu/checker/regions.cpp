@@ -75,8 +75,8 @@ void *make_zeros(size_t bytes) {
     void *zeros = calloc(bytes, 1);
     if (!zeros)
         give_up(
-            "the checker needs up to 10 bytes for each on the device, and is out of memory. Use "
-            "a smaller size.");
+            "the checker needs several bytes for each on the device, and is out of memory. Use a "
+            "smaller size.");
     return zeros;
 }
 

@@ -118,6 +118,7 @@ Site *numbered_site(unsigned number) { return sites().by_number[number]; }
 
 /* libbacktrace reads the debug information of every library that this lists. Where the C library's
  * is installed, that takes longer than most runs do, and no user's line is in it. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's are reserved
 extern "C" int dl_iterate_phdr(int (*visit)(dl_phdr_info *, size_t, void *), void *data) {
     static const auto list_all =
         reinterpret_cast<decltype(&dl_iterate_phdr)>(dlsym(RTLD_NEXT, "dl_iterate_phdr"));

@@ -76,7 +76,8 @@ void report_early_event() {
 
 /* include/cuemu/redirect.h sends a program's calls here. */
 #define CLOCK(name, parameters, call)                                                              \
-    extern "C" auto cuemu_##name parameters {                                                      \
+    auto checked_##name parameters->decltype(call) __asm__("cuemu_" #name);                        \
+    auto checked_##name parameters->decltype(call) {                                               \
         cuemu::note_clock_reading();                                                               \
         return call;                                                                               \
     }

@@ -37,10 +37,13 @@ def files_in(folder):
 def test_an_install_works_where_it_is_moved(root):
     need_checker()
     commands = root.rename(Path.cwd() / "moved") / "bin"
-    assert files_in(commands) == {*LABS, "cuemu", "labgrade", "cuda-labs"}
+    assert files_in(commands) == {*LABS, "cuemu", "warmup", "labgrade", "cuda-labs"}
     assert execute([commands / "lab3_matmul", "--sanitize", "--size=5"]).returncode == 0
     racy = commands / "../share/doc/cuda-labs/gallery/tile_overwritten.cu"
     assert "race" in execute([commands / "cuemu", "--sanitize", racy]).stderr
+    copy = execute([commands / "warmup"]).stderr.splitlines()[-1]
+    assert execute(["bash", "-c", copy]).returncode == 0
+    assert " of 13 solved" in execute([commands / "warmup"]).stdout
     Path("right.cu").write_text(matrix_solution())
     done = execute([commands / "labgrade", "check", "lab3_matmul", "right.cu", "--backend=emu"])
     assert done.returncode == 0, done.stdout + done.stderr

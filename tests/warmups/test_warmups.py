@@ -37,6 +37,8 @@ def test_the_answer_solves_it_and_the_starter_does_not(name):
     said = warmup(name, f"warmups/{name}/answer.cu", expect=0)
     assert "Solved" in said and "warning" not in said
     assert f"({name}/starter.cu)" in (ROOT / "warmups/README.md").read_text()
+    if (ROOT / "warmups" / name / ".solved").exists():
+        pytest.skip("the starter has been filled in")
     assert "Not yet" in warmup(name, expect=1)
 
 

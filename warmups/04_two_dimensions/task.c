@@ -4,7 +4,8 @@ void solve(const float *d_a, const float *d_b, float *d_out, int rows, int colum
 
 const shape sizes[] = {{3, 6}, {7, 2}, {1, 1}, {8, 8}, {19, 37}, {0}};
 
-void trial(int rows, int columns) {
+void trial(shape size) {
+    int rows = size.rows, columns = size.columns;
     array a = input("a", 1, rows, 1, 9), b = input("b", 1, columns, 1, 9);
     array out = result("out", rows, columns);
     for (int i = 0; i < rows * columns; i++)

@@ -4,8 +4,9 @@ void solve(const float *d_a, float *d_out, int n);
 
 const shape sizes[] = {{1, 64}, {1, 1}, {1, 6}, {1, 33}, {0}};
 
-void trial(int rows, int n) {
-    array a = input("a", rows, n, 0, 9), out = result("out", rows, n);
+void trial(shape size) {
+    int n = size.columns;
+    array a = input("a", 1, n, 0, 9), out = result("out", 1, n);
     const float weights[] = {1, 3, 3, 1};
     for (int i = 0; i < n; i++)
         for (int back = 0; back < 4; back++) out.host[(i + back) % n] += weights[back] * a.host[i];

@@ -4,7 +4,8 @@ void solve(const float *d_a, float *d_out, int rows);
 
 const shape sizes[] = {{3, 32}, {1, 32}, {200, 32}, {0}};
 
-void trial(int rows, int columns) {
+void trial(shape size) {
+    int rows = size.rows, columns = size.columns;
     array a = input("a", rows, columns, -99, rows == 1 ? -1 : 999), out = result("out", 1, rows);
     for (int i = 0; i < rows * columns; i++)
         if (i % columns == 0 || a.host[i] > out.host[i / columns])

@@ -63,7 +63,7 @@ int main(void) {
         forget_accesses();
         clear_budget();
         size_t room = free_device_bytes();
-        trial(size->rows, size->columns);
+        trial(*size);
         cudaError_t error = cudaDeviceSynchronize();
         if (!error) error = cudaGetLastError();
         cuemu_report report = cuemu_take_report();

@@ -15,7 +15,7 @@ typedef struct {
 
 /* task.c defines these. The list ends with {0}, and begins with the size that teaches most. */
 extern const shape sizes[];
-void trial(int rows, int columns);
+void trial(shape size);
 
 /* From this call on, a trial's arrays are in the host's memory, and not in the device's. */
 void keep_arrays_on_host(void);
