@@ -22,6 +22,7 @@ CUB_PARTS := $(addprefix block/block_,exchange load radix_sort reduce scan store
     $(addprefix device/device_,histogram radix_sort reduce run_length_encode scan segmented_reduce select) \
     $(addprefix util_,allocator debug type) thread/thread_operators warp/warp_reduce warp/warp_scan
 RUNTIME_PARTS := builtin_types common_functions cuda_device_runtime_api device_types driver_functions \
+    channel_descriptor cuda_texture_types surface_functions surface_types texture_fetch_functions texture_types \
     host_config host_defines math_functions $(patsubst %,sm_%_intrinsics,20 30 32 35 61) \
     $(patsubst %,sm_%_atomic_functions,20 32 35 60)
 $(eval $(call alias,$(CUB_PARTS:%=cub/%.cuh),cub/cub.cuh))

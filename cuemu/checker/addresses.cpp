@@ -101,7 +101,7 @@ std::string suspect_argument(uintptr_t address) {
 } // namespace
 
 void name_pointer(const char *name, const void *pointer) {
-    launch_memory().coming_arguments.push_back({name, (uintptr_t)pointer});
+    if (!is_in_kernel()) launch_memory().coming_arguments.push_back({name, (uintptr_t)pointer});
 }
 
 void forget_coming_arguments() { launch_memory().coming_arguments.clear(); }

@@ -9,6 +9,7 @@
 #include "../rewrite/unsupported.h"
 #include "arena.h"
 #include "diagnostics.h"
+#include "removed.h"
 #include "spaces.h"
 #include "temp_dir.h"
 #include "text.h"
@@ -53,7 +54,8 @@ static _Noreturn void explain_failure(const char *log) {
                           strncmp(name + length, "' does not name", 15) == 0;
         for (const char *const *start = WORDS("cuda", "__", "cublas", "cufft", "curand", "nvtx");
              *start; start++)
-            if (is_missing && strncmp(name, *start, strlen(*start)) == 0)
+            if (is_missing && !replacement_of(name, (size_t)length) &&
+                strncmp(name, *start, strlen(*start)) == 0)
                 die(EXIT_BAD_INPUT,
                     "%.*s is misspelt, or a part of CUDA that cuemu does not support.", length,
                     name);

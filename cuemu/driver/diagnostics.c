@@ -6,6 +6,7 @@
 
 #include "../rewrite/rules.h"
 #include "arena.h"
+#include "removed.h"
 #include "words.h"
 
 #define KERNEL_LAMBDAS "::<lambda()> mutable::<lambda"
@@ -59,12 +60,34 @@ static void hide_insides(char *text) {
         erase(end + 1, end + 2);
         erase(at = first, aka + 8);
     }
+    for (char *at; (at = strstr(text, "cuemu::nested_"));) erase(at, at + strlen("cuemu::nested_"));
+    for (char *at; (at = strstr(text, "nested_cuda"));) erase(at, at + strlen("nested_"));
     for (char *at; (at = strstr(text, "_on_device"));) erase(at, at + strlen("_on_device"));
     for (char *at; (at = strstr(text, "static assertion failed: cuemu: "));)
         erase(at, at + strlen("static assertion failed: cuemu: "));
 }
 
+/* Null unless the compiler misses a name that CUDA once had. */
+static const char *about_a_removed_name(const char *text) {
+    const char *name = strchr(text, '\'');
+    if (!name++) return NULL;
+    int length = (int)strcspn(name, "'");
+    const char *instead = replacement_of(name, (size_t)length), *rest = name + length;
+    /* A variable of the program's own may be called texture, but a type was CUDA's. */
+    bool is_type = begins(name, "texture'") || begins(name, "surface'");
+    bool is_missing =
+        begins(rest, "' does not name") ||
+        (!is_type && (begins(rest, "' was not declared") || begins(rest, "' that depend") ||
+                      begins(rest, "' is not a member")));
+    if (!instead || !is_missing) return NULL;
+    return textf(is_type ? "%.*s is not a template: CUDA has removed it. Use %s"
+                         : "identifier \"%.*s\" is undefined: CUDA has removed it. Use %s",
+                 length, name, instead);
+}
+
 static const char *reworded(filter *f, char *text) {
+    const char *removal = about_a_removed_name(text);
+    if (removal) return removal;
     if (strstr(text, "is a variably modified type")) return VARYING_ARRAY;
     if (strstr(text, "cuemu::Launch"))
         return "a launch is written <<<blocks, threads>>>, or <<<blocks, threads, shared bytes, "
@@ -111,7 +134,7 @@ static void read_note(filter *f, const char *place, char *text) {
         !strstr(text, "cuemu"))
         fprintf(stderr, "%s: note: %s\n", f->last_place, text + 2);
     if (!f->shows_message || is_in_a_header(place) || strstr(text, "cuemu") ||
-        (*text == ' ' && f->overload_count))
+        strstr(text, "-fpermissive") || (*text == ' ' && f->overload_count))
         return;
     fprintf(stderr, "%s: note: %s\n", place, text);
     f->shows_excerpt = true;

@@ -58,7 +58,7 @@ static const char lambda_switches[] =
 static const char constexpr_switches[] = " --expt-relaxed-constexpr -expt-relaxed-constexpr ";
 static const char ignored_with_value[] =
     " -arch --gpu-architecture -code --gpu-code -gencode --generate-code -Xptxas --ptxas-options "
-    "-maxrregcount --maxrregcount -rdc --relocatable-device-code -fmad --fmad -ftz --ftz "
+    "-maxrregcount --maxrregcount -fmad --fmad -ftz --ftz "
     "-prec-div --prec-div -prec-sqrt --prec-sqrt -cudart --cudart --default-stream "
     "-default-stream -Xcudafe -diag-suppress --diag-suppress -t --threads -Xnvlink "
     "--nvlink-options -Xfatbin --keep-dir -keep-dir -m --machine -dopt --dopt -compress-mode "
@@ -175,13 +175,16 @@ static bool read_switch(cuemu_options *options, const char *word) {
                  : is_in(constexpr_switches, word, length) ? &options->dialect.relaxed_constexpr
                                                            : NULL;
     if (flag) *flag = true;
+    options->dialect.relocatable |= is_in(" -dc --device-c ", word, length);
     return flag || is_in(ignored_switches, word, length);
 }
 
 static bool read_valued(cuemu_options *options, char ***at) {
     const char *value;
     if (value_of(at, ignored_with_value)) return true;
-    if ((value = value_of(at, " --timeout "))) options->timeout = read_timeout(value);
+    if ((value = value_of(at, " -rdc --relocatable-device-code ")))
+        options->dialect.relocatable = strcmp(value, "true") == 0;
+    else if ((value = value_of(at, " --timeout "))) options->timeout = read_timeout(value);
     else if ((value = value_of(at, " -x --x "))) options->all_is_cuda = strcmp(value, "cu") == 0;
     else if ((value = value_of(at, " --card "))) options->card = value;
     else if ((value = value_of(at, " --report "))) options->report = value;

@@ -79,8 +79,10 @@ static space space_of(const checking *c, const use *mention, const compiled_func
     if (callee->space) return callee->space == BUILTIN ? DEVICE : callee->space;
     if (is_standard(callee->name)) return space_in_the_library(c, callee);
     if (strstr(callee->place, "/cuemu/include/")) {
-        if (strstr(callee->name, "::")) return EITHER;
-        if (begins(callee->name, "__") || begins(callee->name, "atomic")) return DEVICE;
+        if (strstr(callee->name, "::") || strstr(callee->place, "/halves.h:")) return EITHER;
+        if (begins(callee->name, "__") || begins(callee->name, "atomic") ||
+            strstr(callee->place, "/fetches.h:"))
+            return DEVICE;
         return meanings(c, mention) == HOST_FUNCTION ? HOST : EITHER;
     }
     bool is_cccl = begins(callee->name, "thrust::") || begins(callee->name, "cuda::");
@@ -102,6 +104,11 @@ static void refuse_host_call(checking *c, const char *place, const use *mention,
         say(c, place, false,
             "a kernel reaches this call of %s, a host function. nvcc only warns, but a GPU cannot "
             "make the call",
+            name);
+    else if (strcmp(name, "'cudaDeviceSynchronize'") == 0)
+        say(c, place, true,
+            "device code calls %s, a host function since CUDA 12. Move what follows it to a kernel "
+            "launched with cudaStreamTailLaunch",
             name);
     else if (callee && !is_own && strstr(callee->place, "/cmath:"))
         say(c, place, true,

@@ -1,3 +1,3 @@
 #pragma once
 
-#include <cuemu/groups.h>
+#include <cuemu/collectives.h>

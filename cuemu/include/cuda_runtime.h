@@ -22,6 +22,7 @@
 #include "cuemu/memory.h"
 #include "cuemu/peers.h"
 #include "cuemu/pools.h"
+#include "cuemu/textures.h"
 #include "cuemu/vectors.h"
 #include "library_types.h"
 
@@ -40,10 +41,13 @@
 #endif
 
 #include "cuemu/atomics.h"
+#include "cuemu/fetches.h"
 #include "cuemu/floats.h"
 #include "cuemu/heap.h"
 #include "cuemu/intrinsics.h"
 #include "cuemu/launch.h"
+#include "cuemu/nested.h"
+#include "cuemu/rare_intrinsics.h"
 #include "cuemu/sync.h"
 
 #else

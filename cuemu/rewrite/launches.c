@@ -25,7 +25,6 @@ static size_t kernel_start(const rewriter *r, size_t i) {
 }
 
 size_t rewrite_launch(rewriter *r, size_t open) {
-    if (r->device_depth) return refuse_feature(r, "dynamic parallelism: a launch from device code");
     size_t name = kernel_start(r, open - 1), close = open + 3;
     if (name == NONE || name < r->next) return refuse(r, "expected a kernel's name before <<<");
     while (!(is_triple(r, close, ">") && is(r, close + 3, "("))) {

@@ -7,8 +7,11 @@
 #include "host.h"
 #include "outline.h"
 
-/* What device code may call of the C library, beside its mathematics. */
-#define ALSO_ON_THE_DEVICE "abs labs llabs clock free malloc memcpy memset printf"
+/* What device code may call of the C library, beside its mathematics, and of the runtime. */
+#define ALSO_ON_THE_DEVICE                                                                         \
+    "abs labs llabs clock free malloc memcpy memset printf cudaGetErrorName cudaGetErrorString "   \
+    "cudaGetDevice cudaGetDeviceCount cudaDeviceGetAttribute cudaDeviceGetLimit "                  \
+    "cudaRuntimeGetVersion"
 
 typedef struct {
     const char *text;

@@ -9,6 +9,12 @@
 #include "text.h"
 #include "unsupported.h"
 
+/* Those of include/cuemu/nested.h. */
+#define NESTED_CALLS                                                                               \
+    "cudaGetLastError cudaPeekAtLastError cudaStreamCreateWithFlags cudaStreamDestroy "            \
+    "cudaStreamWaitEvent cudaEventCreateWithFlags cudaEventRecord cudaEventDestroy "               \
+    "cudaMemcpyAsync cudaMemsetAsync cudaMalloc cudaFree"
+
 static bool opens_namespace(const rewriter *r, size_t brace) {
     if (is(r, brace - 2, "extern")) return true;
     size_t i = brace - 1;
@@ -55,6 +61,10 @@ static size_t rewrite_device_word(rewriter *r, size_t i) {
         replace(r, i, " ::cuemu::kernel_name()");
     if (is_call && is(r, i, "printf")) replace(r, i, " ::cuemu::device_printf");
     if (is_call && is(r, i, "__assert_fail")) replace(r, i, " ::cuemu::device_assert_fail");
+    if (is_call && !r->tokens[i].is_system && is_any(r, i, NESTED_CALLS)) {
+        replace(r, i, " ::cuemu::nested_");
+        put(r, i);
+    }
     return r->checked ? probe_word(r, i) : i;
 }
 
@@ -75,8 +85,7 @@ static bool names_an_atomic(const rewriter *r, size_t i) {
 
 static size_t rewrite_word(rewriter *r, size_t i) {
     const token *word = &r->tokens[i];
-    const char *feature =
-        word->is_system ? NULL : unsupported_word(word->text, word->length, is(r, i + 1, "<"));
+    const char *feature = word->is_system ? NULL : unsupported_word(word->text, word->length);
     if (feature)
         return refuse_feature(
             r, format_short("%s, such as %.*s", feature, (int)word->length, word->text).text);

@@ -65,6 +65,9 @@ static void check_call(checking *c, const function *in, size_t i) {
         after = angle_partner(r, after) + 1;
     bool is_launch = is_triple(r, after, "<");
     if ((!is_launch && !is(r, after, "(")) || is_any(r, i - 1, ". ->")) return;
+    if (is_launch && is_device_only(in->says) && !c->flags.relocatable)
+        put_message(c->messages, &r->tokens[i], "warning",
+                    "nvcc needs -rdc=true for a launch from device code");
     unsigned meaning = meanings(c, i);
     bool is_relaxed = c->flags.relaxed_constexpr || !is_device_only(in->says);
     if (is_launch && meaning &&

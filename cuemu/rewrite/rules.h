@@ -15,7 +15,7 @@
 #define VARYING_ARRAY "in device code, the size of an array must be a constant"
 
 typedef struct {
-    bool extended_lambdas, relaxed_constexpr; /* nvcc's flags */
+    bool extended_lambdas, relaxed_constexpr, relocatable; /* nvcc's flags */
 } dialect;
 
 /* Copies preprocessed CUDA to `out` with the marks. False if `messages` has got an error. */

@@ -11,19 +11,12 @@ typedef struct {
 } refusal;
 
 static const refusal words[] = {
-    {"textures", "tex1D* tex2D* tex3D* texCubemap* cudaTexture* cudaBindTexture* cudaUnbindTexture "
-                 "cudaCreateTextureObject cudaArray* cudaMallocArray cudaMalloc3DArray "
-                 "cudaChannelFormat* cudaCreateChannelDesc cudaResourceDesc"},
-    {"surfaces", "surf1D* surf2D* surf3D* cudaSurface* cudaCreateSurfaceObject"},
+    {"mipmaps",
+     "cudaMipmappedArray* cudaMallocMipmappedArray tex1DLod tex2DLod tex3DLod tex2DGrad"},
     {"graphics interoperability", "cudaGraphics* cudaGLSetGLDevice"},
-    {"cooperative launches", "cudaLaunchCooperativeKernel* this_grid grid_group this_multi_grid"},
     {"clusters", "__cluster_dims__ this_cluster"},
-    {"tensor cores", "nvcuda"},
-    {"half precision", "__half* __float2half* __nv_bfloat16*"},
     {"the driver API", "cuInit cuLaunchKernel cuMemAlloc cuModuleLoad* cuCtxCreate cuDeviceGet* "
                        "CUdevice* CUcontext CUresult"},
-    {"the old warp functions that lack _sync",
-     "__shfl __shfl_up __shfl_down __shfl_xor __ballot __any __all"},
     {0}};
 
 /* The emulator has the common parts of these. */
@@ -38,10 +31,8 @@ static const refusal headers[] = {{"the library cuSPARSE", "cusparse*"},
                                   {"the library NPP", "npp.h nppi* npps* nppc"},
                                   {"the library NCCL", "nccl*"},
                                   {"the library NVRTC", "nvrtc*"},
-                                  {"half precision", "cuda_fp16.h cuda_bf16.h cuda_fp8.h"},
-                                  {"tensor cores", "mma.h"},
-                                  {"asynchronous copies", "cuda_pipeline.h memcpy_async.h"},
-                                  {"textures", "texture_* cuda_texture_types.h"},
+                                  {"floats of 8 bits", "cuda_fp8.h"},
+                                  {"asynchronous copies", "cuda_pipeline.h"},
                                   {"graphics interoperability", "cuda_gl_interop.h"},
                                   {0}};
 
@@ -58,9 +49,7 @@ static const char *look_up(const refusal *table, const char *word, size_t length
     return NULL;
 }
 
-const char *unsupported_word(const char *word, size_t length, bool before_angle) {
-    if (before_angle && length == strlen("texture") && memcmp(word, "texture", length) == 0)
-        return "textures";
+const char *unsupported_word(const char *word, size_t length) {
     return look_up(words, word, length);
 }
 

@@ -32,7 +32,9 @@ void Block::start(const Kernel &body, size_t block_number, std::mt19937_64 *shuf
     random = shuffle;
     threads = alive = volume(blockDim);
     started = ready_begin = ready_end = arrived = agreeing = 0;
-    fibers_taken = 0;
+    fibers_taken = grid_round = 0;
+    if (std::exchange(at_tiles, 0))
+        std::fill(tile_meetings, std::end(tile_meetings), TileMeeting{});
     takes_shortcuts = !random && !observer;
     for (unsigned first = 0; first < threads; first += 32) {
         warps[first / 32].alive = threads - first >= 32 ? ~0U : (1U << (threads - first)) - 1;
@@ -98,11 +100,6 @@ void Block::leave_shortcut() {
         warps[self->thread / 32].alive &= ~0U << self->thread % 32;
     }
     enter(self);
-}
-
-inline Block::Fiber *Block::up_to_date() {
-    if (shortcut != Shortcut::none) leave_shortcut();
-    return current();
 }
 
 /* Choosing who runs. */

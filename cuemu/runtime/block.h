@@ -16,7 +16,7 @@ namespace cuemu {
 
 class Block {
 public:
-    enum class State { paused, finished, failed };
+    enum class State { paused, at_grid_barrier, finished, failed };
 
     /* run() pauses when its threads seem to wait for another block. With `shuffle`, they run in a
      * random order, and it also pauses at random moments. */
@@ -26,6 +26,7 @@ public:
     cudaError_t error = cudaSuccess; /* with `reason`, why run() failed */
     const char *reason = nullptr;
     size_t number = 0;
+    size_t grid_round = 0; /* how many of the grid's barriers it has come to */
 
     /* For the running CUDA thread. */
     static Block *running_or_null();
@@ -36,6 +37,9 @@ public:
     Context *join_warp(unsigned mask, unsigned long long value, int source_lane,
                        bool orders_memory);
     unsigned active_lanes(int line);
+    const void *const *meet_tile(unsigned size, const void *own);
+    void meet_grid();
+    unsigned meeting_flag(unsigned size);
     void yield();
     [[noreturn]] void abandon(cudaError_t code, const char *why);
     static const Stack &stack() { return current()->stack; }
@@ -69,7 +73,10 @@ private:
     };
     void form_ring();
     void leave_shortcut();
-    Fiber *up_to_date(); /* returns the running fiber */
+    Fiber *up_to_date() { /* returns the running fiber */
+        if (shortcut != Shortcut::none) leave_shortcut();
+        return current();
+    }
 
     static Fiber *current() { return static_cast<Fiber *>(worker.running); }
     void release_barrier();
@@ -105,6 +112,14 @@ private:
     Fiber *at_barrier[MAX_THREADS] = {};
     unsigned arrived = 0, agreeing = 0;
     Warp warps[MAX_THREADS / 32] = {};
+
+    /* For tiles of several warps. */
+    struct TileMeeting {
+        unsigned arrived, round;
+    };
+    TileMeeting tile_meetings[MAX_THREADS / 32] = {};
+    const void *brought[MAX_THREADS] = {};
+    unsigned at_tiles = 0;
 };
 
 } // namespace cuemu

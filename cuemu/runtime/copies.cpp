@@ -1,6 +1,7 @@
 /* Copies and fills. Each is of a box: rows of bytes, in layers. */
 #include <cstring>
 
+#include "arrays.h"
 #include "separation.h"
 #include "work.h"
 
@@ -109,16 +110,18 @@ cudaError_t copy_rows(const Call &call, void *to, size_t to_pitch, const void *f
                 {width, height, 1});
 }
 
-cudaError_t copy_box(const Call &call, const cudaMemcpy3DParms *order) {
-    if (!order) return fail(cudaErrorInvalidValue);
-    cudaExtent box = order->extent;
-    if ((unsigned)order->kind > cudaMemcpyDefault) return fail(cudaErrorInvalidMemcpyDirection);
-    for (const cudaPitchedPtr &memory : {order->dstPtr, order->srcPtr})
+cudaError_t copy_box(const Call &call, const cudaMemcpy3DParms *asked) {
+    if (!asked) return fail(cudaErrorInvalidValue);
+    cudaMemcpy3DParms order = *asked;
+    if (cudaError_t error = replace_arrays(order)) return error;
+    cudaExtent box = order.extent;
+    if ((unsigned)order.kind > cudaMemcpyDefault) return fail(cudaErrorInvalidMemcpyDirection);
+    for (const cudaPitchedPtr &memory : {order.dstPtr, order.srcPtr})
         if (!is_empty(box) &&
             (box.width > memory.pitch || (box.depth > 1 && box.height > memory.ysize)))
             return fail(cudaErrorInvalidPitchValue);
-    return copy(call, corner_of(order->dstPtr, order->dstPos, destination_of(order->kind)),
-                corner_of(order->srcPtr, order->srcPos, source_of(order->kind)), box);
+    return copy(call, corner_of(order.dstPtr, order.dstPos, destination_of(order.kind)),
+                corner_of(order.srcPtr, order.srcPos, source_of(order.kind)), box);
 }
 
 cudaError_t copy_symbol(const Call &call, bool is_target, const void *symbol, const void *other,

@@ -107,7 +107,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     card.sharedMemPerMultiprocessor = SHARED_BYTES_OPT_IN + 1024;
     card.reservedSharedMemPerBlock = 1024;
     card.clockRate = 1000000; /* in kHz, as clock64 counts nanoseconds */
-    card.unifiedAddressing = card.managedMemory = card.canMapHostMemory = 1;
+    card.cooperativeLaunch = card.unifiedAddressing = card.managedMemory = card.canMapHostMemory =
+        1;
     card.concurrentManagedAccess = card.deviceOverlap = card.concurrentKernels = 1;
     card.asyncEngineCount = card.hostRegisterSupported = card.canUseHostPointerForRegisteredMem = 1;
     card.maxBlocksPerMultiProcessor = MAX_BLOCKS;

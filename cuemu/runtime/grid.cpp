@@ -13,9 +13,10 @@
 namespace cuemu {
 namespace {
 
-/* Each stack takes two memory mappings, and Linux allows a process 65,530 by default. */
 constexpr int MAX_WORKERS = 16;
-constexpr size_t MAX_FIBERS = 16384, MAX_RESIDENT = 64, SHUFFLED_BLOCKS = 8;
+constexpr size_t MAX_RESIDENT = 64, SHUFFLED_BLOCKS = 8;
+
+bool is_cooperative;
 
 /* A block that is resident on a worker. */
 struct Seat {
@@ -34,6 +35,8 @@ public:
     /* The checker, the debugger and a shuffled schedule have one worker, so that a run repeats
      * exactly. */
     void run() {
+        is_cooperative = launch.is_cooperative;
+        if (is_cooperative) return work(blocks);
         int workers = blocks == 1 || random || observer || is_debugged()
                           ? 1
                           : std::min(omp_get_max_threads(), MAX_WORKERS);
@@ -61,7 +64,8 @@ private:
         auto admit = [&] {
             if (taken.size() == most_resident || error != cudaSuccess || next_block >= blocks)
                 return false;
-            if (observer) next_block = std::min(observer->next_block(next_block), blocks);
+            if (observer && !is_cooperative)
+                next_block = std::min(observer->next_block(next_block), blocks);
             size_t number = next_block++;
             if (number >= blocks) return false;
             if (seats.size() == taken.size()) seats.emplace_back().index = taken.size();
@@ -73,7 +77,8 @@ private:
             taken.push_back(seat);
             return true;
         };
-        while (admit() && random) continue;
+        while (admit() && (random || is_cooperative)) continue;
+        if (is_cooperative) std::reverse(taken.begin(), taken.end());
         while (!taken.empty() && error == cudaSuccess) {
             /* Favouring the newest blocks makes them overtake the ones they depend on. */
             size_t pick = random ? std::max((*random)() % taken.size(), (*random)() % taken.size())
@@ -87,7 +92,7 @@ private:
                 if (random || taken.empty()) admit();
             } else if (!random) {
                 std::rotate(taken.begin(), taken.end() - 1, taken.end());
-                if (!admit()) sched_yield();
+                if (!admit() && !is_cooperative) sched_yield();
             }
         }
         if (!random && seats.size() > 1) seats.resize(1);
@@ -95,16 +100,30 @@ private:
 
     /* True if the block has more to do. */
     bool take_turn(Seat &seat) {
+        if (seat.block.grid_round > round) return true;
         shared_restore(seat.shared);
         if (observer) observer->block_resumed(seat.index);
         Block::State state = seat.block.run();
         if (observer) observer->block_left();
-        if (state == Block::State::paused) shared_save(seat.shared);
+        bool goes_on = state == Block::State::paused || state == Block::State::at_grid_barrier;
+        if (goes_on) shared_save(seat.shared);
+        if (is_cooperative && state != Block::State::failed) count_for_the_barrier(state);
         if (state == Block::State::failed && error.exchange(seat.block.error) == cudaSuccess &&
             seat.block.reason)
             report_fault("kernel %s stopped in block (%u, %u, %u): %s.", kernel.name, blockIdx.x,
                          blockIdx.y, blockIdx.z, seat.block.reason);
-        return state == Block::State::paused;
+        return goes_on;
+    }
+
+    void count_for_the_barrier(Block::State state) {
+        waiting += state == Block::State::at_grid_barrier;
+        ended += state == Block::State::finished;
+        if (waiting == blocks) round++, waiting = 0;
+        if (!waiting || waiting + ended < blocks) return;
+        error = cudaErrorLaunchFailure;
+        report_fault("kernel %s stopped: deadlock: some blocks end without the grid's sync() that "
+                     "the others wait at.",
+                     kernel.name);
     }
 
     const Kernel &kernel;
@@ -112,6 +131,7 @@ private:
     size_t shared_bytes, blocks;
     std::mt19937_64 *random;
     std::atomic<size_t> next_block{0};
+    size_t round = 0, waiting = 0, ended = 0; /* for the grid's barrier */
 };
 
 std::mt19937_64 *schedule() {
@@ -122,6 +142,8 @@ std::mt19937_64 *schedule() {
 }
 
 } // namespace
+
+bool is_cooperative_launch() { return is_cooperative; }
 
 cudaError_t run_blocks(const Kernel &kernel, const Launch &launch, size_t shared_limit) {
     Grid grid(kernel, launch, shared_limit, schedule());

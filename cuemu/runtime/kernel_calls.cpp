@@ -37,14 +37,29 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
     return give(attributes, known);
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                             size_t shared_bytes, cudaStream_t stream) {
+static cudaError_t call(const void *kernel, void **arguments) {
     KernelFacts facts = facts_of(kernel);
     if (cudaError_t error = require(facts.call, cudaErrorInvalidDeviceFunction)) return error;
     if (cudaError_t error = require(arguments || !facts.parameters)) return error;
     cudaError_t earlier = swap_last_error(cudaSuccess);
-    Launch launch(grid, block, shared_bytes, stream);
-    launch.site = __builtin_return_address(0);
     facts.call(kernel, arguments);
     return fail(swap_last_error(earlier));
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+    Launch launch(grid, block, shared_bytes, stream);
+    launch.site = __builtin_return_address(0);
+    return call(kernel, arguments);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+    Launch launch(grid, block, shared_bytes, stream);
+    launch.site = __builtin_return_address(0);
+    launch.is_cooperative = true;
+    if (is_possible_shape(launch) &&
+        (volume(grid) > MAX_COOPERATING_BLOCKS || volume(grid) * volume(block) > MAX_FIBERS))
+        return fail(cudaErrorCooperativeLaunchTooLarge);
+    return call(kernel, arguments);
 }

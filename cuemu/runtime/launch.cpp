@@ -8,6 +8,7 @@
 
 #include "../checker/embedding.h"
 #include "capturer.h"
+#include "nested.h"
 #include "progress.h"
 #include "separation.h"
 
@@ -61,6 +62,7 @@ struct QueuedLaunch {
         /* A GPU would have refused too much shared memory at the launch, and stayed usable. */
         if (error == cudaErrorInvalidValue) fail(error);
         else if (error != cudaSuccess) set_sticky_error(error);
+        run_children();
     }
 
     Kernel kernel;
@@ -99,6 +101,20 @@ cudaError_t submit(const std::shared_ptr<QueuedLaunch> &queued, cudaStream_t str
                  [queued] { queued->run(); });
 }
 
+void launch_from_kernel(const Kernel &kernel, const Launch &launch) {
+    if (!is_possible_shape(launch) || volume(launch.block) > kernel.max_threads ||
+        launch.dynamic_shared > SHARED_BYTES) {
+        fail_in_kernel(cudaErrorInvalidConfiguration);
+        return;
+    }
+    add_child(
+        launch.stream, [child = std::make_shared<QueuedLaunch>(kernel, launch, SHARED_BYTES)] {
+            if (watcher && !show_to_watcher(child->kernel, child->shape, cudaSuccess)) return;
+            if (!observer || observer->launch_begins(child->kernel, child->shape, cudaSuccess))
+                child->run();
+        });
+}
+
 } // namespace
 
 const char *volatile running_kernel;
@@ -126,6 +142,7 @@ void run_grid(const Kernel &kernel) {
         fail(cudaErrorMissingConfiguration);
         return;
     }
+    if (runs_a_kernel()) return launch_from_kernel(kernel, *pending_launch);
     std::lock_guard<std::mutex> hold(launch_lock);
     /* The caller is the kernel function, whose address is what cudaFuncSetAttribute was given. */
     auto limit = dynamic_limits().end();

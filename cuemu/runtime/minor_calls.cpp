@@ -12,8 +12,6 @@ static cudaError_t take_hint(const void *pointer, cudaMemLocation where) {
     return require(memory_type(pointer) == cudaMemoryTypeManaged);
 }
 
-cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *wanted) {
     return cudaGetDevice(wanted ? device : nullptr);
 }

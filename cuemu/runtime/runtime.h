@@ -12,6 +12,8 @@ constexpr unsigned MAX_THREADS = 1024, MAX_BLOCK_Z = 64;
 constexpr unsigned MAX_GRID_X = 2147483647, MAX_GRID_YZ = 65535;
 constexpr size_t SHARED_BYTES = size_t{48} << 10, SHARED_BYTES_OPT_IN = size_t{163} << 10;
 constexpr int MULTIPROCESSORS = 4;
+/* Each stack takes two memory mappings, and Linux allows a process 65,530 by default. */
+constexpr size_t MAX_FIBERS = 16384, MAX_COOPERATING_BLOCKS = 512;
 constexpr size_t PITCH_BYTES = 512;
 
 /* As in common/error.h. */
@@ -48,6 +50,7 @@ size_t dynamic_shared_limit(const void *kernel);
 
 /* grid.cpp. `shared_limit` is the most shared memory that a block may have. */
 cudaError_t run_blocks(const Kernel &kernel, const Launch &launch, size_t shared_limit);
+bool is_cooperative_launch();
 
 /* Remembers `error` for cudaGetLastError and returns it. */
 cudaError_t fail(cudaError_t error);

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "../include/cuemu/atomics.h"
 #include "block.h"
 #include "runtime.h"
 
@@ -71,6 +72,13 @@ void shared_begin_launch(size_t dynamic_bytes, size_t limit) {
     arena.in_use.push_back({dynamic_shared(), dynamic_bytes});
     arena.static_bytes = 0;
     arena.static_limit = std::min(SHARED_BYTES, limit - dynamic_bytes);
+}
+
+bool lies_in_shared_memory(const void *address) {
+    return std::any_of(arena.in_use.begin(), arena.in_use.end(), [=](Span span) {
+        return (size_t)(static_cast<const char *>(address) - static_cast<char *>(span.data)) <
+               span.bytes;
+    });
 }
 
 void shared_save(std::vector<char> &image) {

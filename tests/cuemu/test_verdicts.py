@@ -16,6 +16,8 @@ from harness import ROOT, cuemu, execute, need_checker
 
 HEADERS, *PARAGRAPHS = (ROOT / "tests/cuemu/verdicts.txt").read_text().strip().split("\n\n")
 CASES = {n: re.fullmatch(r"(\w+): (.*?)\n(.*)", p, re.S).groups() for n, p in enumerate(PARAGRAPHS)}
+# What ptxas says of the whole file, and words of the case that it means.
+WITHOUT_A_LINE = {"too much global constant data": "64 KiB", "'vote' without": "__ballot"}
 INSIDES = re.compile(r"cuemu::|cuemu_|lambda function|/include/|/usr/|mutable|_on_device")
 
 
@@ -34,8 +36,8 @@ def sift(build):
                 said[n].append(line.replace(f"case{n}_::", ""))
                 if re.search(r"\berror\b", line, re.I):
                     found.add(n)
-            elif "too much global constant data" in line:
-                found |= {n for n in left if "64 KiB" in left[n][1]}
+            for words, ours in WITHOUT_A_LINE.items():
+                found |= {n for n in left if words in line and ours in left[n][1]}
         if done.returncode == 0:
             return refused, said
         assert found & set(left), done.stdout + done.stderr

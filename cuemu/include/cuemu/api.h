@@ -104,10 +104,6 @@ cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted);
 cudaError_t cudaDeviceGetPCIBusId(char *text, int size, int device);
 
-/* Older textbooks use these two. */
-cudaError_t cudaThreadSynchronize(void);
-cudaError_t cudaThreadExit(void);
-
 /* These only tune a real card. */
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaGetDeviceFlags(unsigned *flags);

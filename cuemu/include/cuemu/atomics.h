@@ -28,7 +28,8 @@ __attribute__((no_sanitize("thread"))) T update(T *address, [[maybe_unused]] Ato
     return old;
 }
 
-bool is_shared(const void *address);
+bool is_shared(const void *address); /* for one that is either that or global */
+bool lies_in_shared_memory(const void *address);
 
 /* In global memory, a card adds floats as if those too small to be normal were 0. */
 inline float add_floats(const float *address, float a, float b) {
@@ -80,5 +81,10 @@ CUEMU_ATOMIC(atomicDec, accumulates, unsigned, (old == 0 || old > value ? value 
 CUEMU_ATOMIC(atomicAdd, accumulates, float, cuemu::add_floats(address, old, value))
 CUEMU_ATOMIC(atomicAdd, accumulates, double, (old + value))
 CUEMU_ATOMIC(atomicExch, overwrites, float, value)
+inline unsigned short atomicCAS(unsigned short *address, unsigned short expected,
+                                unsigned short value) {
+    return cuemu::update(address, cuemu::Atomic::compares,
+                         [=](unsigned short old) { return old == expected ? value : old; });
+}
 #undef CUEMU_INTEGER_ATOMICS
 #undef CUEMU_ATOMIC

@@ -34,6 +34,19 @@ inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z
 inline float norm4df(float x, float y, float z, float w) { return hypotf(norm3df(x, y, z), w); }
 inline float rnorm3df(float x, float y, float z) { return 1 / norm3df(x, y, z); }
 inline float rhypotf(float x, float y) { return 1 / hypotf(x, y); }
+inline double norm4d(double x, double y, double z, double w) { return hypot(norm3d(x, y, z), w); }
+inline double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
+inline float rnorm4df(float x, float y, float z, float w) { return 1 / norm4df(x, y, z, w); }
+inline double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }
+inline double rhypot(double x, double y) { return 1 / hypot(x, y); }
+inline float normf(int count, const float *x) {
+    return count > 0 ? hypotf(*x, normf(count - 1, x + 1)) : 0;
+}
+inline double norm(int count, const double *x) {
+    return count > 0 ? hypot(*x, norm(count - 1, x + 1)) : 0;
+}
+inline float rnormf(int count, const float *x) { return 1 / normf(count, x); }
+inline double rnorm(int count, const double *x) { return 1 / norm(count, x); }
 inline float fdividef(float x, float y) { return x / y; }
 inline float __fdividef(float x, float y) {
     return fabsf(y) > 0x1p126F ? x * copysignf(0, y) : x / y;
@@ -45,6 +58,7 @@ extern "C" {
 inline float __sinf(float x) noexcept { return sinf(x); }
 inline float __cosf(float x) noexcept { return cosf(x); }
 inline float __tanf(float x) noexcept { return tanf(x); }
+inline float __tanhf(float x) noexcept { return tanhf(x); }
 inline void __sincosf(float x, float *sine, float *cosine) noexcept {
     *sine = sinf(x), *cosine = cosf(x);
 }
@@ -101,3 +115,4 @@ inline float __double2float_rn(double x) { return (float)x; }
 inline double __int2double_rn(int x) { return x; }
 inline double __uint2double_rn(unsigned x) { return x; }
 inline double __ll2double_rn(long long x) { return (double)x; }
+inline double __ull2double_rn(unsigned long long x) { return (double)x; }

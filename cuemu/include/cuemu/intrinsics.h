@@ -39,6 +39,8 @@ CUEMU_MIN_MAX(double, double, float)
 
 inline long long llmin(long long a, long long b) { return min(a, b); }
 inline long long llmax(long long a, long long b) { return max(a, b); }
+inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
+inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
 inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
 inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
 
@@ -58,6 +60,8 @@ inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y)
 }
 inline int __hadd(int x, int y) { return (int)(((long long)x + y) >> 1); }
 inline int __rhadd(int x, int y) { return (int)(((long long)x + y + 1) >> 1); }
+inline unsigned __uhadd(unsigned x, unsigned y) { return (unsigned)((0ULL + x + y) >> 1); }
+inline unsigned __urhadd(unsigned x, unsigned y) { return (unsigned)((1ULL + x + y) >> 1); }
 inline unsigned __sad(int x, int y, unsigned sum) {
     return (unsigned)max(x, y) - (unsigned)min(x, y) + sum;
 }
@@ -101,6 +105,12 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 inline unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift) {
     return (unsigned)(((unsigned long long)high << 32 | low) >> (shift & 31));
 }
+inline unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift) {
+    return shift < 32 ? __funnelshift_l(low, high, shift) : low;
+}
+inline unsigned __funnelshift_rc(unsigned low, unsigned high, unsigned shift) {
+    return shift < 32 ? __funnelshift_r(low, high, shift) : high;
+}
 
 inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
 inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
@@ -128,4 +138,12 @@ template <class T> T __ldg(const T *address) {
 template <class T> T __ldca(const T *address) { return *address; }
 template <class T> T __ldcs(const T *address) { return *address; }
 template <class T> T __ldcg(const T *address) { return *address; }
+template <class T> T __ldlu(const T *address) { return *address; }
+template <class T> T __ldcv(const T *address) { return *address; }
 template <class T> void __stcs(T *address, T value) { *address = value; }
+template <class T> void __stcg(T *address, T value) { *address = value; }
+template <class T> void __stwb(T *address, T value) { *address = value; }
+template <class T> void __stwt(T *address, T value) { *address = value; }
+#ifndef __clang__
+inline void __builtin_assume(bool /*is_true*/) {}
+#endif

@@ -16,8 +16,19 @@ CUEMU_C cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes,
 CUEMU_C cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                      size_t shared_bytes CUEMU_DEFAULT(0),
                                      cudaStream_t stream CUEMU_DEFAULT(nullptr));
+/* All its blocks run at once, so that they can wait for each other. */
+CUEMU_C cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block,
+                                                void **arguments,
+                                                size_t shared_bytes CUEMU_DEFAULT(0),
+                                                cudaStream_t stream CUEMU_DEFAULT(nullptr));
 
 #ifdef __cplusplus
+template <class T>
+cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+    return cudaLaunchCooperativeKernel((const void *)kernel, grid, block, arguments, shared_bytes,
+                                       stream);
+}
 template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel) {
     return cudaFuncGetAttributes(attributes, (const void *)kernel);
 }

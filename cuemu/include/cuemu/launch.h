@@ -19,7 +19,8 @@ struct Launch {
     size_t dynamic_shared;
     cudaStream_t stream;
     const void *site; /* the instruction that made it */
-    Launch *outer;    /* evaluating an argument may launch another kernel */
+    bool is_cooperative = false;
+    Launch *outer; /* evaluating an argument may launch another kernel */
 };
 
 struct Kernel {

@@ -70,10 +70,10 @@ struct cudaPitchedPtr {
     size_t pitch, xsize, ysize;
 };
 struct cudaMemcpy3DParms {
-    void *srcArray;
+    struct cudaArray *srcArray;
     struct cudaPos srcPos;
     struct cudaPitchedPtr srcPtr;
-    void *dstArray;
+    struct cudaArray *dstArray;
     struct cudaPos dstPos;
     struct cudaPitchedPtr dstPtr;
     struct cudaExtent extent;

@@ -98,11 +98,31 @@ __device__ double sine_and_cosine(double x) {
     BOTH_SPACES(X, atomicAdd, T, V)                                                                \
     BOTH_SPACES(X, atomicExch, T, V)                                                               \
     BOTH_SPACES(X, atomicMin, T, V)                                                                \
-    BOTH_SPACES(X, atomicMax, T, V) BOTH_SPACES(X, atomicAnd, T, V) BOTH_SPACES(X, atomicOr, T, V) \
-        BOTH_SPACES(X, atomicXor, T, V) X(3, ATOMIC(T, global, V(a), atomicCAS(p, V(b), V(c))))
+    BOTH_SPACES(X, atomicMax, T, V)                                                                \
+    BOTH_SPACES(X, atomicAnd, T, V)                                                                \
+    BOTH_SPACES(X, atomicOr, T, V) BOTH_SPACES(X, atomicXor, T, V)                                 \
+        X(3, ATOMIC(T, global, V(a), atomicCAS(p, V(b), V(c))))
 
 /* X(number of arguments, call) */
 /* clang-format off */
+#define DIRECTED(X, r) \
+    X(2, __fadd##r(F(a), F(b))) X(2, __fsub##r(F(a), F(b))) X(2, __fmul##r(F(a), F(b))) \
+    X(2, __fdiv##r(F(a), F(b))) X(1, __frcp##r(F(a))) X(1, __fsqrt##r(F(a))) \
+    X(3, __fmaf##r(F(a), F(b), F(c))) X(2, __dadd##r(D(a), D(b))) X(2, __dsub##r(D(a), D(b))) \
+    X(2, __dmul##r(D(a), D(b))) X(2, __ddiv##r(D(a), D(b))) X(1, __drcp##r(D(a))) \
+    X(1, __dsqrt##r(D(a))) X(3, __fma##r(D(a), D(b), D(c))) X(1, __int2float##r(I(a))) \
+    X(1, __uint2float##r(U(a))) X(1, __ll2float##r(L(a))) X(1, __ull2float##r(UL(a))) \
+    X(1, __double2float##r(D(a))) X(1, __ll2double##r(L(a))) X(1, __ull2double##r(UL(a)))
+#define PAIR(X, name) X(2, name(U(a), U(b)))
+#define PACKED(X, n) \
+    PAIR(X, __vadd##n) PAIR(X, __vaddss##n) PAIR(X, __vaddus##n) PAIR(X, __vsub##n) \
+    PAIR(X, __vsubss##n) PAIR(X, __vsubus##n) PAIR(X, __vabsdiffs##n) PAIR(X, __vabsdiffu##n) \
+    PAIR(X, __vavgs##n) PAIR(X, __vavgu##n) PAIR(X, __vhaddu##n) PAIR(X, __vmaxs##n) \
+    PAIR(X, __vmaxu##n) PAIR(X, __vmins##n) PAIR(X, __vminu##n) PAIR(X, __vsads##n) \
+    PAIR(X, __vsadu##n) PAIR(X, __vcmpeq##n) PAIR(X, __vcmpne##n) PAIR(X, __vcmpges##n) \
+    PAIR(X, __vcmpgtu##n) PAIR(X, __vcmples##n) PAIR(X, __vcmpltu##n) PAIR(X, __vseteq##n) \
+    PAIR(X, __vsetlts##n) PAIR(X, __vsetgeu##n) X(1, __vabs##n(U(a))) X(1, __vabsss##n(U(a))) \
+    X(1, __vneg##n(U(a))) X(1, __vnegss##n(U(a)))
 #define EXACT(X) \
     ROUNDINGS(X, __float2int, F) ROUNDINGS(X, __float2uint, F) ROUNDINGS(X, __float2ll, F) \
     ROUNDINGS(X, __float2ull, F) ROUNDINGS(X, __double2int, D) ROUNDINGS(X, __double2uint, D) \
@@ -131,7 +151,15 @@ __device__ double sine_and_cosine(double x) {
     BOTH_SPACES(X, atomicMax, i64, L) BOTH_SPACES(X, atomicSub, int, I) \
     BOTH_SPACES(X, atomicSub, unsigned, U) BOTH_SPACES(X, atomicInc, unsigned, U) \
     BOTH_SPACES(X, atomicDec, unsigned, U) BOTH_SPACES(X, atomicAdd, float, F) \
-    BOTH_SPACES(X, atomicAdd, double, D) BOTH_SPACES(X, atomicExch, float, F)
+    BOTH_SPACES(X, atomicAdd, double, D) BOTH_SPACES(X, atomicExch, float, F) \
+    DIRECTED(X, _rz) DIRECTED(X, _ru) DIRECTED(X, _rd) X(1, __ull2double_rn(UL(a))) \
+    X(2, __uhadd(U(a), U(b))) X(2, __urhadd(U(a), U(b))) X(2, ullmin(UL(a), UL(b))) \
+    X(2, ullmax(UL(a), UL(b))) X(3, __funnelshift_lc(U(a), U(b), U(c))) \
+    X(3, __funnelshift_rc(U(a), U(b), U(c))) X(3, __dp2a_lo(I(a), I(b), I(c))) \
+    X(3, __dp2a_hi(U(a), U(b), U(c))) X(3, __fns(U(a), U(b) % 32, I(c) % 33)) \
+    X(3, ATOMIC(unsigned short, global, U(a), atomicCAS(p, (unsigned short)U(b), (unsigned short)U(c)))) \
+    X(2, __isShared(a > b ? shared : global) + 2 * __isGlobal(a > b ? shared : global)) \
+    PACKED(X, 2) PACKED(X, 4)
 /* clang-format on */
 
 /* The fast sine and its kin mean nothing far from 0, so they get no huge argument. */
@@ -145,7 +173,12 @@ __device__ double sine_and_cosine(double x) {
     X(2, rnorm3df(F(a), 0, F(b))) X(2, rhypotf(F(a), F(b))) X(2, __fdividef(F(a), F(b))) \
     X(1, __sinf(NEAR(a))) X(1, __cosf(NEAR(a))) X(1, __tanf(NEAR(a))) \
     X(1, sine_and_cosine(NEAR(a), true)) X(1, __expf(F(a))) X(1, __exp10f(F(a))) \
-    X(1, __logf(F(a))) X(1, __log2f(F(a))) X(1, __log10f(F(a))) X(2, __powf(F(a), F(b)))
+    X(1, __logf(F(a))) X(1, __log2f(F(a))) X(1, __log10f(F(a))) X(2, __powf(F(a), F(b))) \
+    X(1, erfinvf(F(a))) X(1, erfinv(D(a) / 4)) X(1, erfcinvf(F(a))) X(1, erfcinv(D(a))) \
+    X(1, normcdfinvf(F(a))) X(1, normcdfinv(D(a))) X(1, erfcxf(F(a))) X(1, erfcx(D(a) * 20)) \
+    X(1, __tanhf(F(a))) X(1, cyl_bessel_i0f(F(a))) X(1, cyl_bessel_i1(D(a))) X(2, rhypot(D(a), D(b))) \
+    X(1, norm4d(D(a), 1, 2, 3)) X(1, rnorm3d(D(a), 1, 2)) X(1, rnorm4df(F(a), 1, 2, 3)) \
+    X(1, normf(3, &F(a))) X(1, rnorm(2, &D(a)))
 /* clang-format on */
 
 #define CASE(arguments, call)                                                                      \

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <cuemu/collectives.h>
