@@ -64,7 +64,10 @@ static void put_method(FILE *out, const trial_plan *plan, const rubric *rules) {
             "and a *value* below is one 4-byte number of that problem.\n\n"
             "- The result comes from your kernels. One that the host computes earns nothing.\n",
             rules->correct, rules->checker, rules->partial,
-            rules->speed > 0 ? textf(" On a GPU, speed earns up to %g more.", rules->speed) : "",
+            rules->speed > 0 ? textf(" On a GPU, speed earns up to %g more. Without one, the other "
+                                     "points are\nscaled up to the same total.",
+                                     rules->speed)
+                             : "",
             plan->measured);
     for (const method_term *term = plan->method; term->words; term++)
         fprintf(out, "- %s The check expects %s.\n", term->words, describe_limit(term));
@@ -133,7 +136,9 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rub
         "|\n"
         "| `make run` | Runs one small problem, and shows its result and what your `printf` "
         "prints. Add %s`SANITIZE=1` for the checker. |\n"
-        "| `make debug` | Stops in your kernel, under `gdb`. |\n"
+        "| `make debug` | Stops in your kernel, under `gdb`. Type `next` to run a line, "
+        "`print threadIdx` to see a value, `next-thread` to go to another thread, and `quit` to "
+        "leave. |\n"
         "| `make profile` | Counts each line's memory traffic and estimates the time, or measures "
         "it on a GPU. |\n%s%s"
         "| `make report` | Writes `report.html`, with your results, times, answers and listing. |\n"
