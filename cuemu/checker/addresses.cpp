@@ -83,6 +83,8 @@ std::string suspect_argument(uintptr_t address) {
                        "< n). Check a stencil's edges,\n"
                        "and that the allocation's size is in bytes.",
                        {mention_here(action_of(kind), site)}};
+    if (std::string advice = advice_on_size(region); !advice.empty() && offset >= 0 && bytes > 1)
+        finding.fix = advice + "\nIf the size is right, check the index and its guard.";
     if (region.space == Space::shared)
         finding.fix = "Compare the array's size with the block's, and with the largest index.";
     if (region.space == Space::dynamic_shared)

@@ -25,6 +25,8 @@ void check_library_access(Region &region, uintptr_t address, size_t bytes, Kind 
 /* sizes.cpp. Both warn of a size that is a pointer's. The name is "" if the source gives none. */
 void check_size_of_copy(const char *call, const void *to, const void *from, size_t bytes);
 std::string name_allocation(const Site *site, size_t bytes);
+/* What to do if an allocation's size seems to count elements, or else "". */
+std::string advice_on_size(const Region &region);
 
 /* redirect.cpp */
 bool is_from_malloc(const void *pointer);

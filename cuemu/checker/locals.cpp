@@ -95,13 +95,22 @@ void check_local_read(const void *address, size_t bytes, const void *frame) {
         memory = formatted("%s of %s of %zu bytes",
                            name_bytes((ptrdiff_t)(variable.depth - depth), bytes).c_str(),
                            memory.text.c_str(), variable.bytes);
+    Mention read = mention_here("read", site);
+    std::string fix =
+        "A local variable starts with garbage, though a card often happens to give 0. "
+        "Give it a value where it is\n"
+        "declared: a sum starts with = 0, and an array with = {0}.";
+    if (read.barriers || bytes < variable.bytes)
+        fix = formatted(
+                  "Each thread has its own '%s'. If other threads are meant to fill it, declare "
+                  "it __shared__.\n",
+                  variable.name) +
+              fix;
     add_finding({Cause::unset_local,
                  formatted("the local variable '%s' is read, but was never set", variable.name),
                  memory,
-                 "A local variable starts with garbage, though a card often happens to give 0. "
-                 "Give it a value where it is\n"
-                 "declared: a sum starts with = 0, and an array with = {0}.",
-                 {mention_here("read", site), {"declared with no value", variable.site}}});
+                 fix,
+                 {read, {"declared with no value", variable.site}}});
 }
 
 void note_returned(const char *name, bool is_array, int declared_on_line) {

@@ -92,6 +92,23 @@ void check_size_of_copy(const char *call, const void *to, const void *from, size
     }
 }
 
+std::string advice_on_size(const Region &region) {
+    if (!region.made_at) return "";
+    std::vector<std::string> arguments = arguments_at(*region.made_at, "cudaMalloc");
+    if (arguments.size() < 2) return "";
+    std::string text = with_definitions(*region.made_at, arguments[1]);
+    for (const char *sign : {"sizeof", "yte", "*4", "4*", "*8", "8*"})
+        if (text.find(sign) != std::string::npos) return "";
+    /* A size that was passed in may have been worked out anywhere. */
+    bool is_passed_in = text == arguments[1] && text.find("ize") != std::string::npos;
+    if (is_passed_in || isdigit((unsigned char)text[0])) return "";
+    const std::string &size = arguments[1];
+    return "cudaMalloc counts bytes, and its size `" + size +
+           "` has no sizeof. For that many floats, pass " +
+           (size.find_first_of("+-") == std::string::npos ? size : "(" + size + ")") +
+           " * sizeof(float).";
+}
+
 std::string name_allocation(const Site *site, size_t bytes) {
     std::vector<std::string> arguments = arguments_at(*site, "cudaMalloc");
     if (arguments.empty()) arguments = arguments_at(*site, "cudaHostAlloc");

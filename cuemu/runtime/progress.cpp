@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "debugger.h"
 #include "runtime.h"
 
 namespace cuemu {
@@ -95,7 +96,7 @@ bool start_watching() {
 } // namespace
 
 void report_progress() {
-    if (!setting("CUEMU_PROGRESS", &patience)) patience = 5;
+    if (!setting("CUEMU_PROGRESS", &patience)) patience = is_debugged() ? 0 : 5;
 }
 
 void note_launch_begins(size_t blocks) {

@@ -55,6 +55,7 @@ IN_KERNELS = {
     "its own first value": ("float sum = 0;\nif (n) { float sum = sum + 1; g[t] = sum; }", UNSET, "'sum'"),
     "summed by shuffles": ("float v; if (t < 5) v = 1;\nv += __shfl_down_sync(~0u, v, 1);", UNSET, "'v'"),
     "a member of its name": ("Pair p = {}; float a = p.a, b = sizeof b; g[t] = a + b;", None),
+    "no __shared__": ("float c[32]; c[t] = 1; __syncthreads(); g[t] = c[31 - t];", UNSET, "its own 'c'", "__shared__"),
     "set later": ("float a, r[2]; int i; for (i = 0; i < 2; i++) r[i] = i; a = r[1]; g[t] = a;", None),
     "set within its declaration": ("float a, b = fill(&a); g[t] = a + b;", None),
     "set by the library": ("float s, c; int e; sincosf(t, &s, &c); frexpf(s, &e); g[t] = s + c + e;", None),
@@ -123,6 +124,9 @@ ON_THE_HOST = {
     "an array of that size": ("cudaMemcpy(fixed, d_v, sizeof(fixed), cudaMemcpyDeviceToHost);", None),
     "a pointer itself": ("cudaMemcpy(d_v, &h_v, sizeof(h_v), cudaMemcpyHostToDevice);", None),
     "two elements": ("cudaMemcpy(h_v, d_v, 2 * sizeof(*h_v), cudaMemcpyDeviceToHost);", None),
+    "a size in elements": ("int *d_w, few = 4; cudaMalloc(&d_w, few + 2);\ntakes<<<1, 1>>>(d_w);", "out_of_bounds", "(few+2) * sizeof"),
+    "and a copy into it": ("int *d_w; cudaMalloc(&d_w, n);\ncudaMemcpy(d_w, h_v, 4 * n, cudaMemcpyDefault);", "out_of_bounds", "n * sizeof"),
+    "a size in bytes": ("int *d_w, all = 4 * sizeof(int); cudaMalloc(&d_w, all);\ntakes<<<1, 1>>>(d_w);", "out_of_bounds", "guard with"),
     "an allocation's name": (
         "struct { int *a, *b; } m; cudaMalloc(&m.a, 16), cudaMalloc((void **)(&m.b), 16);\n"
         "takes<<<1, 1>>>(m.b);",

@@ -98,5 +98,6 @@ def test_a_mistake_is_named(mistake):
 
 def test_bad_words():
     assert "no warm-up '14'" in warmup(14, expect=2)
+    assert "has no function" in warmup(*answer_with(1, 'extern "C" void', "void"), expect=2)
     assert "unknown flag" in warmup("--next", expect=2)
     assert "cannot read none.cu" in warmup("guard", "none.cu", expect=2)
