@@ -107,11 +107,11 @@ void read_settings(graded_lab *lab, const char *path) {
     const char *text = read_source(lab->settings_path = path);
     if (!text) die(EXIT_BAD_INPUT, "%s is over 1 MiB.", path);
     for (setting_line line = {.path = path}; *text; text += *text == '\n') {
-        size_t length = strcspn(text, "\n");
+        size_t length = strcspn(text, "\r\n");
         const char *comment = memmem(text, length, " # ", 3),
                    *words = printable(trimmed(text, comment ? (size_t)(comment - text) : length));
         bool is_indented = *text == ' ' || *text == '\t';
-        text += length;
+        text += length + (text[length] == '\r');
         line.number++;
         if (!*words || *words == '#') continue;
         /* An indented line goes on with the one before, unless it is plainly a setting. */

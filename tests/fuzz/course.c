@@ -41,6 +41,7 @@ static void try_exercise(const char *text) {
     as_file("reference.c", text, length);
     read_settings(&lab, as_file("settings.txt", text + length + !!text[length],
                                 strlen(text + length + !!text[length])));
+    required_setting(&lab, "title");
     complete_exercise(&lab);
     check_plans(&lab);
     REQUIRE(*plan_for(&lab, 1).trials);

@@ -91,6 +91,7 @@ def test_weak_trials_and_a_tight_tolerance_are_named():
         ({"settings": SETTINGS + "tolerence = 1"}, "settings.txt:3: there is no setting"),
         ({"settings": SETTINGS + "tolerance = 1,5"}, "settings.txt:3: '1,5' is not a number"),
         ({"settings": SETTINGS + "\ntrial = --m 3"}, "settings.txt:4: '--m' must be"),
+        ({"settings": "title = A\r\n\r\nsize = --n 9\rsize"}, "settings.txt:4: expected KEY"),
         ({"settings": SETTINGS + "trial = --n 2.5"}, "settings.txt:3: n must be an integer"),
         ({"settings": SETTINGS + "size = --n 1"}, "settings.txt:3: line 2 has set size"),
         ({"settings": SETTINGS + "method = speed > 3"}, "settings.txt:3: a term must be"),
