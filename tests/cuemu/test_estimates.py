@@ -41,7 +41,8 @@ LIMITED = {
         8192,
         32,
         "__shared__ float s[12000]; for (int k = 0; k < 16; k++)"
-        "{ s[t] = in[i + k * 262144]; __syncthreads(); out[i + k * 262144] = s[31 - t]; __syncthreads(); }",
+        "{ s[t] = in[i + k * 262144]; __syncthreads();"
+        "out[i + k * 262144] = s[31 - t]; __syncthreads(); }",
     ),
     "too few blocks": (
         1,
@@ -79,7 +80,9 @@ def test_each_limit_is_named_and_a_weaker_card_takes_longer():
     )
     assert [launch["limit"] for launch in h100] == list(LIMITED)
     assert [launch["kernel"] for launch in h100] == [f"k{n}" for n in range(len(LIMITED))]
-    assert all(slow["estimated_ms"] >= fast["estimated_ms"] for slow, fast in zip(t4, h100))
+    assert all(
+        slow["estimated_ms"] >= fast["estimated_ms"] for slow, fast in zip(t4, h100, strict=True)
+    )
     assert t4[0]["estimated_ms"] > 5 * h100[0]["estimated_ms"]
 
 

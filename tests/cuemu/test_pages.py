@@ -19,7 +19,8 @@ document.title = JSON.stringify({
     scripts: all("script").length - 1,
     fetched: performance.getEntriesByType("resource").length,
     too_wide: document.documentElement.scrollWidth > innerWidth,
-    shapes: all(".cuemu svg").map(svg => svg.getBoundingClientRect().height > 20 && svg.childElementCount),
+    shapes: all(".cuemu svg").map(svg =>
+        svg.getBoundingClientRect().height > 20 && svg.childElementCount),
     cut_off: all(".cuemu svg text").filter(text => leaves(text.getBoundingClientRect(),
         text.ownerSVGElement.getBoundingClientRect())).map(text => text.textContent),
     worst: all(".worst").map(row => row.innerText),
@@ -34,7 +35,8 @@ def seen_in_a_browser():
     if not browser:
         pytest.skip("Chromium is not installed")
     Path("probed.html").write_text(page + PROBE)
-    flags = "--headless --no-sandbox --disable-gpu --window-size=1100,900 --user-data-dir=profile --dump-dom"
+    flags = "--headless --no-sandbox --disable-gpu --window-size=1100,900"
+    flags += " --user-data-dir=profile --dump-dom"
     done = execute([browser, *flags.split(), Path("probed.html").resolve().as_uri()])
     seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", done.stdout, re.S)[1]))
     assert not (seen["scripts"] or seen["fetched"] or seen["too_wide"] or seen["cut_off"]), seen
