@@ -38,13 +38,13 @@ Finding describe_misuse(const std::string &subject, const Region *region, const 
                 memory,
                 "Free memory once, after its last use.",
                 {}};
-    std::string advice = region ? advice_on_size(*region) : "";
+    std::string on_size = region ? advice_on_size(*region) : "";
     if (region && (misuse == Misuse::too_long || !region->holds((uintptr_t)pointer, 1)))
         return {Cause::out_of_bounds,
                 subject + " does not hold all that is asked for",
                 describe_bytes(*region, (ptrdiff_t)((uintptr_t)pointer - region->start),
                                std::max<size_t>(bytes, 1)),
-                advice.empty() ? "Use the same size as for the allocation, in bytes." : advice,
+                on_size.empty() ? "Use the same size as for the allocation, in bytes." : on_size,
                 {}};
     switch (misuse) {
     case Misuse::too_long:
