@@ -31,6 +31,16 @@ struct Mbarrier {
                      : "memory");
     }
 
+    /* At the same barrier of a block in the cluster. */
+    __device__ void arrive_in(unsigned block) {
+        asm volatile(
+            "{ .reg .b32 there;"
+            "mapa.shared::cluster.u32 there, %0, %1;"
+            "mbarrier.arrive.shared::cluster.b64 _, [there]; }" ::"r"(shared_address(this)),
+            "r"(block)
+            : "memory");
+    }
+
     __device__ void arrive_expecting(unsigned bytes) {
         asm volatile(
             "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),

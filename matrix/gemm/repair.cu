@@ -17,7 +17,7 @@ static_assert(LargeF32::rows == PATCH_ROWS && LargeF32::cols == TILE_LINES);
 constexpr int LANE_COLS = 32, SLAB = 32 * LANE_COLS, LOOK = 4;
 
 /* Each term costs a read of B here, which makes it about this many times dearer than in a tile. */
-constexpr int COST_OF_A_TERM = 20;
+constexpr int COST_OF_A_TERM = 12;
 
 /* Of the rows of the patch that holds `row`. A whole warp asks. */
 static __device__ bool is_sparse(const Split &split, int row) {

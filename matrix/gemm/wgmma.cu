@@ -4,8 +4,7 @@
  * for whole tiles, several steps ahead. A group of four warps then starts a `wgmma`, which reads a
  * 64 x 16 piece of A and a 16 x 128 piece of B straight from shared memory, and goes on by itself.
  *
- * The block has two such groups, each with one patch of the tile. Where there are too few tiles for
- * the card, each gets a pair of blocks, which take half of k each. */
+ * The block has two such groups, each with one patch of the tile. */
 #include "mbarrier.cuh"
 #include "result_tile.cuh"
 
@@ -31,6 +30,11 @@ constexpr int GROUP_THREADS = 128, WORKERS = TILE_LINES / PATCH_ROWS * GROUP_THR
 constexpr int THREADS = WORKERS + GROUP_THREADS; /* the last group only copies */
 constexpr int STAGES = 6, SWIZZLE_BYTES = 1024;  /* the swizzle repeats every 8 lines */
 constexpr int PIECES_ACROSS = TILE_LINES / 8;
+
+/* Two blocks can work as a cluster. A pair has one tile of C, and each block takes half of k, which
+ * helps when there are too few tiles for the card. Twins have two tiles, one above the other, so
+ * one read of B serves both. */
+enum Team { ALONE, PAIR, TWINS };
 
 /* A launch's tiles of C, as ResultTile numbers them. */
 struct Job {
@@ -58,8 +62,15 @@ struct Ring {
 };
 
 /* The blocks of a pair take the steps in turns. */
-template <bool PAIRED> static __device__ int count_steps(const Split &split) {
-    return PAIRED ? (split.steps + 1 - (int)blockIdx.x) / 2 : split.steps;
+template <Team TEAM> static __device__ int count_steps(const Split &split) {
+    return TEAM == PAIR ? (split.steps + 1 - (int)blockIdx.x) / 2 : split.steps;
+}
+
+template <Team TEAM> static __device__ int first_tile(const Job &job) {
+    return job.first + (int)(TEAM == TWINS ? 2 * blockIdx.y + blockIdx.x : blockIdx.y);
+}
+template <Team TEAM> static __device__ int tiles_at_once() {
+    return (int)(TEAM == TWINS ? 2 * gridDim.y : gridDim.y);
 }
 
 static __device__ void start_copy(Tile &to, const Tile &from, Mbarrier &landed) {
@@ -69,13 +80,28 @@ static __device__ void start_copy(Tile &to, const Tile &from, Mbarrier &landed) 
                  : "memory");
 }
 
-static __device__ void fill_ring(Ring &ring, const Tile *a, const Tile *b, int steps) {
+/* Each twin copies half of the tile, into the shared memory of both. */
+static __device__ void start_joint_copy(Tile &to, const Tile &from, Mbarrier &landed) {
+    unsigned first = blockIdx.x * TILE_LINES / 2 * LINE_CHUNKS;
+    asm volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+        ".multicast::cluster [%0], [%1], %2, [%3], %4;" ::"r"(shared_address(&to.chunks[first])),
+        "l"(&from.chunks[first]), "n"((int)sizeof(Tile) / 2), "r"(shared_address(&landed)),
+        "h"((unsigned short)0b11)
+        : "memory");
+}
+
+template <Team TEAM>
+static __device__ void fill_ring(Ring &ring, const Tile *a, const Tile *b, int steps,
+                                 bool shares_b) {
 #pragma unroll 1
-    for (int step = (int)blockIdx.x; step < steps; step += (int)gridDim.x, ring.move_on()) {
+    for (int step = TEAM == PAIR ? (int)blockIdx.x : 0; step < steps;
+         step += TEAM == PAIR ? 2 : 1, ring.move_on()) {
         if (ring.lap > 0) ring.empty[ring.slot].wait(ring.lap - 1);
         ring.full[ring.slot].arrive_expecting(sizeof(Stage));
         start_copy(ring.stages[ring.slot].a, a[step], ring.full[ring.slot]);
-        start_copy(ring.stages[ring.slot].b, b[step], ring.full[ring.slot]);
+        if (shares_b) start_joint_copy(ring.stages[ring.slot].b, b[step], ring.full[ring.slot]);
+        else start_copy(ring.stages[ring.slot].b, b[step], ring.full[ring.slot]);
     }
 }
 
@@ -114,15 +140,23 @@ template <int RUNNING> static __device__ __forceinline__ void wait_for(GroupSums
     asm volatile("wgmma.wait_group.sync.aligned %64;" : ALL_OF_D : "n"(RUNNING) : "memory");
 }
 
+/* A warp is done with a stage. Both twins write to it, so both must hear of that. */
+template <Team TEAM> static __device__ void release(Mbarrier &empty) {
+    unsigned lane = threadIdx.x % 32;
+    if (TEAM == TWINS && lane < 2) empty.arrive_in(lane);
+    if (TEAM != TWINS && lane == 0) empty.arrive();
+}
+
 /* A short run of high parts goes first, so that the threads add it to their sums, as in mma.cu,
  * while the tensor cores work on the corrections.
  *
  * A run is one step. A very long sum's own rounding hides the bias of two, and as such a product is
  * held back by the card's power, half as many adds make it faster. */
+template <Team TEAM>
 static __device__ __forceinline__ void drain_ring(Ring &ring, GroupSums &sums,
                                                   GroupSums &corrections, int row, int steps) {
     constexpr int VERY_LONG_STEPS = 192;
-    bool runs_twice = steps >= VERY_LONG_STEPS, releases = threadIdx.x % 32 == 0;
+    bool runs_twice = steps >= VERY_LONG_STEPS;
     GroupSums run = {};
     int last_slot = 0;
 #pragma unroll 1
@@ -140,13 +174,13 @@ static __device__ __forceinline__ void drain_ring(Ring &ring, GroupSums &sums,
         wgmma(corrections, a + HIGH + 2, b + LOW + 2);
         end_batch();
         wait_for<1>(run); /* and with it the corrections of the step before */
-        if (releases && step > 0) ring.empty[last_slot].arrive();
+        if (step > 0) release<TEAM>(ring.empty[last_slot]);
         if (runs_twice && step % 2 == 0 && step + 1 < steps) continue;
 #pragma unroll
         for (int i = 0; i < 4 * PIECES_ACROSS; i++) sums[i / 4][i % 4] += run[i / 4][i % 4];
     }
     wait_for<0>(corrections);
-    if (releases && steps > 0) ring.empty[last_slot].arrive();
+    if (steps > 0) release<TEAM>(ring.empty[last_slot]);
 }
 
 /* A shallow product would spend as long waiting for its tile of C as multiplying. */
@@ -187,33 +221,33 @@ static __device__ bool any_in_group(bool holds, int group) {
     return any;
 }
 
-template <bool PAIRED>
-static __device__ __forceinline__ void copy_tiles(const Job &job, Ring ring) {
+template <Team TEAM> static __device__ __forceinline__ void copy_tiles(const Job &job, Ring ring) {
     const Split &split = job.split;
-    for (int index = job.first + (int)blockIdx.y; index < job.end; index += (int)gridDim.y) {
+    for (int index = first_tile<TEAM>(job); index < job.end; index += tiles_at_once<TEAM>()) {
         ResultTile tile(split, index);
         if (split.skips(tile.left)) continue;
+        bool shares_b = TEAM == TWINS && ResultTile(split, index ^ 1).left == tile.left;
         if (threadIdx.x == WORKERS)
-            fill_ring(ring, tile.a_tiles(split), tile.b_tiles(split), split.steps);
+            fill_ring<TEAM>(ring, tile.a_tiles(split), tile.b_tiles(split), split.steps, shares_b);
         __syncwarp();
-        if (PAIRED) cooperative_groups::this_cluster().sync(); /* the one in join_pair */
+        if (TEAM == PAIR) cooperative_groups::this_cluster().sync(); /* the one in join_pair */
     }
 }
 
-template <bool PAIRED>
+template <Team TEAM>
 static __device__ __forceinline__ void multiply_tiles(const Job &job, Ring ring) {
     const Split &split = job.split;
     /* The shuffle tells the compiler that a warp's threads all have the same group. */
     int group = __shfl_sync(~0U, (int)threadIdx.x / GROUP_THREADS, 0);
-    for (int index = job.first + (int)blockIdx.y; index < job.end; index += (int)gridDim.y) {
+    for (int index = first_tile<TEAM>(job); index < job.end; index += tiles_at_once<TEAM>()) {
         ResultTile tile(split, index);
         if (split.skips(tile.left)) continue;
         if (split.call.accumulate) prefetch_result(split.call, tile);
         bool is_safe = tile.has_ordinary_lines(split);
         GroupSums sums = {}, corrections = {};
-        drain_ring(ring, sums, corrections, group * PATCH_ROWS, count_steps<PAIRED>(split));
+        drain_ring<TEAM>(ring, sums, corrections, group * PATCH_ROWS, count_steps<TEAM>(split));
         correct(sums, corrections);
-        if (PAIRED && !join_pair(sums, *(Inbox *)&ring.stages[STAGES], group)) continue;
+        if (TEAM == PAIR && !join_pair(sums, *(Inbox *)&ring.stages[STAGES], group)) continue;
 
         Pieces<PIECES_ACROSS> pieces = {split, tile.top + (int)threadIdx.x / 32 * 16, tile.left};
         bool has_doubt = !is_safe && any_in_group(pieces.has_doubt(sums, corrections), group);
@@ -224,7 +258,7 @@ static __device__ __forceinline__ void multiply_tiles(const Job &job, Ring ring)
 
 #endif
 
-template <bool PAIRED>
+template <Team TEAM>
 static __global__ void __launch_bounds__(THREADS, 1) wgmma_kernel([[maybe_unused]] const Job job) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
     extern __shared__ char space[];
@@ -233,11 +267,11 @@ static __global__ void __launch_bounds__(THREADS, 1) wgmma_kernel([[maybe_unused
     if (threadIdx.x == WORKERS) {
 #pragma unroll
         for (int slot = 0; slot < STAGES; slot++)
-            full[slot].set_up(1), empty[slot].set_up(WORKERS / 32);
+            full[slot].set_up(1), empty[slot].set_up((TEAM == TWINS ? 2 : 1) * WORKERS / 32);
         Mbarrier::publish();
     }
-    /* The barriers are set up, and the other block of a pair has started. */
-    if (PAIRED) cooperative_groups::this_cluster().sync();
+    /* The barriers are set up, and the other block of a cluster has started. */
+    if (TEAM != ALONE) cooperative_groups::this_cluster().sync();
     else __syncthreads();
     wait_for_previous_kernel();
     if (has_few_terms(job.split)) return;
@@ -245,50 +279,58 @@ static __global__ void __launch_bounds__(THREADS, 1) wgmma_kernel([[maybe_unused
     /* A worker's three sets of 64 sums need more registers than an even share. */
     if (threadIdx.x >= WORKERS) {
         asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-        copy_tiles<PAIRED>(job, ring);
+        copy_tiles<TEAM>(job, ring);
     } else {
         asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-        multiply_tiles<PAIRED>(job, ring);
+        multiply_tiles<TEAM>(job, ring);
     }
+    /* A twin may not leave while the other still signals it. */
+    if (TEAM == TWINS) cooperative_groups::this_cluster().sync();
 #endif
 }
 
 /* For any target but sm_90a the kernel is empty, and so has no shared memory. */
 const char *wgmma_obstacle() {
     cudaFuncAttributes compiled;
-    if (cudaFuncGetAttributes(&compiled, wgmma_kernel<false>) == cudaSuccess &&
+    if (cudaFuncGetAttributes(&compiled, wgmma_kernel<ALONE>) == cudaSuccess &&
         compiled.sharedSizeBytes)
         return nullptr;
     return "it needs a Hopper card, such as an H100, and a build for sm_90a";
 }
 
-template <bool PAIRED> static int launch(const Job &job, int blocks) {
-    constexpr int BYTES = SWIZZLE_BYTES + STAGES * sizeof(Stage) + (PAIRED ? sizeof(Inbox) : 0);
+template <Team TEAM> static int launch(const Job &job, int blocks) {
+    constexpr int BYTES =
+        SWIZZLE_BYTES + STAGES * sizeof(Stage) + (TEAM == PAIR ? sizeof(Inbox) : 0);
     static const cudaError_t allowed = cudaFuncSetAttribute(
-        wgmma_kernel<PAIRED>, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES);
+        wgmma_kernel<TEAM>, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES);
     CUDA_TRY(allowed);
-    dim3 grid(PAIRED ? 2 : 1, blocks);
-    return start(wgmma_kernel<PAIRED>,
-                 {grid, THREADS, (cudaStream_t)job.split.call.stream, true, PAIRED, BYTES}, job);
+    dim3 grid(TEAM == ALONE ? 1 : 2, blocks);
+    return start(wgmma_kernel<TEAM>,
+                 {grid, THREADS, (cudaStream_t)job.split.call.stream, true, TEAM != ALONE, BYTES},
+                 job);
 }
 
 /* A block that stays for many tiles loads the next while it stores the last. But it keeps other
  * kernels off its SM, so on a stream of the caller's it leaves after about 30 microseconds.
  *
- * The SMs take the tiles in waves. If the last would leave half of them idle, it goes to pairs. */
+ * The SMs take the tiles in waves. If the last would leave half of them idle, it goes to pairs.
+ * Twins save power, which is what holds back a long product. They must both have every step. */
 int multiply_by_wgmma(const Split &split) {
-    constexpr int MOST_BLOCKS = 65535, SHORT_STAY_STEPS = 48;
+    constexpr int MOST_BLOCKS = 65535, SHORT_STAY_STEPS = 48, TWINS_FROM_WAVES = 8;
     static const int wave = card_attribute(cudaDevAttrMultiProcessorCount);
     int tiles = split.a_bands * split.b_bands;
     if (split.call.stream && 2 * tiles > wave) {
         int stays =
             blocks_for(blocks_for(tiles, wave), std::max(1, SHORT_STAY_STEPS / split.steps));
-        return launch<false>({split, 0, tiles}, std::min({tiles, stays * wave, MOST_BLOCKS}));
+        return launch<ALONE>({split, 0, tiles}, std::min({tiles, stays * wave, MOST_BLOCKS}));
     }
     int paired = 2 * (tiles % wave) <= wave ? tiles % wave : 0, alone = tiles - paired;
-    if (int status = alone ? launch<false>({split, 0, alone}, std::min(alone, wave)) : 0)
-        return status;
-    return paired ? launch<true>({split, alone, tiles}, paired) : 0;
+    bool has_twins = alone >= TWINS_FROM_WAVES * wave && alone % 2 == 0 &&
+                     split.call.skip_from >= split.call.skip_to;
+    int status = 0;
+    if (has_twins) status = launch<TWINS>({split, 0, alone}, wave / 2);
+    else if (alone) status = launch<ALONE>({split, 0, alone}, std::min(alone, wave));
+    return paired && !status ? launch<PAIR>({split, alone, tiles}, paired) : status;
 }
 
 #endif

@@ -210,6 +210,16 @@ static void test_shapes(const std::vector<gemm_engine> &engines) {
     }
 }
 
+/* Enough tiles for twins, in an odd number of rows so that some have no B in common. Small whole
+ * numbers make every engine exact. */
+static void test_many_tiles(const std::vector<gemm_engine> &engines) {
+    Element a = [](int i, int l) { return floorf(8 * usual(i, l)) + 9; };
+    Element b = [](int l, int j) { return floorf(8 * other(l, j)) + 9; };
+    Problem p(1031, 15101, 257, 0, a, b);
+    std::vector<float> exact = p.result_of(GEMM_FP32);
+    for (gemm_engine engine : engines) EXPECT(p.result_of(engine) == exact);
+}
+
 static Element graded(const Element &element, int down, int across) {
     return [=](int i, int j) { return ldexpf(element(i, j), (i * down + j * across) / 259); };
 }
@@ -259,6 +269,7 @@ int main() {
     if (engines.empty()) return 0;
     test_the_parts_add_up(3, 5, 8300);
     test_shapes(engines);
+    test_many_tiles(engines);
     test_structure_stays_on_tensor_cores(engines);
     test_awkward_values(engines);
 }
