@@ -21,8 +21,10 @@ static const Ladder ladders[] = {
     {"sum", "lab1_reduce --size 2^26"},
     {"scan", "lab1_reduce --size 2^26 --algorithm part"},
     {"vectors", "lab2_device --size 2^28 --kernel textbook,tuned"},
-    {"block", "lab3_matmul --variant 4"},
+    {"block", "lab3_matmul --variant 4 --repeat 99"},
     {"product", "lab4_tiled --expr AB --size 4096", "tuned"},
+    {"product-500", "lab4_tiled --expr AB --size 500 --repeat 99 --kernel "
+                    "global,textbook,strips,registers,vectors,pipelined"},
     {"inverse", "matinv_gj --size 1024"},
     {"whole-set", "lab5_fractal --size 4096 --iterations 4096"},
     {"seahorses",

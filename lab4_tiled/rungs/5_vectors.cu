@@ -4,37 +4,45 @@
 #include "cuda_try.h"
 #include "tiled.h"
 
-/* A float4 must start at a multiple of 16 bytes, which rows do only when W is a multiple of 4. */
-static __device__ float4 load_four(const float *matrix, size_t row, size_t col, size_t width) {
+/* A float4 must start at a multiple of 16 bytes, which rows do only when W is a multiple of 4. The
+ * kernel is compiled once for each case, so that its loop does not have to ask. */
+template <bool ALIGNED>
+static __device__ float4 load_four(const float *matrix, unsigned row, unsigned col,
+                                   unsigned width) {
     if (row >= width || col >= width) return make_float4(0, 0, 0, 0);
-    const float *at = matrix + row * width + col;
-    if (width % 4 == 0) return *(const float4 *)at;
+    const float *at = matrix + (size_t)row * width + col;
+    if (ALIGNED) return *(const float4 *)at;
     return make_float4(at[0], col + 1 < width ? at[1] : 0.0f, col + 2 < width ? at[2] : 0.0f,
                        col + 3 < width ? at[3] : 0.0f);
 }
 
-template <int TILE, int DEPTH, int PATCH>
+template <int TILE, int DEPTH, int PATCH, bool ALIGNED>
 static __global__ void __launch_bounds__(256, 2)
-    vectors_kernel(const float *a, const float *b, float *c, size_t width) {
-    const int SIDE = TILE / PATCH, THREADS = SIDE * SIDE;
+    vectors_kernel(const float *a, const float *b, float *c, unsigned width) {
+    const int SIDE = TILE / PATCH, THREADS = SIDE * SIDE, LOADS = TILE * DEPTH / (4 * THREADS);
     /* + 4 spreads the transposing stores over the banks. */
     __shared__ __align__(16) float a_tile[DEPTH][TILE + 4];
     __shared__ __align__(16) float b_tile[DEPTH][TILE];
-    size_t top = (size_t)blockIdx.y * TILE, left = (size_t)blockIdx.x * TILE;
+    unsigned top = blockIdx.y * TILE, left = blockIdx.x * TILE;
     unsigned x = threadIdx.x % SIDE * 4, y = threadIdx.x / SIDE * 4;
 
     float sums[PATCH][PATCH] = {};
-    for (size_t start = 0; start < width; start += DEPTH) {
+    for (unsigned start = 0; start < width; start += DEPTH) {
+        float4 from_a[LOADS], from_b[LOADS]; /* as in rung 4, all the loads start first */
 #pragma unroll
-        for (unsigned pass = 0; pass < TILE * DEPTH; pass += 4 * THREADS) {
-            unsigned i = pass + 4 * threadIdx.x;
-            unsigned a_row = i / DEPTH, a_k = i % DEPTH, b_k = i / TILE, b_col = i % TILE;
-            float4 four = load_four(a, top + a_row, start + a_k, width);
-            *(float4 *)&b_tile[b_k][b_col] = load_four(b, start + b_k, left + b_col, width);
-            a_tile[a_k][a_row] = four.x;
-            a_tile[a_k + 1][a_row] = four.y;
-            a_tile[a_k + 2][a_row] = four.z;
-            a_tile[a_k + 3][a_row] = four.w;
+        for (unsigned n = 0; n < LOADS; n++) {
+            unsigned i = 4 * (n * THREADS + threadIdx.x);
+            from_a[n] = load_four<ALIGNED>(a, top + i / DEPTH, start + i % DEPTH, width);
+            from_b[n] = load_four<ALIGNED>(b, start + i / TILE, left + i % TILE, width);
+        }
+#pragma unroll
+        for (unsigned n = 0; n < LOADS; n++) {
+            unsigned i = 4 * (n * THREADS + threadIdx.x), a_row = i / DEPTH, a_k = i % DEPTH;
+            a_tile[a_k][a_row] = from_a[n].x;
+            a_tile[a_k + 1][a_row] = from_a[n].y;
+            a_tile[a_k + 2][a_row] = from_a[n].z;
+            a_tile[a_k + 3][a_row] = from_a[n].w;
+            *(float4 *)&b_tile[i / TILE][i % TILE] = from_b[n];
         }
         __syncthreads(); /* the tiles are full */
 #pragma unroll
@@ -61,7 +69,10 @@ static __global__ void __launch_bounds__(256, 2)
 template <int TILE, int DEPTH, int PATCH>
 static int launch(const float *d_a, const float *d_b, float *d_c, int width) {
     int blocks = blocks_for(width, TILE), side = TILE / PATCH;
-    vectors_kernel<TILE, DEPTH, PATCH><<<dim3(blocks, blocks), side * side>>>(d_a, d_b, d_c, width);
+    dim3 grid(blocks, blocks), block(side * side);
+    if (width % 4 == 0)
+        vectors_kernel<TILE, DEPTH, PATCH, true><<<grid, block>>>(d_a, d_b, d_c, width);
+    else vectors_kernel<TILE, DEPTH, PATCH, false><<<grid, block>>>(d_a, d_b, d_c, width);
     return LAUNCH_STATUS();
 }
 

@@ -142,12 +142,16 @@ template <class Real> struct Inverter {
 
 /* How many blocks of a panel can wait for each other: one on each SM, or none. */
 int count_cooperating_blocks() {
+#ifdef __CUEMU__
+    return 0;
+#else
     int device, can_cooperate, multiprocessors;
     if (cudaGetDevice(&device) ||
         cudaDeviceGetAttribute(&can_cooperate, cudaDevAttrCooperativeLaunch, device) ||
         cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device))
         return 0; /* and the first launch reports the error */
     return can_cooperate ? multiprocessors : 0;
+#endif
 }
 
 /* The sizes were found by timing on an H100. */
