@@ -8,10 +8,10 @@
 #include "text.h"
 #include "whole_file.h"
 
-static void put_step_line(FILE *out, const statement *at, const arithmetic_cost *cost) {
+static void put_step_line(FILE *out, int line, const arithmetic_cost *cost) {
     /* The ? keeps the record with its function, of which the linker may drop a second copy. */
     fputs("\t.pushsection cuemu_steps,\"aw?\",%progbits\n\t.balign 8\n", out);
-    fprintf(out, "\t.quad 1b, %d\n", at->line);
+    fprintf(out, "\t.quad 1b, %d\n", line);
     fprintf(out, "\t.float %g, %g, %g, %g, %g, %g, %g, %g\n\t.popsection\n", cost->instructions,
             cost->floats, cost->doubles, cost->integers, cost->specials, cost->shuffles,
             cost->flops, cost->cycles);
@@ -26,20 +26,20 @@ static bool is_seen(const statement *s, const charge *paid, int step) {
 
 static void put_step(FILE *out, const char *hook, const function *f, const charge *charges,
                      int step) {
-    const statement *at = NULL;
+    int line = -1; /* of the last statement that was seen */
     arithmetic_cost cost = {0};
     for (int i = 0; i < f->count; i++) {
         const statement *s = &f->statements[i];
         if (!is_seen(s, &charges[i], step)) continue;
-        if (!at) fprintf(out, "%s\n1:\n", hook);
-        if (at && at->line != s->line) {
-            put_step_line(out, at, &cost);
+        if (line < 0) fprintf(out, "%s\n1:\n", hook);
+        if (line >= 0 && line != s->line) {
+            put_step_line(out, line, &cost);
             cost = (arithmetic_cost){0};
         }
-        at = s;
+        line = s->line;
         add_cost(&cost, &charges[i].cost, 1);
     }
-    if (at) put_step_line(out, at, &cost);
+    if (line >= 0) put_step_line(out, line, &cost);
 }
 
 /* Copies the code up to `end`. Its hooks are the steps of `f`, in order, or else are dropped. */

@@ -56,7 +56,7 @@ public:
     void begin_block(BlockState &block, double weight);
     void add_arithmetic(BlockState &block, unsigned warp, Line &line, const arithmetic_cost &cost,
                         unsigned lanes);
-    void add_request(BlockState &block, unsigned warp, Line &line, Habit &habit,
+    void add_request(BlockState &block, unsigned number, Line &line, Habit &habit,
                      const Request &request, const Footprint &footprint, const Region &region);
     void add_barrier(BlockState &block);
     /* The block did `times` as much as was followed. */
@@ -87,7 +87,7 @@ private:
     void join_batch(BlockState &block, WarpState &warp, Line &line, Habit &habit,
                     const Request &request, bool left_l1);
     double shared_turns(WarpState &warp, const Request &request, const Footprint &footprint);
-    bool use_global(BlockState &block, unsigned warp, Line &line, const Request &request,
+    bool use_global(BlockState &block, unsigned number, Line &line, const Request &request,
                     const Footprint &footprint, const Region &region);
 
     std::vector<const Region *> shared_arrays;

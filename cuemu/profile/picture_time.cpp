@@ -46,8 +46,8 @@ std::string timeline_picture(const Timeline &timeline) {
     }
     for (const auto &[key, spans] : rows) {
         std::string label = key.second ? "kernels" : "copies";
-        if (key.first == MOST_STREAMS) label = "other " + label;
-        else if (streams.size() > 1) label = formatted("stream %u ", spans[0]->stream) + label;
+        if (key.first == MOST_STREAMS) label.insert(0, "other ");
+        else if (streams.size() > 1) label.insert(0, formatted("stream %u ", spans[0]->stream));
         d.text(LEFT - 8, y + 16, label, "end");
         double drawn_to = 0; /* a bar that would hide behind the last one is left out */
         for (const Span *span : spans) {

@@ -30,8 +30,8 @@ void profile_launch(const Kernel &kernel, const Launch &launch);
 size_t profile_next_block(size_t number);
 void profile_launch_ended(bool was_finished);
 
-void profile_block_began(size_t seat, size_t number);
-void profile_resume(size_t seat);
+void profile_block_began(size_t index, size_t number);
+void profile_resume(size_t index);
 
 /* `frame` is that of the hook which the program called. */
 void profile_access(const Site *site, const Region &region, uintptr_t address, size_t bytes,
