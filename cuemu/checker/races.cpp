@@ -234,6 +234,13 @@ __attribute__((noinline)) void check_word(Conflict conflict, size_t word) {
     if (count > 1) state |= Shadow::HAS_OTHERS;
 }
 
+/* A struct may be copied while only some of its members are set, and its padding never is. */
+bool is_partly_set(const Region &region, size_t offset, size_t bytes) {
+    for (size_t at = offset; bytes > sizeof(double) && at < offset + bytes; at++)
+        if (is_written(region, at)) return true;
+    return false;
+}
+
 __attribute__((noinline)) void report_unset(const Region &region, size_t offset, size_t bytes,
                                             Kind kind, const Site *site) {
     if ((a_call_failed && !region.is_shared()) || count_again(Cause::uninitialised, site)) return;
@@ -263,8 +270,8 @@ void settle_last_write() {
 
 void check_access(Region &region, size_t offset, size_t bytes, Kind kind, bool reads, Site *site) {
     if (changes(kind) && has_unsettled_write) settle_last_write();
-    /* Only the first byte, since a struct's padding is never written. */
-    if (reads && !is_written(region, offset)) report_unset(region, offset, bytes, kind, site);
+    if (reads && !is_written(region, offset) && !is_partly_set(region, offset, bytes))
+        report_unset(region, offset, bytes, kind, site);
     if (kind == Kind::volatile_read || kind == Kind::atomic) order_acquire(region, offset);
     Access whole = Access::of(order.clock, site->number ? site->number : number_of(site),
                               place.thread, 0, kind);

@@ -54,6 +54,7 @@ USES = [
     "g[t] = pairs[t] * 2.0f;",
 ]
 SOUND = [
+    "__shared__ Point s[9]; s[t].z = 1; Point q = s[t]; g[t] = q.z;",
     "if (t) g[t] = first(p[0]); else p[0].y = 1;",
     "g[t] = apply(twice, 0) + length({1, 2, 3});",
     "float4 a = {1}, sum = a + a; if (a.x != 1 || sum.x != 2) __trap();",
