@@ -57,7 +57,7 @@ static void peers() {
     SUCCEEDS(cudaGetDeviceCount(&count));
     SUCCEEDS(cudaDeviceCanAccessPeer(&can, 0, 0));
     EXPECT(!can);
-    FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorInvalidDevice);
+    FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorPeerAccessUnsupported);
     FAILS(cudaDeviceEnablePeerAccess(count, 0), cudaErrorInvalidDevice);
     FAILS(cudaDeviceDisablePeerAccess(0), cudaErrorPeerAccessNotEnabled);
     FAILS(cudaDeviceGetP2PAttribute(&can, cudaDevP2PAttrAccessSupported, 0, 0),
