@@ -65,7 +65,11 @@ token_list tokenize(const char *source) {
         } else if (*at == '#' || strncmp(at, "//", 2) == 0) {
             token before = place;
             if (*at == '#') read_line_marker(at, &place);
-            if (place.is_system && !before.is_system && !tokens.refused_library) {
+            /* A system header's macro is marked as the system's, under the name of the file that
+             * uses it. */
+            bool is_same_file = place.file_length == before.file_length &&
+                                memcmp(place.file, before.file, (size_t)place.file_length) == 0;
+            if (place.is_system && !before.is_system && !is_same_file && !tokens.refused_library) {
                 tokens.refused_library = unsupported_header(place.file, (size_t)place.file_length);
                 tokens.refused_at = before;
             }

@@ -64,9 +64,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
-    if (cudaError_t error = require(value && (unsigned)limit < std::size(limits))) return error;
-    *value = limits[limit];
-    return cudaSuccess;
+    if (cudaError_t error = require((unsigned)limit < std::size(limits))) return error;
+    return give(value, limits[limit]);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void * /*kernel*/,

@@ -28,7 +28,7 @@ KernelFacts cuemu::facts_of(const void *kernel) {
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
     KernelFacts facts = facts_of(kernel);
-    if (cudaError_t error = require(facts.call, cudaErrorInvalidDeviceFunction)) return error;
+    if (!facts.call) return fail(cudaErrorInvalidDeviceFunction);
     cudaFuncAttributes known = {};
     known.maxThreadsPerBlock = (int)std::min(facts.max_threads, MAX_THREADS);
     known.ptxVersion = known.binaryVersion = 80;
@@ -39,7 +39,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
 
 static cudaError_t call(const void *kernel, void **arguments) {
     KernelFacts facts = facts_of(kernel);
-    if (cudaError_t error = require(facts.call, cudaErrorInvalidDeviceFunction)) return error;
+    if (!facts.call) return fail(cudaErrorInvalidDeviceFunction);
     if (cudaError_t error = require(arguments || !facts.parameters)) return error;
     cudaError_t earlier = swap_last_error(cudaSuccess);
     facts.call(kernel, arguments);

@@ -7,8 +7,9 @@
 using namespace cuemu;
 
 /* There is only one memory, so a hint on where to keep a page is only checked. */
-static cudaError_t take_hint(const void *pointer, cudaMemLocation where) {
-    if (where.type == cudaMemLocationTypeDevice && where.id != 0) return require_device(where.id);
+static cudaError_t take_hint(const void *pointer, cudaMemLocation location) {
+    if (location.type == cudaMemLocationTypeDevice && location.id != 0)
+        return require_device(location.id);
     return require(memory_type(pointer) == cudaMemoryTypeManaged);
 }
 
@@ -50,13 +51,14 @@ cudaError_t cudaFuncSetCacheConfig(const void *, cudaFuncCache) { return cudaSuc
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
 
-cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t, cudaMemLocation where, unsigned,
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t, cudaMemLocation location, unsigned,
                                  cudaStream_t) {
-    return take_hint(pointer, where);
+    return take_hint(pointer, location);
 }
 cudaError_t cudaMemAdvise(const void *pointer, size_t, cudaMemoryAdvise advice,
-                          cudaMemLocation where) {
-    return take_hint(pointer, advice <= cudaMemAdviseUnsetReadMostly ? cudaMemLocation{} : where);
+                          cudaMemLocation location) {
+    return take_hint(pointer,
+                     advice <= cudaMemAdviseUnsetReadMostly ? cudaMemLocation{} : location);
 }
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void *pointer, size_t, unsigned) {
     return take_hint(pointer, {});

@@ -97,10 +97,9 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *pool, const cudaMemPoolProps *properties) {
-    if (cudaError_t error =
-            require(properties && properties->allocType == cudaMemAllocationTypePinned &&
-                    properties->location.id == 0))
-        return error;
+    if (!properties || properties->allocType != cudaMemAllocationTypePinned ||
+        properties->location.id != 0)
+        return fail(cudaErrorInvalidValue);
     if (properties->handleTypes || properties->location.type != cudaMemLocationTypeDevice)
         return fail(cudaErrorNotSupported);
     return Pools::all().create(pool, {properties->maxSize});

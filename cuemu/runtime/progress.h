@@ -9,7 +9,7 @@ namespace cuemu {
 struct Progress {
     std::atomic<size_t> launches_issued, launches_begun;
     std::atomic<size_t> blocks; /* of the launch that runs; 0 between launches */
-    alignas(64) std::atomic<size_t> blocks_done;
+    std::atomic<size_t> blocks_done;
 };
 extern Progress progress;
 

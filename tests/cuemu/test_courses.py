@@ -206,3 +206,8 @@ def test_a_grader_leaves_a_librarys_work_to_a_person():
         "#include <curand_kernel.h>\nint main() {}", env={"CUEMU_UNSUPPORTED_EXIT": "9"}
     )
     assert done.returncode == 9 and "the library cuRAND" in done.stderr
+
+
+def test_a_file_may_be_named_after_a_library():
+    Path("cudnn_notes.cu").write_text("#include <stdio.h>\nint main() { return fflush(stdout); }")
+    assert cuemu("cudnn_notes.cu").returncode == 0

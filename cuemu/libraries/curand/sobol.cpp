@@ -2,6 +2,7 @@
  * takes those from a table. Here they are random, so only the first two dimensions are the same. */
 #include "sobol.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <random>
 #include <vector>
@@ -35,11 +36,11 @@ bool is_primitive(unsigned polynomial, int degree) {
 template <class Word> std::vector<Word> make_directions() {
     constexpr int BITS = 8 * sizeof(Word);
     std::vector<Word> all;
-    std::minstd_rand
-        random; /* NOLINT(cert-msc32-c,cert-msc51-cpp): every run has the same points */
+    all.reserve(size_t{BITS} * SOBOL_DIMENSIONS);
+    std::minstd_rand random; /* every run has the same points */
     for (int bit = 0; bit < BITS; bit++) all.push_back(Word{1} << (BITS - 1 - bit));
     for (unsigned polynomial = 3; all.size() < size_t{BITS} * SOBOL_DIMENSIONS; polynomial += 2) {
-        int degree = 31 - __builtin_clz(polynomial);
+        int degree = std::max(1, 31 - __builtin_clz(polynomial));
         if (!is_primitive(polynomial, degree)) continue;
         for (int bit = 0; bit < degree; bit++)
             all.push_back((Word)(random() | 1) << (BITS - 1 - bit));

@@ -108,9 +108,8 @@ cudaError_t cudaGraphAddMemcpyNode1D(CUEMU_NEW_NODE, void *to, const void *from,
 }
 
 cudaError_t cudaGraphAddMemsetNode(CUEMU_NEW_NODE, const cudaMemsetParams *fill) {
-    if (cudaError_t error = require(
-            fill && (fill->elementSize == 1 || fill->elementSize == 2 || fill->elementSize == 4)))
-        return error;
+    if (!fill || (fill->elementSize != 1 && fill->elementSize != 2 && fill->elementSize != 4))
+        return fail(cudaErrorInvalidValue);
     return add(node, graph, after, count,
                {cudaGraphNodeTypeMemset,
                 [kept = *fill](cudaStream_t stream) { return fill_elements(kept, stream); },

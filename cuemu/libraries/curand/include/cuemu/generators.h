@@ -63,11 +63,12 @@ double inverse_normal(double probability);
 
 /* Counts arrivals in pieces of lambda that are small enough for the product not to underflow. */
 template <class Generator> unsigned poisson(Generator &generator, double lambda) {
-    if (lambda > 4000) return (unsigned)(lambda + sqrt(lambda) * generator.normal_double() + 0.5);
+    if (lambda > 4000) return (unsigned)lround(lambda + sqrt(lambda) * generator.normal_double());
     unsigned count = 0;
-    for (; lambda > 0; lambda -= 64)
-        for (float product = expf((float)fmin(lambda, 64)); (product *= generator.uniform()) > 1;)
-            count++;
+    for (int done = 0; done < lambda; done += 64) {
+        float product = expf((float)fmin(lambda - done, 64));
+        while ((product *= generator.uniform()) > 1) count++;
+    }
     return count;
 }
 
