@@ -1,4 +1,5 @@
 /* The runtime's calls on streams and events. */
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -17,6 +18,8 @@ struct CUevent_st {
 };
 
 namespace {
+
+constexpr int GREATEST_PRIORITY = -5;
 
 /* A host that has been busy or asleep for this long finds the device idle. */
 constexpr std::chrono::milliseconds LONG_ABSENCE(200);
@@ -68,13 +71,16 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
     return Streams::all().create(stream, new_stream(flags == cudaStreamDefault));
 }
 
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int /*priority*/) {
-    return cudaStreamCreateWithFlags(stream, flags);
+/* A priority promises no order, on a card either. So it is only remembered. */
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority) {
+    if (cudaError_t error = cudaStreamCreateWithFlags(stream, flags)) return error;
+    (*stream)->priority = std::clamp(priority, GREATEST_PRIORITY, 0);
+    return cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     if (least) *least = 0;
-    if (greatest) *greatest = 0;
+    if (greatest) *greatest = GREATEST_PRIORITY;
     return sticky_error();
 }
 
@@ -85,7 +91,7 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority) {
     if (cudaError_t error = require_stream(stream)) return error;
-    return give(priority, 0);
+    return give(priority, stream_of(stream).priority);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {

@@ -80,6 +80,7 @@ struct CUstream_st {
     bool is_blocking; /* it takes turns with the default stream */
     cuemu::Moment tail = {};
     cuemu::Moment last_polled = {};
+    int priority = 0;
 };
 
 namespace cuemu {

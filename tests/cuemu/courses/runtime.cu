@@ -47,6 +47,12 @@ static void properties() {
     SUCCEEDS(cudaDeviceGetAttribute(&value, cudaDevAttrMemoryClockRate, 0));
     EXPECT(value > 0 && card.memoryBusWidth > 0 && card.memoryPoolsSupported && !card.integrated);
     FAILS(cudaDeviceGetAttribute(&value, (cudaDeviceAttr)44000, 0), cudaErrorInvalidValue);
+    cudaStream_t urgent;
+    int greatest;
+    SUCCEEDS(cudaDeviceGetStreamPriorityRange(nullptr, &greatest));
+    SUCCEEDS(cudaStreamCreateWithPriority(&urgent, 0, -100));
+    SUCCEEDS(cudaStreamGetPriority(urgent, &value));
+    EXPECT(card.streamPrioritiesSupported && value == greatest && greatest < 0);
     nvtxRangePushA("range");
     SUCCEEDS(cudaProfilerStart());
     nvtxRangePop();
