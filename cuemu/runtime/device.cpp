@@ -114,7 +114,8 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device) {
     card.memPitch = MAX_GRID_X;
     card.textureAlignment = card.surfaceAlignment = PITCH_BYTES;
     card.texturePitchAlignment = 32;
-    card.streamPrioritiesSupported = card.memoryPoolsSupported = card.hostRegisterReadOnlySupported = 1;
+    card.streamPrioritiesSupported = card.memoryPoolsSupported =
+        card.hostRegisterReadOnlySupported = 1;
     card.globalL1CacheSupported = card.localL1CacheSupported = 1;
     card.singleToDoublePrecisionPerfRatio = 2;
     card.memoryClockRate = 1000000, card.memoryBusWidth = 64, card.l2CacheSize = 1 << 20;

@@ -4,35 +4,8 @@
 #include "call.h"
 
 namespace cuemu::blas {
-namespace {
 
-/* A float of 16 bits, which has `digits` of them after the point. */
-struct Short {
-    int digits;
-
-    int bias() const { return (1 << (14 - digits)) - 1; }
-    int infinity() const { return 0x7FFF >> digits << digits; }
-
-    double read(uint16_t bits) const {
-        int rest = bits & 0x7FFF, exponent = std::max(rest >> digits, 1);
-        double size = rest > infinity() ? NAN
-                      : rest == infinity()
-                          ? INFINITY
-                          : ldexp(rest - ((exponent - 1) << digits), exponent - bias() - digits);
-        return bits >> 15 ? -size : size;
-    }
-
-    uint16_t write(double value) const {
-        if (std::isnan(value)) return 0x7FFF;
-        int exponent = std::clamp(ilogb(value), 1 - bias(), bias() + 1);
-        double bits =
-            rint(ldexp(fabs(value), digits - exponent)) + ((exponent + bias() - 1) << digits);
-        return (uint16_t)((int)fmin(bits, infinity()) | std::signbit(value) << 15);
-    }
-};
-constexpr Short HALF = {10}, BFLOAT = {7};
-
-} // namespace
+constexpr int HALF = 10, BFLOAT = 7; /* bits of fraction */
 
 size_t size_of(cudaDataType type) {
     switch (type) {
@@ -51,8 +24,8 @@ size_t size_of(cudaDataType type) {
 Number load(const void *array, size_t index, cudaDataType type) {
     switch (type) {
     case CUDA_R_8I: return static_cast<const int8_t *>(array)[index];
-    case CUDA_R_16F: return HALF.read(static_cast<const uint16_t *>(array)[index]);
-    case CUDA_R_16BF: return BFLOAT.read(static_cast<const uint16_t *>(array)[index]);
+    case CUDA_R_16F: return widened(static_cast<const uint16_t *>(array)[index], HALF);
+    case CUDA_R_16BF: return widened(static_cast<const uint16_t *>(array)[index], BFLOAT);
     case CUDA_R_32I: return static_cast<const int *>(array)[index];
     case CUDA_R_32F: return static_cast<const float *>(array)[index];
     case CUDA_R_64F: return static_cast<const double *>(array)[index];
@@ -63,8 +36,8 @@ Number load(const void *array, size_t index, cudaDataType type) {
 
 void store(void *array, size_t index, cudaDataType type, Number value) {
     switch (type) {
-    case CUDA_R_16F: static_cast<uint16_t *>(array)[index] = HALF.write(value.real()); break;
-    case CUDA_R_16BF: static_cast<uint16_t *>(array)[index] = BFLOAT.write(value.real()); break;
+    case CUDA_R_16F: static_cast<uint16_t *>(array)[index] = narrowed(value.real(), HALF); break;
+    case CUDA_R_16BF: static_cast<uint16_t *>(array)[index] = narrowed(value.real(), BFLOAT); break;
     case CUDA_R_32I: static_cast<int *>(array)[index] = (int)llrint(value.real()); break;
     case CUDA_R_32F: static_cast<float *>(array)[index] = (float)value.real(); break;
     case CUDA_R_64F: static_cast<double *>(array)[index] = value.real(); break;

@@ -8,7 +8,7 @@
 #include <cuComplex.h>
 #include <cuda_runtime.h>
 #include <stdint.h>
-#if defined(__cplusplus) && __has_include(<cuemu/halves.h>)
+#ifdef __cplusplus
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #endif
@@ -169,7 +169,6 @@ CUEMU_BLAS cublasGemmStridedBatchedEx(cublasHandle_t handle, CUEMU_OPS, int k, c
                                       cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
 
 #ifdef __cplusplus
-struct __half;
 CUEMU_PRODUCTS(H, __half)
 
 /* Before CUDA 11, a data type also named the precision of the sums. */
