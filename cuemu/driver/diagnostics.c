@@ -161,6 +161,18 @@ static bool is_context(const char *line) {
            begins(line, "compilation terminated");
 }
 
+/* The linker's lines name temporary files, offsets, and the functions that the rewriter adds. */
+static bool read_linkers_line(const char *line) {
+    const char *fault = strstr(line, "undefined reference to ");
+    if (!fault) fault = strstr(line, "multiple definition of ");
+    if (!fault)
+        return strstr(line, ": in function `") || strstr(line, "more undefined references") ||
+               begins(line, "collect2: error: ld returned");
+    const char *said = textf("error: %.*s", (int)strcspn(fault, ";"), fault);
+    if (is_new(said)) fprintf(stderr, "%s\n", said);
+    return true;
+}
+
 static void read_line(filter *f, char *line) {
     const char *margin = line + strspn(line, " +0123456789");
     if (margin > line && *margin == '|') {
@@ -168,6 +180,7 @@ static void read_line(filter *f, char *line) {
         if (f->shows_excerpt && is_numbered) fprintf(stderr, "%s\n", line);
         return;
     }
+    if (read_linkers_line(line)) return;
     for (const char *const *severity = WORDS("error", "fatal error", "warning", "note"); *severity;
          severity++) {
         char *end = strstr(line, textf(": %s: ", *severity));

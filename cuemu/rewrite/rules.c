@@ -259,8 +259,11 @@ static void check_scope(checking *c, size_t at, bool is_class, int depth) {
             require_constant_value(c, item.first);
         if (item.kind != FUNCTION) continue;
         if (item.says & SAYS_KERNEL) check_kernel(c, &item, is_class);
-        if (item.body != NONE && r->tokens[item.body].is_system &&
-            r->tokens[item.end - 1].is_system)
+        if (item.body != NONE && partner(r, item.body) == NONE)
+            COMPLAIN(c, item.body, "the body of '%.*s' never ends. A } is missing in it",
+                     WORD(c, item.name));
+        else if (item.body != NONE && r->tokens[item.body].is_system &&
+                 r->tokens[item.end - 1].is_system)
             mark(c, item.body, is_device_only(item.says) ? "builtin" : "either");
         else if (item.body != NONE)
             check_body(c, &(function){item.first, item.end, space_of(c, &item)}, item.body, 0);

@@ -33,10 +33,6 @@ cudaError_t sticky_error() { return fail(kernel_error); }
 
 bool kernel_has_failed() { return kernel_error != cudaSuccess; }
 
-cudaError_t require(bool is_valid, cudaError_t error) {
-    return is_valid || kernel_has_failed() ? sticky_error() : fail(error);
-}
-
 char first_fault[512];
 
 void report_fault(const char *format, ...) {

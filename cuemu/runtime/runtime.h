@@ -63,7 +63,10 @@ cudaError_t sticky_error();
 bool kernel_has_failed(); /* as sticky_error, but cudaGetLastError does not learn of it */
 
 /* How most calls begin: the sticky error if there is one, and else `error` unless `is_valid`. */
-cudaError_t require(bool is_valid, cudaError_t error = cudaErrorInvalidValue);
+inline cudaError_t require(bool is_valid, cudaError_t error = cudaErrorInvalidValue) {
+    if (cudaError_t earlier = sticky_error()) return earlier;
+    return is_valid ? cudaSuccess : (fail(error), error);
+}
 
 inline cudaError_t require_device(int device) {
     return require(device == 0, cudaErrorInvalidDevice);

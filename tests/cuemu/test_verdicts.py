@@ -157,6 +157,16 @@ def test_a_missing_overload_takes_a_few_lines_and_lists_the_others():
     assert "atomicMax(int*, int)" in lines[2]
 
 
+def test_a_missing_brace_and_a_missing_function_take_a_line_each():
+    said = run_source("__global__ void k(int n) { if (n) {\n}\nint main() {}", expect=2).stderr
+    assert said.splitlines()[:-1] == [
+        "main.cu:1: error: the body of 'k' never ends. A } is missing in it"
+    ]
+    source = "__device__ int f(int);\n__global__ void k() { f(f(1)); }\nint main() {}"
+    said = run_source(source, expect=2).stderr
+    assert said.splitlines()[:-1] == ["error: undefined reference to `f(int)'"]
+
+
 def test_nvccs_flags_widen_what_a_kernel_may_call():
     source = "#include <algorithm>\n__global__ void k(int *p) { *p = std::max(p[1], p[2]); }"
     assert run_source(source, "-c", "--expt-relaxed-constexpr").stderr == ""
