@@ -91,7 +91,7 @@ const Image &cuemu::image_of(unsigned long long handle, bool is_surface) {
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *memory,
                                     const cudaTextureDesc *reading,
                                     const cudaResourceViewDesc *view) {
-    Image image;
+    Image image = {};
     if (cudaError_t error = require(texture && memory)) return error;
     if (!reading) return fail(cudaErrorInvalidResourceHandle);
     if (view || reading->sRGB || reading->seamlessCubemap) return fail(cudaErrorNotSupported);
@@ -107,7 +107,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const cudaReso
 }
 
 cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t *surface, const cudaResourceDesc *memory) {
-    Image image;
+    Image image = {};
     if (cudaError_t error = require(surface && memory && memory->resType == cudaResourceTypeArray))
         return error;
     if (cudaError_t error = describe(image, *memory)) return error;

@@ -111,8 +111,8 @@ cudaError_t cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t fro
 cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                               size_t width, size_t height, enum cudaMemcpyKind kind,
                               cudaStream_t stream CUEMU_DEFAULT(nullptr));
-cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *copy);
-cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *copy,
+cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *order);
+cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms *order,
                               cudaStream_t stream CUEMU_DEFAULT(nullptr));
 cudaError_t cudaMemset(void *to, int byte, size_t bytes);
 cudaError_t cudaMemsetAsync(void *to, int byte, size_t bytes,

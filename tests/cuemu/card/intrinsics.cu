@@ -100,8 +100,8 @@ __device__ double sine_and_cosine(double x) {
     BOTH_SPACES(X, atomicMin, T, V)                                                                \
     BOTH_SPACES(X, atomicMax, T, V)                                                                \
     BOTH_SPACES(X, atomicAnd, T, V)                                                                \
-    BOTH_SPACES(X, atomicOr, T, V) BOTH_SPACES(X, atomicXor, T, V)                                 \
-        X(3, ATOMIC(T, global, V(a), atomicCAS(p, V(b), V(c))))
+    BOTH_SPACES(X, atomicOr, T, V)                                                                 \
+    BOTH_SPACES(X, atomicXor, T, V) X(3, ATOMIC(T, global, V(a), atomicCAS(p, V(b), V(c))))
 
 /* X(number of arguments, call) */
 /* clang-format off */
