@@ -52,6 +52,8 @@ static _Noreturn void explain_failure(const char *log) {
         int length = (int)strspn(name, NAME_CHARACTERS);
         bool is_missing = strncmp(name + length, "' was not declared", 18) == 0 ||
                           strncmp(name + length, "' does not name", 15) == 0;
+        const char *lacked = is_missing ? unsupported_word(name, (size_t)length) : NULL;
+        if (lacked) die(unsupported_status(), "cuemu does not support %s.", lacked);
         for (const char *const *start = WORDS("cuda", "__", "cublas", "cufft", "curand", "nvtx");
              *start; start++)
             if (is_missing && !replacement_of(name, (size_t)length) &&

@@ -211,3 +211,8 @@ def test_a_grader_leaves_a_librarys_work_to_a_person():
 def test_a_file_may_be_named_after_a_library():
     Path("cudnn_notes.cu").write_text("#include <stdio.h>\nint main() { return fflush(stdout); }")
     assert cuemu("cudnn_notes.cu").returncode == 0
+
+
+def test_the_driver_api_is_named_in_host_code_too():
+    Path("main.cpp").write_text("#include <cuda.h>\nCUcontext context;\nint main() {}")
+    assert "does not support the driver API" in cuemu("main.cpp").stderr

@@ -75,6 +75,12 @@ inline unsigned __dp4a(unsigned x, unsigned y, unsigned sum) {
     for (int shift = 0; shift < 32; shift += 8) sum += (x >> shift & 0xFF) * (y >> shift & 0xFF);
     return sum;
 }
+inline int __dp4a(char4 x, char4 y, int sum) {
+    return sum + x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
+}
+inline unsigned __dp4a(uchar4 x, uchar4 y, unsigned sum) {
+    return sum + x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w;
+}
 inline unsigned long long __brevll(unsigned long long x) {
     unsigned long long reversed = 0;
     for (int bit = 0; bit < 64; bit++) reversed |= (x >> bit & 1) << (63 - bit);

@@ -35,7 +35,8 @@ struct Owner {
 template <class... Rest>
 __global__ void __launch_bounds__(96)
     mixed(double *out, char small, float, Wide wide, Owner owner, Rest... rest) {
-    *out = small + wide.parts[4] + owner.value + (rest + ...);
+    *out = __dp4a(make_char4(1, -2, 3, 4), make_char4(2, 3, 0, 1), 0) + small + wide.parts[4] +
+           owner.value + (rest + ...);
 }
 
 static void properties() {
