@@ -28,7 +28,7 @@ def program(name):
     """The words that build it, and what it must print."""
     path = ROOT / "tests/cuemu/courses" / f"{name}.cu"
     printed = path.with_suffix(".out")
-    return ["-I", ROOT / "tests", path, *LIBRARIES[name]], printed.exists() and printed.read_text()
+    return [path, *LIBRARIES[name]], printed.exists() and printed.read_text()
 
 
 def run_source(source, *flags, **options):

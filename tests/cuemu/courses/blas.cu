@@ -4,7 +4,7 @@
 #include <cublas_v2.h>
 #include <string.h>
 
-#include "expect.h"
+#include "../../expect.h"
 
 #define WORKS(call) EXPECT((call) == CUBLAS_STATUS_SUCCESS)
 
@@ -14,8 +14,8 @@ static cublasHandle_t handle;
 static const float two = 2, three = 3, zero = 0;
 
 template <class T = float> static std::vector<T> numbers(int count, int seed) {
-    std::vector<T> values;
-    for (int i = 0; i < count; i++) values.push_back(T((seed = (seed * 75 + 74) % 65537) % 9 - 4));
+    std::vector<T> values(count);
+    for (T &value : values) value = T((seed = (seed * 75 + 74) % 65537) % 9 - 4);
     return values;
 }
 

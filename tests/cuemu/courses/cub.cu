@@ -4,7 +4,7 @@
 #include <cub/device/device_scan.cuh>
 #include <numeric>
 
-#include "expect.h"
+#include "../../expect.h"
 
 using Ints = std::vector<int>;
 constexpr int THREADS = 96, ITEMS = 3, TILE = THREADS * ITEMS, COUNT = 2 * TILE - 5;

@@ -2,7 +2,7 @@
 #include <cufft.h>
 #include <math.h>
 
-#include "expect.h"
+#include "../../expect.h"
 
 #define WORKS(call) EXPECT((call) == CUFFT_SUCCESS)
 
@@ -25,9 +25,8 @@ template <class Complex> static bool is_term(Complex got, int u, int v, int only
 }
 
 static void interleaved_batch() {
-    std::vector<cufftComplex> values;
-    for (int i = 0; i < ROWS * COLUMNS; i++)
-        values.push_back({(float)sample(i % ROWS, i / ROWS), 0});
+    std::vector<cufftComplex> values(ROWS * COLUMNS);
+    for (int i = 0; i < ROWS * COLUMNS; i++) values[i] = {(float)sample(i % ROWS, i / ROWS), 0};
     DeviceArray<cufftComplex> in(values), out(values.size());
     cufftHandle plan;
     int size = COLUMNS;

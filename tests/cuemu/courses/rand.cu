@@ -2,7 +2,7 @@
 #include <curand.h>
 #include <curand_kernel.h>
 
-#include "expect.h"
+#include "../../expect.h"
 
 #define WORKS(call) EXPECT((call) == CURAND_STATUS_SUCCESS)
 

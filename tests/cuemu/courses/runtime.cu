@@ -3,10 +3,9 @@
 #include <cuda_profiler_api.h>
 #include <nvtx3/nvToolsExt.h>
 
-#include "expect.h"
+#include "../../expect.h"
 
-#if !defined(__DRIVER_TYPES_H__) || !defined(__CUDA_RUNTIME_H__) || CUDA_VERSION < 13000 ||        \
-    __CUDACC_VER_MAJOR__ < 13
+#if !defined(__DRIVER_TYPES_H__) || !defined(__CUDA_RUNTIME_H__) || CUDA_VERSION < 13000
 #error "a macro that helper_cuda.h tests is missing"
 #endif
 

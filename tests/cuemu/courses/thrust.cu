@@ -10,7 +10,7 @@
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
 
-#include "expect.h"
+#include "../../expect.h"
 
 __constant__ int offset;
 
@@ -33,7 +33,7 @@ __global__ void hand_over(int *words) {
     words[3] = words[2];
 }
 
-int main() {
+int main() { /* NOLINT(bugprone-exception-escape): one would fail the test, as it should */
     thrust::device_vector<int> values(37);
     thrust::sequence(values.begin(), values.end());
     int *raw = thrust::raw_pointer_cast(values.data()), hundred = 100;
