@@ -4,7 +4,7 @@
 
 #include "session.h"
 
-enum { COLUMNS = 100, MOST_ROWS = 32, MOST_REAL_ROWS = 12, REAL_WIDTH = 11, MOST_LISTED = 64 };
+enum { COLUMNS = 80, MOST_ROWS = 32, MOST_REAL_ROWS = 12, REAL_WIDTH = 11, MOST_LISTED = 64 };
 
 /* Whole numbers take only the room of the largest, so that a field of cells shows as a picture. */
 static int width_of(const lab_array *result) {
