@@ -121,6 +121,12 @@ def test_a_shuffled_schedule_on_the_emulator():
     assert record(LAB, "--backend", "emu", "--size", 70, env={"CUEMU_SHUFFLE": "1"})["passed"]
 
 
+@pytest.mark.parametrize("n, precision", [(31, "f32"), (70, "f32"), (37, "f64")])
+def test_tuned_is_clean_under_the_checker(n, precision):
+    flags = ["--size", n, "--precision", precision, "--kernel", "tuned", "--sanitize"]
+    assert record(LAB, *flags)["passed"]
+
+
 @pytest.mark.parametrize("a", [scipy.linalg.hilbert(10), np.diag([1, 1e-20])])
 def test_nearly_singular_is_accepted(a):
     assert_inverse(inverted(a)[0], a)

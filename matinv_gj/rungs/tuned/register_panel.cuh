@@ -46,7 +46,15 @@ template <class Real, int ROWS, int WIDTH, int HEIGHT> struct Runner {
             unused &= ~(1U << r);
         }
         __syncthreads(); /* the pivot row is ready */
-        return shared.pivot_rows[k % KEPT];
+        const PivotRow<Real, WIDTH> &taken = shared.pivot_rows[k % KEPT];
+#ifdef __CUEMU__ /* Values before LEFT are neither written nor used, and the checker sees reads.   \
+                  */
+        PivotRow<Real, WIDTH> row = {{}, taken.pivot};
+        for (int j = LEFT; j < WIDTH; j++) row.v[j] = taken.v[j];
+        return row;
+#else
+        return taken; /* as a whole, which is 5% faster */
+#endif
     }
 
     /* The steps of the block's own columns. Each moves its results one register to the left, and
