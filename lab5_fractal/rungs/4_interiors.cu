@@ -4,6 +4,14 @@
  * pixels that remain get a cheaper step, and find their end by halving. interiors.cuh has each. */
 #include "interiors.cuh"
 
+/* A look for a cycle costs as much as two squares, so those go three bursts between looks. */
+template <Step STEP, class Real>
+static __device__ bool try_bursts(const fractal_call &call, Orbit<Real> &orbit) {
+    for (int i = 0; i < (STEP == ANY_POWER ? 1 : 3); i++)
+        if (!try_burst<BURST, STEP>(call, orbit)) return false;
+    return true;
+}
+
 template <class Real, Step STEP> static __global__ void interiors_kernel(fractal_call call) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
     int y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -11,11 +19,10 @@ template <class Real, Step STEP> static __global__ void interiors_kernel(fractal
     Orbit<Real> orbit = start_orbit<Real>(call, x, y);
     if (!take_first_steps<STEP>(call, orbit)) return;
 
-    /* A return from inside the loop would part the warp's lanes for good, and each would then take
-     * its last steps alone. */
     CycleWatch<Real> watch = {};
     bool is_cycle = false;
-    while (!is_cycle && try_burst<BURST, STEP>(call, orbit)) is_cycle = watch.has_returned(orbit);
+    while (!is_cycle && try_bursts<STEP>(call, orbit)) is_cycle = watch.has_returned(orbit);
+    __syncwarp(); /* lanes leave the loop one by one, and should take their last steps together */
     if (is_cycle) store_escape(call, orbit.index, 0, orbit.z);
     else take_last_steps<STEP>(call, orbit);
 }

@@ -4,10 +4,12 @@
 #include "bursts.cuh"
 
 /* The main cardioid and the disc beside it are most of the quadratic Mandelbrot set. The margin
- * keeps clear of their edges, where rounding could carry a point out. */
+ * keeps clear of their edges, where rounding could carry a point out. On the real axis from -2 to
+ * 0, z stays between c and -c however it is rounded. */
 template <Step STEP, class Real>
 __device__ bool is_known_interior(const fractal_call &call, Complex<Real> c) {
     if (STEP == ANY_POWER || call.kind != MANDELBROT) return false;
+    if (c.im == 0 && c.re >= -2 && c.re <= 0) return true;
     Real margin = sizeof(Real) == sizeof(float) ? Real(1e-5) : Real(1e-12);
     Real x = c.re - Real(0.25), y2 = c.im * c.im, q = x * x + y2;
     return q * (q + x) < y2 / 4 - margin || (c.re + 1) * (c.re + 1) + y2 < Real(0.0625) - margin;

@@ -423,7 +423,7 @@ def test_a_failed_launch_leaves_nothing_in_the_next_ones_profile():
     assert (line["line"], line["store_requests"], line["store_sectors"]) == (3, 1, 4)
 
 
-SMALLER = {"2051x1001": "401x201", "131": "67"}
+SMALLER = {"3301x1001": "401x251", "131": "67"}
 LAB_COMMANDS = [
     command.replace("--backend gpu --repeat 1", "--backend emu")
     for command in COMMANDS

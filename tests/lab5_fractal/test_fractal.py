@@ -92,13 +92,13 @@ def test_the_real_axis_stays_real_for_many_iterations():
 
 
 def test_scheduling_under_a_shuffled_schedule():
-    flags = [*SEAHORSES, "--size", "301x223", "--backend", "emu"]
+    flags = [*SEAHORSES, "--size", "401x251", "--backend", "emu"]
     assert record(LAB, *flags, env={"CUEMU_SHUFFLE": "1"})["passed"]
 
 
 @pytest.mark.parametrize("flags", [SEAHORSES, ["--variant", 8], ["--precision", "f32"]])
 def test_scheduling_on_a_gpu(gpu, flags):
-    assert record(LAB, *flags, "--size", "2051x1201", "--iterations", 700)["passed"]
+    assert record(LAB, *flags, "--size", "2999x1203", "--iterations", 700)["passed"]
 
 
 def judged(answer, *flags, expect):

@@ -18,7 +18,7 @@ COMMANDS = [
     f"bin/lab4_tiled {ONCE} --variant 4 --size 131",
     f"bin/lab4_tiled {ONCE} --expr AB --size 132 --tile 7",
     f"bin/lab5_fractal {ONCE} --size 67x33 --variant 12 --output p.png",
-    f"bin/lab5_fractal {ONCE} --size 2051x1001 --iterations 70 --kernel tuned",
+    f"bin/lab5_fractal {ONCE} --size 3301x1001 --iterations 70 --kernel tuned",
     f"bin/lab6_life {ONCE} --size 243x37 --generations 13 --resize 1:113x41",
     f"bin/lab6_life {ONCE} --size 9x7 --boundary dead --generations 60 --until-stable",
     f"bin/lab6_life {ONCE} --size 131x67 --generations 6 --variant 24",
