@@ -10,10 +10,12 @@ typedef struct graded_lab {
     const char *name, *title;
     int first_variant, last_variant; /* both NO_VARIANT in a lab without any */
     bool has_inputs;
-    bool has_seeded_result; /* so that a result file can be another student's */
-    bool reads_patterns;    /* a result file may hold something other than numbers */
-    const char *duty;       /* what `solve` must do, for a handout */
-    const char *result;     /* what a result file holds */
+    bool has_seeded_result;   /* so that a result file can be another student's */
+    bool reads_patterns;      /* a result file may hold something other than numbers */
+    bool hands_out_reference; /* of an exercise */
+    bool is_absent;           /* a course names the exercise, but its folder is gone */
+    const char *duty;         /* what `solve` must do, for a handout */
+    const char *result;       /* what a result file holds */
     const char *result_flags, *quick_verify, *exact_verify; /* or NULL */
     const char *key_rung;                                   /* the quickest on the emulator */
     const char *timed_rungs;    /* that do the same work as a solution, or NULL for all */
@@ -25,8 +27,6 @@ typedef struct graded_lab {
     const char *folder;
     const struct signature *signature;
     double tolerance;
-    bool hands_out_reference;
-    bool is_absent; /* a course names it, but its folder is gone, so only the name is known */
 
     const char *settings_path;
     struct setting_line *lines; /* all that the file says, for plan.h */
