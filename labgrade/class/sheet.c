@@ -158,10 +158,13 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rub
     put_method(out, &plan, rules);
     put_choices(out, task, plan.choices);
     if (lab->folder) return;
-    fputs("\nThe rest is from the lab's sheet. Its flags and files belong to the lab's own "
-          "program, which\n"
-          "you do not need.\n",
-          out);
+    fprintf(out,
+            "\nThe rest is from the lab's sheet. Its flags and files belong to the whole suite, "
+            "and here `SANITIZE=1`\n"
+            "does what `--sanitize` does there. You need that suite only for the questions about "
+            "the lab's own kernels:\n"
+            "its page `%s/README.md` says how to answer them with no GPU.\n",
+            lab->name);
 
     size_t size;
     char *sheet = read_whole(suite_file(textf("libexec/labgrade/%s.md", lab->name)), &size);
@@ -177,9 +180,11 @@ void put_questions(FILE *out, const graded_lab *lab) {
     char *text;
     size_t size;
     FILE *plain = text_open(&text, &size);
-    if (start && (start = strchr(start + 1, '\n')))
-        put_without_links(plain, start,
-                          strstr(start, "\n## ") ? strstr(start, "\n## ") : start + strlen(start));
+    if (start && (start = strchr(start + 1, '\n'))) {
+        /* In a lab's own sheet, what follows the list is advice on running the lab. */
+        const char *end = lab->folder ? strstr(start, "\n## ") : strstr(start + 1, "\n\n");
+        put_without_links(plain, start, end ? end : start + strlen(start));
+    }
     text_close(plain);
     fputs("> How does your solution work?\n", out);
     for (const char *const *line = parts_of(arena_keep(text), "\r\n"); *line; line++)

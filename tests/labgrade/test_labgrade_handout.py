@@ -81,7 +81,7 @@ def test_from_a_mistake_to_a_graded_pack(kit):
     assert "tiles.cuh:" in profile and "an estimated" in profile and "T4" in profile
 
     answers = Path("my lab/answers.md")
-    assert "> 1. " in answers.read_text()
+    assert "> 1. " in answers.read_text() and "bin/" not in answers.read_text()
     answers.write_text(answers.read_text() + "Ça <b>dépend</b>.\n")
     Path("my lab/report.html").write_text("My own")
     make(kit, "report", expect=2)
