@@ -57,7 +57,7 @@ def estimate(name, card="h100"):
         return lab4_times("estimated_ms", "--backend", "emu", "--estimate", "--card", card)
     done = cuemu("--estimate", "--sample", "--json", "--card", card, FOLDER / f"{name}.cu")
     assert done.returncode == 0, done.stderr
-    launched = [tuple(line.split("\t")) for line in done.stderr.splitlines()]
+    launched = [tuple(line.split("\t")) for line in done.stderr.splitlines() if "\t" in line]
     times = [launch["estimated_ms"] for launch in json.loads(done.stdout)["estimates"]]
     return dict(zip(launched, times, strict=True))
 

@@ -12,7 +12,7 @@ from harness import ROOT, execute
 
 
 def test_a_build_without_nvcc_works_and_is_incremental(tmp_path):
-    for name in ["common", "cuemu", "lab2_device", "make", "packaging", "scripts", "support"]:
+    for name in "common cuemu lab2_device make packaging scripts support warmups".split():
         shutil.copytree(ROOT / name, name)
     shutil.copy(ROOT / "Makefile", ".")
     shutil.copytree(ROOT / "docs/histogram", "histogram")
