@@ -1,6 +1,8 @@
 /* Every lab's ladder, as a line of times and as a plot, and whether each rung beats the last. */
 #include "bench.h"
 
+#include <algorithm>
+
 extern "C" {
 #include "outfile.h"
 #include "plot.h"
@@ -15,12 +17,13 @@ constexpr double NOISE = 1.03;
 struct Ladder {
     const char *name, *command; /* the problem on which the lab's sheet shows its ladder */
     const char *chooser = "";   /* a rung that only picks one of those below, so may equal it */
+    size_t length = SIZE_MAX;   /* the rows after so many are other measurements, and no rungs */
 };
 
 static const Ladder ladders[] = {
     {"sum", "lab1_reduce --size 2^26"},
     {"scan", "lab1_reduce --size 2^26 --algorithm part"},
-    {"vectors", "lab2_device --size 2^28 --kernel textbook,tuned"},
+    {"vectors", "lab2_device --size 2^28 --kernel textbook,tuned", "", 2},
     {"block", "lab3_matmul --variant 4 --repeat 99"},
     {"product", "lab4_tiled --expr AB --size 4096", "tuned"},
     {"product-500", "lab4_tiled --expr AB --size 500 --repeat 99 --kernel "
@@ -45,6 +48,7 @@ void bench_ladders() {
     make_folders(FOLDER);
     for (const Ladder &ladder : ladders) {
         std::vector<RungTime> rungs = time_rungs(ladder.command);
+        rungs.resize(std::min(rungs.size(), ladder.length));
         std::vector<plot_bar> bars;
         printf("%s", ladder.command);
         for (const RungTime &rung : rungs) {

@@ -89,7 +89,8 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     words_add_all(&command,
                   WORDS("-O1", "-fpeel-loops", "-fno-strict-aliasing", "-fstack-clash-protection",
                         "-Wno-unknown-pragmas", "-fmax-errors=10"));
-    words_add(&command, "-fno-show-column"); /* rewriting keeps lines, but not columns */
+    words_add(&command, "-fno-show-column");  /* rewriting keeps lines, but not columns */
+    words_add(&command, "-U_FORTIFY_SOURCE"); /* on Ubuntu it renames calls, such as fprintf */
     if (options->debug) words_add(&command, "-O0");
     if (!is_c) words_add(&command, "-std=c++17");
     for (size_t i = 0; i < options->compiler_flags.count; i++) {
@@ -101,8 +102,8 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     }
     /* Optimising would hide faults from the checker, and move them to other lines. */
     if (is_checked(options))
-        words_add_all(&command, WORDS("-O0", "-g1", "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE",
-                                      "-D__CUEMU_CHECK__"));
+        words_add_all(&command,
+                      WORDS("-O0", "-g1", "-fno-omit-frame-pointer", "-D__CUEMU_CHECK__"));
     if (options->debug) words_add_all(&command, WORDS("-g", "-D__CUEMU_DEBUG__"));
     if (options->device_debug) words_add(&command, "-O0");
     return command;

@@ -251,10 +251,10 @@ def is_ungraded(text, *flags, **options):
 
 
 def test_a_full_disk_and_a_low_limit_are_the_machine_s_fault():
-    Path("g++").write_text(
+    Path("as").write_text(
         "#!/bin/sh\necho 'as: cannot write x.o: Disk quota exceeded' >&2; exit 1\n"
     )
-    Path("g++").chmod(0o755)
+    Path("as").chmod(0o755)
     path = {"PATH": f"{os.getcwd()}:{os.environ['PATH']}"}
     assert is_ungraded(matrix_solution(), "--no-sandbox", env=path)
     small = 20_000

@@ -332,7 +332,7 @@ def test_a_fault_of_the_machine_is_nobody_s_zero():
     stopped = labgrade("grade", LAB, "submissions.zip", "--backend=emu", env=bare, expect=3)
     assert "--no-sandbox" in stopped.stderr and "bubblewrap" in stopped.stderr
     done, found = grade(LAB, "submissions.zip", "--no-sandbox", env=bare, expect=3)
-    assert grades(found) == [("ungraded", None)] and "compiler" in done.stderr
+    assert grades(found) == [("ungraded", None)] and "compile" in done.stderr
     assert "Points Possible" in read_csv(f"course/grades/{LAB}/gradebook.csv")[-1][0]
     set_rubric(source_flags="--no-such-flag")
     assert (

@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import shlex
+import re
 import shutil
 import tarfile
 import tempfile
@@ -231,6 +232,9 @@ def test_the_autograder_runs_in_gradescope_s_layout():
         root, env = Path(name), {"AUTOGRADER": name}
         archive.extractall(root / "source")
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        packages = re.search(r"packages=\((.*)\)", (root / "source/setup.sh").read_text())[1]
+        if harness.execute(["dpkg", "-s", *packages.split()]).returncode != 0:
+            pytest.skip("setup.sh would install packages; make setup does that")
         built = harness.execute(["bash", root / "source/setup.sh"], env)
         assert built.returncode == 0, built.stderr
 

@@ -45,7 +45,7 @@ def test_an_install_works_where_it_is_moved(root):
     assert execute(["bash", "-c", copy]).returncode == 0
     assert " of 13 solved" in execute([commands / "warmup"]).stdout
     Path("right.cu").write_text(matrix_solution())
-    done = execute([commands / "labgrade", "check", "lab3_matmul", "right.cu", "--backend=emu"])
+    done = execute([commands / "labgrade", "check", "lab4_tiled", "right.cu", "--backend=emu"])
     assert done.returncode == 0, done.stdout + done.stderr
 
 
