@@ -3,21 +3,15 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "error.h"
-
 static volatile sig_atomic_t is_on;
 
-/* The handler is reset as it starts, so any other crash ends the program as it would have. */
+/* The handler is reset as it starts, so the signal then ends the program as it would have. */
 static void on_crash(int number) {
     static const char hint[] = "Your starter.cu crashed. The fault is in that code, and not in "
                                "this machine. Add --sanitize to find the line.\n";
-    if (!is_on) {
-        raise(number);
-        return;
-    }
-    ssize_t written = write(STDERR_FILENO, hint, sizeof hint - 1);
+    ssize_t written = is_on ? write(STDERR_FILENO, hint, sizeof hint - 1) : 0;
     (void)written;
-    _exit(EXIT_WRONG);
+    raise(number);
 }
 
 /* Before the emulator sets its own handler, which passes on what it cannot explain. The checker's

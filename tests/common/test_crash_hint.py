@@ -1,4 +1,4 @@
-"""A crash of a student's starter.cu is a wrong result, and says whose fault it is."""
+"""A crash of a student's starter.cu says whose fault it is."""
 
 import signal
 from pathlib import Path
@@ -24,6 +24,7 @@ def test_only_the_starter_s_crash_is_blamed_on_it():
     flags = [f"-I{ROOT}/common", "-fopenmp", "-lstdc++", "-lm", "-o", "a"]
     linked = execute(["gcc", *parts, *flags])
     assert linked.returncode == 0, linked.stderr
-    done = execute(["./a", "starter"])
-    assert done.returncode == 1 and "Your starter.cu crashed" in done.stderr
-    assert execute(["./a"]).returncode in (-signal.SIGSEGV, -signal.SIGBUS)
+    for words in [["starter"], []]:
+        done = execute(["./a", *words])
+        assert done.returncode in (-signal.SIGSEGV, -signal.SIGBUS)
+        assert ("Your starter.cu crashed" in done.stderr) == bool(words)
