@@ -3,8 +3,8 @@
 import fcntl
 import json
 import os
-import shlex
 import re
+import shlex
 import shutil
 import tarfile
 import tempfile
