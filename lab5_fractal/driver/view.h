@@ -21,7 +21,7 @@ typedef struct {
     char text[MOST_DIGITS + 1];
 } decimal;
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): it is in reading order
     fractal_kind kind;
     int power;
     double c_re, c_im;

@@ -3,4 +3,4 @@
 
 #include "check.h"
 
-outcome check_result_file(const lab_task *task, const check_setup *setup, handed_files handed);
+outcome check_result_file(const lab_task *given, const check_setup *setup, handed_files handed);

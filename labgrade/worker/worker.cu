@@ -227,7 +227,7 @@ extern "C" int __wrap_main(int argc, char **argv) {
     int (*volatile linked_solve)() = solve;
     worker_greeting greeting = {linked_solve != labgrade_no_solve, __real_main != nullptr};
     transfer(&greeting, sizeof greeting, true);
-    if (getenv("LABGRADE_MAIN")) {
+    if (__real_main && getenv("LABGRADE_MAIN")) {
         await_order();
         return __real_main(argc, argv);
     }

@@ -324,6 +324,7 @@ int multiply_by_wgmma(const Split &split) {
             blocks_for(blocks_for(tiles, wave), std::max(1, SHORT_STAY_STEPS / split.steps));
         return launch<ALONE>({split, 0, tiles}, std::min({tiles, stays * wave, MOST_BLOCKS}));
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a card has multiprocessors
     int paired = 2 * (tiles % wave) <= wave ? tiles % wave : 0, alone = tiles - paired;
     bool has_twins = alone >= TWINS_FROM_WAVES * wave && alone % 2 == 0 &&
                      split.call.skip_from >= split.call.skip_to;

@@ -17,7 +17,7 @@ unsigned power_of_x(unsigned exponent, unsigned polynomial, int degree) {
         uint64_t square = 0;
         for (int i = 0; i < degree; i++) square |= (power >> i & 1) << 2 * i;
         power = square << (exponent >> bit & 1);
-        while (power >> degree)
+        while (power >> degree) // NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult)
             power ^= (uint64_t)polynomial << (63 - __builtin_clzll(power) - degree);
     }
     return (unsigned)power;

@@ -2,6 +2,8 @@
  * the relay leaves them out, and here they go through its steps without waiting for each other. */
 #pragma once
 
+#include <algorithm>
+
 #include "panel.cuh"
 
 constexpr int REPLAY_WARPS = 8, REPLAY_THREADS = REPLAY_WARPS * WARP;
@@ -135,7 +137,8 @@ static __global__ void __launch_bounds__(REPLAY_THREADS, 2) after_panel(const Pa
 template <class Real>
 int finish_panel(const Panel<Real> &p, cudaStream_t stream, bool starts_early) {
     constexpr int COLS = WIDEST_PANEL / WARP;
-    unsigned blocks = max(blocks_for(p.first, REPLAY_WARPS * REPLAY_ROWS<Real>) + 1, p.n / 64);
+    unsigned blocks =
+        std::max<unsigned>(blocks_for(p.first, REPLAY_WARPS * REPLAY_ROWS<Real>) + 1, p.n / 64);
     auto *kernel =
         2 * p.width <= WIDEST_PANEL ? after_panel<Real, COLS / 2> : after_panel<Real, COLS>;
     return start(kernel, {blocks, REPLAY_THREADS, stream, starts_early, false}, p);
