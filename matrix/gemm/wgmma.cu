@@ -317,14 +317,13 @@ template <Team TEAM> static int launch(const Job &job, int blocks) {
  * Twins save power, which is what holds back a long product. They must both have every step. */
 int multiply_by_wgmma(const Split &split) {
     constexpr int MOST_BLOCKS = 65535, SHORT_STAY_STEPS = 48, TWINS_FROM_WAVES = 8;
-    static const int wave = card_attribute(cudaDevAttrMultiProcessorCount);
+    static const int wave = std::max(1, card_attribute(cudaDevAttrMultiProcessorCount));
     int tiles = split.a_bands * split.b_bands;
     if (split.call.stream && 2 * tiles > wave) {
         int stays =
             blocks_for(blocks_for(tiles, wave), std::max(1, SHORT_STAY_STEPS / split.steps));
         return launch<ALONE>({split, 0, tiles}, std::min({tiles, stays * wave, MOST_BLOCKS}));
     }
-    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a card has multiprocessors
     int paired = 2 * (tiles % wave) <= wave ? tiles % wave : 0, alone = tiles - paired;
     bool has_twins = alone >= TWINS_FROM_WAVES * wave && alone % 2 == 0 &&
                      split.call.skip_from >= split.call.skip_to;
