@@ -1,4 +1,5 @@
 /* The count of one pixel in variant 1 of lab 5. */
+// NOLINTBEGIN(bugprone-integer-division,readability-inconsistent-declaration-parameter-name)
 #include <stdint.h>
 
 struct View {
@@ -26,3 +27,4 @@ extern "C" int solve(uint32_t *d_counts, int width, int height, double re, doubl
     draw(d_counts, {width, height, re, im, span, iterations});
     return cudaGetLastError();
 }
+// NOLINTEND(bugprone-integer-division,readability-inconsistent-declaration-parameter-name)
