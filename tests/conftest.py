@@ -1,4 +1,3 @@
-import os
 import signal
 
 import harness
@@ -42,10 +41,6 @@ def pytest_unconfigure(config):
     )
     print(f"{passed} passed, {failed + errors} failed, {skipped} skipped")
 
-
-# Small runs gain nothing from many threads, and parallel tests would fight over them.
-if "PYTEST_XDIST_WORKER" in os.environ:
-    os.environ.setdefault("OMP_NUM_THREADS", "2")
 
 # A shell's background job ignores Ctrl-C, and the programs under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,6 +1,5 @@
 """Handouts and the Gradescope autograder, which both build the check from the kit alone."""
 
-import fcntl
 import json
 import os
 import re
@@ -26,12 +25,8 @@ def built():
 
 @pytest.fixture
 def kit(tmp_path_factory):
-    """One folder for every test here to build in."""
-    shared = tmp_path_factory.getbasetemp()
-    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
-    with open(shared / "kit.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield shared / "kit"
+    """The tests that one worker runs share a build."""
+    return tmp_path_factory.getbasetemp() / "kit"
 
 
 def make(kit, *words, expect=0, **options):

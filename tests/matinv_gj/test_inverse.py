@@ -124,7 +124,7 @@ def test_a_shuffled_schedule_on_the_emulator():
 @pytest.mark.parametrize("n, precision", [(31, "f32"), (70, "f32"), (37, "f64")])
 def test_tuned_is_clean_under_the_checker(n, precision):
     flags = ["--size", n, "--precision", precision, "--kernel", "tuned", "--sanitize"]
-    assert record(LAB, *flags)["passed"]
+    assert record(LAB, "--backend", "emu", *flags)["passed"]
 
 
 @pytest.mark.parametrize("a", [scipy.linalg.hilbert(10), np.diag([1, 1e-20])])
