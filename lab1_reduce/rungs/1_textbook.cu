@@ -1,10 +1,12 @@
 /* Rung 1: the course's three schemes, just as they are drawn.
  * A step of the scheme is one launch and a processor is one thread. Every step goes through global
  * memory, because the end of a launch is the only point at which all blocks are known to be done.
+ * Only the cascade's last steps, which fit into one block, share a launch.
  */
 #include "functions.cuh"
 
 #define THREADS 256
+#define LAST_VALUES 1024 /* the most threads that a block can have */
 
 static __device__ size_t thread_index(void) {
     return (size_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -17,6 +19,20 @@ static __global__ void combine_pairs(reduce_function function, value_array in, v
     size_t i = thread_index();
     scaled left = load(function, in, 2 * i), right = load(function, in, 2 * i + 1);
     store(function, out, i, combine(function, left, right));
+}
+
+/* The steps of `cas` that remain when one block holds every value. A launch for each would take
+ * longer than their work, and within a block a barrier can end a step. */
+static __global__ void combine_last_values(reduce_function function, value_array in, size_t terms,
+                                           value_array out) {
+    __shared__ scaled values[LAST_VALUES];
+    unsigned t = threadIdx.x;
+    values[t] = load(function, in, t);
+    for (unsigned gap = 1; gap < in.count; gap *= 2) {
+        __syncthreads(); /* the step before is complete */
+        if (t % (2 * gap) == 0) values[t] = combine(function, values[t], values[t + gap]);
+    }
+    if (t == 0) store(function, out, 0, finish(function, values[0], terms));
 }
 
 /* The first stage of `mcas`: thread i combines group i from left to right. */
@@ -37,11 +53,10 @@ static __global__ void combine_shifted(reduce_function function, value_array in,
     store(function, out, i, combine(function, earlier, load(function, in, i)));
 }
 
-/* Value i stands for `terms` + i inputs. */
-static __global__ void finish_values(reduce_function function, value_array in, size_t terms,
-                                     value_array out) {
+/* Prefix i stands for i + 1 inputs. */
+static __global__ void finish_prefixes(reduce_function function, value_array in, value_array out) {
     size_t i = thread_index();
-    store(function, out, i, finish(function, load(function, in, i), terms + i));
+    store(function, out, i, finish(function, load(function, in, i), i + 1));
 }
 
 static int run_cascade(const reduce_call *call) {
@@ -52,12 +67,12 @@ static int run_cascade(const reduce_call *call) {
         combine_groups<<<blocks(out.count), THREADS>>>(call->function, in, k, out);
         in = out;
     }
-    while (in.count > 1) {
+    while (in.count > LAST_VALUES) {
         value_array out = scratch_after(call, in, blocks_for(in.count, 2));
         combine_pairs<<<blocks(out.count), THREADS>>>(call->function, in, out);
         in = out;
     }
-    finish_values<<<1, 1>>>(call->function, in, call->count, result);
+    combine_last_values<<<1, LAST_VALUES>>>(call->function, in, call->count, result);
     return LAUNCH_STATUS();
 }
 
@@ -70,7 +85,7 @@ static int run_partial_sums(const reduce_call *call) {
         combine_shifted<<<blocks(call->count), THREADS>>>(call->function, in, shift, out);
         in = out;
     }
-    finish_values<<<blocks(call->count), THREADS>>>(call->function, in, 1, result);
+    finish_prefixes<<<blocks(call->count), THREADS>>>(call->function, in, result);
     return LAUNCH_STATUS();
 }
 

@@ -1,6 +1,6 @@
 /* Rung 2: the tree of kernel.cu, in shared memory.
- * Rung 1 needs a launch for every halving. A block can wait for its own threads, so it does nine
- * halvings by itself. Thread t takes t + gap, not its neighbour, which is called sequential
+ * Rung 1 needs a launch for every halving but the last ten. Here every block does nine halvings
+ * by itself. Thread t takes t + gap, not its neighbour, which is called sequential
  * addressing: the busy threads stay side by side, so whole warps fall idle together. */
 #include "passes.cuh"
 
