@@ -1,7 +1,7 @@
 /* How a solution of one task is tried, as its lab's settings have it. */
 #pragma once
 
-#include "labs.h"
+#include "task.h"
 
 /* A term of the method, such as "threads >= 4: The work is spread over threads." */
 typedef struct {

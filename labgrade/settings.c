@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/files.h"
+#include "check/source_text.h"
 #include "flags.h"
 
 enum { OF_A_LAB = 1, OF_AN_EXERCISE = 2, OF_BOTH = 3, BY_VARIANT = 4, REPEATS = 8, IS_TRIAL = 16 };

@@ -1,7 +1,7 @@
 /* The lines of a lab's settings file. labs.c and plan.c give them their meaning. */
 #pragma once
 
-#include "labs.h"
+#include "task.h"
 
 typedef struct setting_line {
     const char *key, *value;

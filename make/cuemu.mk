@@ -2,16 +2,17 @@
 
 CUEMU := $(BIN)/cuemu
 KIT := $(LIBEXEC)/cuemu
-KIT_HEADERS := $(patsubst cuemu/%,$(KIT)/%,$(shell find cuemu/include cuemu/cards -type f))
+KIT_HEADERS := $(patsubst cuemu/%,$(KIT)/%,$(shell find cuemu/include -type f))
+CARDS := $(patsubst cuemu/%,$(KIT)/%,$(wildcard cuemu/cards/*))
 EMU_RUNTIME := $(KIT)/libcuemu.a
 CHECK_RUNTIME := $(if $(HAS_BACKTRACE),$(KIT)/libcheck.a)
-EMULATOR := $(CUEMU) $(KIT_HEADERS) $(KIT)/start.gdb $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNTIME)
+EMULATOR := $(CUEMU) $(KIT_HEADERS) $(CARDS) $(KIT)/start.gdb $(KIT)/program.o $(EMU_RUNTIME) $(CHECK_RUNTIME)
 
 $(CUEMU): $(call objects,c,$(wildcard cuemu/driver/*.c cuemu/arithmetic/*.c cuemu/rewrite/*.c support/*.c common/system/*.c) common/basics/clock.c)
 	$(call step,link,$@)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -lm -lstdc++ -o $@
 
-$(KIT_HEADERS) $(KIT)/start.gdb: $(KIT)/%: cuemu/%
+$(KIT_HEADERS) $(CARDS) $(KIT)/start.gdb: $(KIT)/%: cuemu/%
 	@mkdir -p $(@D) && cp -f $< $@
 
 $(KIT)/program.o: $(BUILD)/emu/cuemu/runtime/program/program.cpp.o

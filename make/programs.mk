@@ -33,9 +33,11 @@ endif
 
 whole-programs: $(PROBE) $(WHOLE_LABS:%=$(BUILD)/programs/%.emu) $(if $(NVCC),$(WHOLE_LABS:%=$(BUILD)/programs/%.gpu))
 
+# $(call build_and_run,STEM). Asking first spares the user make's "is up to date".
+build_and_run = program=$(1).$(CHOOSE_BACKEND); { $(MAKE) -q $$program || $(MAKE) $$program; } && $$program
+
 run-program-%: $(PROBE)
-	@program=$(BUILD)/programs/$*.$(CHOOSE_BACKEND); \
-	    { $(MAKE) -q $$program || $(MAKE) $$program; } && $$program $(SIZE)
+	+@$(call build_and_run,$(BUILD)/programs/$*) $(SIZE)
 
 check-program-%: $(BUILD)/programs/%.check
 	@$< $(SIZE)
@@ -55,5 +57,4 @@ $(BUILD)/displays/%.emu: $$(wildcard $$*/display.c*) %/kernel.cu $(filter-out $(
 
 display-program-%: $(PROBE)
 	$(if $(wildcard $*/display.c*),,$(error only labs 5 and 6 have a display))
-	@program=$(BUILD)/displays/$*.$(CHOOSE_BACKEND); \
-	    { $(MAKE) -q $$program || $(MAKE) $$program; } && $$program
+	+@$(call build_and_run,$(BUILD)/displays/$*)

@@ -20,8 +20,6 @@
 
 namespace cuemu {
 
-Modes modes;
-
 namespace {
 
 /* An instruction nearly always uses the region that it used last time. */
@@ -126,7 +124,7 @@ Use use_of(Kind kind) {
                      describe_bytes(region, (ptrdiff_t)offset, bytes),
                      "Only the host can set it, with cudaMemcpyToSymbol. If kernels must write it, "
                      "declare it __device__.",
-                     {mention_here(action_of(kind), site)}},
+                     {mention_here(kind, site)}},
                     cudaErrorLaunchFailure);
 }
 
@@ -259,7 +257,7 @@ void report_misaligned(const void *address, size_t needed, Kind kind, const Site
          "Cast a pointer to a wider type only where its offset is a multiple of that type's size. "
          "For the rows of a\n"
          "matrix, that must hold for the width too.",
-         {mention_here(action_of(kind), site)}},
+         {mention_here(kind, site)}},
         cudaErrorMisalignedAddress);
 }
 

@@ -1,14 +1,10 @@
 /* The way in for every access that instrumented code makes. */
 #pragma once
 
+#include "modes.h"
 #include "regions.h"
 
 namespace cuemu {
-
-struct Modes {
-    bool sanitize, profile; /* `profile` also stands for estimates and pictures */
-};
-extern Modes modes;
 
 /* By a kernel or by the host, whichever is running. `frame` is that of the function it called. */
 void check_range(const void *address, size_t bytes, bool is_write, const void *frame);

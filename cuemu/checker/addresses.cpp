@@ -82,7 +82,7 @@ std::string suspect_argument(uintptr_t address) {
                        "A grid usually has more threads than there are elements: guard with if (i "
                        "< n). Check a stencil's edges,\n"
                        "and that the allocation's size is in bytes.",
-                       {mention_here(action_of(kind), site)}};
+                       {mention_here(kind, site)}};
     if (std::string advice = advice_on_size(region); !advice.empty() && offset >= 0 && bytes > 1)
         finding.fix = advice + "\nIf the size is right, check the index and its guard.";
     if (region.space == Space::shared)
@@ -148,7 +148,7 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
                          formatted("a %s past the end of a thread's local memory", action_of(kind)),
                          "",
                          "Compare the local array's size with the largest index.",
-                         {mention_here(action_of(kind), site)}},
+                         {mention_here(kind, site)}},
                         cudaErrorIllegalAddress);
     if (is_mapped(address))
         end_launch_with({Cause::host_pointer,
@@ -157,7 +157,7 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
                          "A kernel can use only memory from cudaMalloc or cudaMallocManaged. Copy "
                          "the data there, and pass that\n"
                          "pointer. Pointers inside a struct need the same.",
-                         {mention_here(action_of(kind), site)}},
+                         {mention_here(kind, site)}},
                         cudaErrorIllegalAddress);
     end_launch_with(
         blamed_on_overflow(
@@ -167,7 +167,7 @@ Region *find_region(uintptr_t address, size_t bytes, Kind kind, const Site *site
              argument,
              "Check that cudaMalloc got the pointer's address and succeeded, and that the "
              "index is not negative or huge.",
-             {mention_here(action_of(kind), site)}}),
+             {mention_here(kind, site)}}),
         cudaErrorIllegalAddress);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "../runtime/format.h"
-#include "accesses.h"
+#include "modes.h"
 #include "order.h"
 
 namespace cuemu {

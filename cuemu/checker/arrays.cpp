@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "../runtime/format.h"
-#include "accesses.h"
 #include "arithmetic.h"
+#include "modes.h"
 #include "source.h"
 
 namespace cuemu {
@@ -52,7 +52,7 @@ void report_canary(const void *address, Kind kind, const void *frame) {
                                canary.name, canary.bytes),
                      "An array of N has the indices 0 to N - 1. Check the loop's end, and the "
                      "count that is passed with it.",
-                     {mention_here(action_of(kind), users_site(frame))}},
+                     {mention_here(kind, users_site(frame))}},
                     cudaErrorIllegalAddress);
 }
 

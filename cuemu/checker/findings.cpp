@@ -157,6 +157,12 @@ Mention mention_here(std::string action, const Site *site) {
             blockIdx,          threadIdx, is_in_kernel() ? barriers_before(order.clock) : 0};
 }
 
+Mention mention_here(Kind kind, const Site *site) {
+    Mention mention = mention_here(action_of(kind), site);
+    mention.kind = kind;
+    return mention;
+}
+
 Mention mention_of(std::string action, const Site *site, size_t block, unsigned thread) {
     return {std::move(action),
             site,
@@ -172,7 +178,8 @@ Mention mention_of(std::string action, const Site *site, Access access) {
             true,
             position_in(order.grid, block_at(access.time)),
             position_in(order.block_shape, access.thread()),
-            barriers_before(access.time)};
+            barriers_before(access.time),
+            access.kind()};
 }
 
 std::string name_bytes(ptrdiff_t offset, size_t bytes) {

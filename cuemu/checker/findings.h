@@ -46,11 +46,13 @@ struct Mention {
     const Site *site;
     bool in_kernel = false;
     uint3 block = {}, thread = {};
-    unsigned barriers = 0; /* that its block had passed */
+    unsigned barriers = 0;  /* that its block had passed */
+    Kind kind = Kind::read; /* if it is of an access */
 };
 
 /* By the running thread, or else by the host. */
 Mention mention_here(std::string action, const Site *site);
+Mention mention_here(Kind kind, const Site *site);
 Mention mention_of(std::string action, const Site *site, size_t block, unsigned thread);
 /* For an access in the latest launch. */
 Mention mention_of(std::string action, const Site *site, Access access);

@@ -1,8 +1,8 @@
 /* The host's own accesses to the device's memory. */
 #include "host.h"
 
-#include "accesses.h"
 #include "findings.h"
+#include "modes.h"
 #include "overlaps.h"
 
 namespace cuemu {

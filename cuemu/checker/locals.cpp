@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "../runtime/format.h"
-#include "accesses.h"
 #include "findings.h"
+#include "modes.h"
 #include "source.h"
 
 namespace cuemu {
@@ -133,7 +133,7 @@ void report_dead_local(Kind kind, const Site *site) {
          formatted("a %s of a local variable of a function that has returned", action_of(kind)),
          "",
          use_the_callers,
-         {mention_here(action_of(kind), site)}},
+         {mention_here(kind, site)}},
         cudaErrorIllegalAddress);
 }
 

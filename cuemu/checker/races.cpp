@@ -253,7 +253,7 @@ __attribute__((noinline)) void report_unset(const Region &region, size_t offset,
                                       "data must store 0, or whatever changes nothing."
                                     : "cudaMalloc does not clear memory. Fill it with cudaMemcpy "
                                       "or cudaMemset, whose sizes are in bytes.",
-                 {mention_here(action_of(kind), site)}});
+                 {mention_here(kind, site)}});
 }
 
 } // namespace

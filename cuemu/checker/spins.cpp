@@ -37,6 +37,8 @@ bool stands_still(size_t instruction, const void *frame) {
 
 [[noreturn]] void report_spin(const Region &region, size_t offset, size_t bytes, Kind kind,
                               const Site *site) {
+    Mention spin = mention_here(kind, site);
+    spin.action += ", again and again";
     end_launch_with(
         {Cause::barrier,
          "an endless spin: a thread waits for a value that nothing changes",
@@ -44,7 +46,7 @@ bool stands_still(size_t instruction, const void *frame) {
          "The thread that should write it may be waiting too, or be in a block that cannot start "
          "until this one\n"
          "ends. Use __syncthreads() within a block, and a second launch between blocks.",
-         {mention_here(formatted("%s, again and again", action_of(kind)), site)}},
+         {spin}},
         cudaErrorLaunchFailure);
 }
 

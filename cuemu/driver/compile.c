@@ -18,8 +18,6 @@
 #include "whole_file.h"
 
 /* The Makefile names the compiler that the runtime was built with. */
-#define AS_TEXT(name) #name
-#define QUOTED(name) AS_TEXT(name)
 
 /* The compiler then calls a hook before each access. The hooks are the emulator's own, not
  * ThreadSanitizer's. */
@@ -297,8 +295,6 @@ const char *link_program(const cuemu_options *options, const cuemu_program_setti
     run_compiler(options, &command);
     return program;
 }
-
-const char *default_compiler(void) { return QUOTED(CUEMU_CXX); }
 
 const char *read_only(const cuemu_options *options, int number) {
     const char *path = temp_path(".txt", number);

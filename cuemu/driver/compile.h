@@ -14,5 +14,3 @@ const char *read_only(const cuemu_options *options, int number);
 /* For -lib, -shared and -dlink. The last makes an empty object, as the host's linker does its job.
  */
 const char *make_library(const cuemu_options *options, const word_list *objects);
-
-const char *default_compiler(void);

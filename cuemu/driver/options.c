@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "arena.h"
-#include "compile.h"
 #include "host.h"
 #include "options_file.h"
 #include "text.h"
@@ -203,19 +202,19 @@ static bool read_valued(cuemu_options *options, char ***at) {
     else if ((value = value_of(at, " -include --pre-include ")))
         words_add_all(&options->preprocessor, WORDS("-include", value));
     else if ((value = value_of(at, " -isystem --system-include ")))
-        add_include_folder(options, "-isystem", value);
+        add_include_folder(&options->preprocessor, "-isystem", value);
     else if ((value = value_of(at, " -MF "))) add_each(&options->dependencies, "-MF", value, "");
     else if ((value = value_of(at, " -MT "))) add_each(&options->dependencies, "-MT", value, "");
     else if ((value = letter_value(at, " -o --output-file "))) options->output = value;
     else if ((value = letter_value(at, " -I --include-path ")))
-        add_include_folder(options, "-I", value);
+        add_include_folder(&options->preprocessor, "-I", value);
     else if ((value = letter_value(at, " -U --undefine-macro "))) undefine(options, value);
     else if ((value = letter_value(at, " -D --define-macro "))) words_add(&options->macros, value);
     else if ((value = letter_value(at, " -L --library-path ")))
         add_each(&options->linker, "-L", value, "");
     else if ((value = letter_value(at, " -l --library ")))
         for (char *rest = textf("%s", value), *name; (name = strsep(&rest, ","));)
-            add_library(options, name);
+            add_library(&options->linker, name);
     return value != NULL;
 }
 
@@ -288,10 +287,4 @@ cuemu_options read_options(int argc, char **argv) {
     if (options.compile_only && options.output && options.sources.count > 1)
         die(EXIT_BAD_INPUT, "-c with -o takes one source.");
     return options;
-}
-
-int unsupported_status(void) {
-    const char *asked = getenv("CUEMU_UNSUPPORTED_EXIT");
-    long status = asked ? strtol(asked, NULL, 10) : 0;
-    return status > 0 && status < 126 ? (int)status : EXIT_BAD_INPUT;
 }

@@ -26,10 +26,6 @@ typedef struct {
 /* Answers --help and --version by itself, and dies on a bad flag or a missing file. */
 cuemu_options read_options(int argc, char **argv);
 
-/* The exit code for a part of CUDA that the emulator lacks. A grader sets its own, to tell that
- * from a mistake. */
-int unsupported_status(void);
-
 static inline bool is_checked(const cuemu_options *options) {
     return options->sanitize || options->profile || options->estimate;
 }

@@ -43,14 +43,25 @@ const char *kit_file(const char *name) {
     return path;
 }
 
-void add_include_folder(cuemu_options *options, const char *flag, const char *folder) {
+#define AS_TEXT(name) #name
+#define QUOTED(name) AS_TEXT(name)
+
+const char *default_compiler(void) { return QUOTED(CUEMU_CXX); }
+
+int unsupported_status(void) {
+    const char *asked = getenv("CUEMU_UNSUPPORTED_EXIT");
+    long status = asked ? strtol(asked, NULL, 10) : 0;
+    return status > 0 && status < 126 ? (int)status : EXIT_BAD_INPUT;
+}
+
+void add_include_folder(word_list *preprocessor, const char *flag, const char *folder) {
     if (holds(folder, "cuda_runtime_api.h") && (holds(folder, "crt") || holds(folder, "cuemu")))
         return;
-    words_add_all(&options->preprocessor,
+    words_add_all(preprocessor,
                   WORDS(holds(folder, "thrust/version.h") ? "-isystem" : flag, folder));
 }
 
-void add_library(cuemu_options *options, const char *name) {
+void add_library(word_list *linker, const char *name) {
     const char *stem = textf("%.*s", (int)strcspn(name, "_"), name);
     for (const char *const *part = WORDS("cudart", "cudadevrt", "cuda", "culibos", "nvToolsExt");
          *part; part++)
@@ -61,12 +72,12 @@ void add_library(cuemu_options *options, const char *name) {
         if (known->package && !has_kit_file(file))
             die(EXIT_CANNOT, "-l%s needs %s. Install that, as make setup does, and run make again.",
                 name, known->package);
-        words_add(&options->linker, kit_file(file));
+        words_add(linker, kit_file(file));
         return;
     }
     const char *lacked = unsupported_header(name, strlen(name));
     if (lacked) die(unsupported_status(), "cuemu does not support %s.", lacked);
-    words_add(&options->linker, textf("-l%s", name));
+    words_add(linker, textf("-l%s", name));
 }
 
 void explain_missing_library(const char *log) {

@@ -56,9 +56,9 @@ const Scene *open_scene(const Finding &finding) {
     /* Its own accesses are in the picture even if the ring has lost them. */
     for (const Mention &mention : finding.mentions) {
         if (!mention.in_kernel || mention.site->line == 0) continue;
-        Use use = mention.action.find("atomic") != std::string::npos ? Use::atomic
-                  : mention.action.find("writ") != std::string::npos ? Use::store
-                                                                     : Use::load;
+        Use use = mention.kind == Kind::atomic ? Use::atomic
+                  : changes(mention.kind)      ? Use::store
+                                               : Use::load;
         scene.culprit = {scene.start + memory.offset,
                          mention.site,
                          mention.block,

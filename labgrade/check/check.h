@@ -1,11 +1,11 @@
 /* Judging one submission. A fault of the machine ends the process with EXIT_CANNOT. */
 #pragma once
 
+#include "gather.h"
 #include "outcome.h"
 #include "sandbox.h"
 
 enum { USUAL_SECONDS = 10, USUAL_MEMORY_MIB = 512 };
-enum { MOST_SOURCE_BYTES = 1 << 20, MOST_HANDED_FILES = 64 };
 
 typedef struct {
     sandbox box;
@@ -14,22 +14,6 @@ typedef struct {
     double seconds, memory_mib; /* for each trial */
     const char *scratch;
 } check_setup;
-
-typedef struct {
-    const char *path;
-    const char
-        *name; /* the student's, from the first file's folder: "kernels.cuh", "../src/k.cu" */
-} handed_file;
-
-/* The first file is the one that is graded. The others are headers, more sources and choices. */
-typedef struct {
-    const handed_file *files;
-    size_t count;
-} handed_files;
-
-/* By their names. A companion is a source, a header, or the choices.txt of a student's own rule. */
-bool is_source(const char *name);
-bool is_companion(const char *name);
 
 /* The first file's name says whether it is a source or a result. */
 outcome check_submission(const lab_task *task, const check_setup *setup, handed_files handed);

@@ -5,22 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "encoding.h"
 #include "source_text.h"
 #include "whole_file.h"
 
 enum { LONGEST_NAME = 200 };
-
-const char *read_source(const char *path) {
-    FILE *file = fopen(path, "rb"), *in = file ? utf8_stream(file) : NULL;
-    char *text = host_alloc(MOST_SOURCE_BYTES + 2, 1);
-    size_t size = in ? fread(text, 1, MOST_SOURCE_BYTES + 1, in) : 0;
-    if (!in || ferror(file))
-        die(EXIT_CANNOT, "cannot read %s: %s.", printable(path), strerror(errno));
-    fclose(in), fclose(file);
-    text = arena_keep(host_resize(text, size + 1, 1));
-    return size > MOST_SOURCE_BYTES ? NULL : text;
-}
 
 static int levels_up(const char *name) {
     int levels = 0;

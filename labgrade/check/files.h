@@ -19,9 +19,6 @@ typedef struct {
     uint64_t hash;    /* of the texts */
 } placed_files;
 
-/* A file's text in UTF-8 if it was UTF-16, or NULL if it is over MOST_SOURCE_BYTES. */
-const char *read_source(const char *path);
-
 /* The first file must be readable by read_source. Others that are not are left out. */
 placed_files place_files(const check_setup *setup, handed_files handed);
 

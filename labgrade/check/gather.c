@@ -3,9 +3,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "files.h"
-#include "source_text.h"
-
 typedef struct {
     const char *home; /* the first file's folder, with its last slash */
     handed_file files[MOST_HANDED_FILES];

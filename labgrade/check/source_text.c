@@ -1,7 +1,35 @@
 #include "source_text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
+#include <strings.h>
+
+#include "encoding.h"
+
+const char *read_source(const char *path) {
+    FILE *file = fopen(path, "rb"), *in = file ? utf8_stream(file) : NULL;
+    char *text = host_alloc(MOST_SOURCE_BYTES + 2, 1);
+    size_t size = in ? fread(text, 1, MOST_SOURCE_BYTES + 1, in) : 0;
+    if (!in || ferror(file))
+        die(EXIT_CANNOT, "cannot read %s: %s.", printable(path), strerror(errno));
+    fclose(in), fclose(file);
+    text = arena_keep(host_resize(text, size + 1, 1));
+    return size > MOST_SOURCE_BYTES ? NULL : text;
+}
+
+bool is_source(const char *name) {
+    size_t length = strlen(name), ending = strlen(".cu.txt");
+    return has_extension(name, ".cu") || has_extension(name, ".cpp") || has_extension(name, ".c") ||
+           (length >= ending && strcasecmp(name + length - ending, ".cu.txt") == 0);
+}
+
+bool is_companion(const char *name) {
+    for (const char *const *ending = WORDS(".h", ".cuh", ".hpp", ".hh", ".inc", ".inl"); *ending;
+         ending++)
+        if (has_extension(name, *ending)) return true;
+    return is_source(name) || strcasecmp(base_name(name), "choices.txt") == 0;
+}
 
 static void blank_out(char *at, const char *end) {
     for (; at < end; at++)

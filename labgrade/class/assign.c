@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../command.h"
+#include "course.h"
 #include "enrol.h"
 #include "names.h"
 #include "outfile.h"
@@ -42,7 +43,8 @@ static bool claim_seed(lookup *taken, uint64_t seed) {
 }
 
 /* Each newcomer gets one of the least used variants, at random. */
-void deal(course *to, int lab, uint64_t seed) {
+/* Gives a variant and a seed to each student who has none for graded_labs[lab]. */
+static void deal(course *to, int lab, uint64_t seed) {
     int used[COURSE_VARIANTS + 1] = {0};
     const graded_lab *which = &graded_labs[lab];
     if (which->is_absent) return;
@@ -72,6 +74,20 @@ void deal(course *to, int lab, uint64_t seed) {
         while (!claim_seed(&seeds, own));
         who->seed[lab] = own;
     }
+}
+
+course load_course_with(const char *folder, const graded_lab *lab) {
+    course class = load_course(folder);
+    size_t waiting = 0;
+    for (size_t i = 0; lab && lab->folder && i < class.count; i++)
+        waiting += !class.students[i].seed[lab - graded_labs];
+    if (!waiting) return class;
+    deal(&class, (int)(lab - graded_labs), fresh_seed() << 30 ^ fresh_seed());
+    save_course(&class);
+    outfile_commit();
+    notice("%zu student%s of %s had no task for %s, and got one just now: see assignments.csv.",
+           waiting, waiting == 1 ? "" : "s", folder, lab->name);
+    return class;
 }
 
 static int run_assign(const command_line *line) {

@@ -9,7 +9,6 @@
 #include "../authoring/starter.h"
 #include "../check/files.h"
 #include "../check/source_text.h"
-#include "companions.h"
 #include "outfile.h"
 #include "whole_file.h"
 

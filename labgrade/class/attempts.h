@@ -1,20 +1,7 @@
 /* Which of a student's files could be the graded one, and which go with it. */
 #pragma once
 
-#include "grading.h"
-
-typedef struct {
-    const entry *file;
-    const char *own_path; /* its name without what the platform put before it */
-    long long attachment;
-    time_mark mark;
-    bool is_from_platform;
-} owned_file;
-
-typedef struct {
-    owned_file *files;
-    size_t count;
-} owned_files;
+#include "companions.h"
 
 void add_owned_file(owned_files *list, owned_file file);
 

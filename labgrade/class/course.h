@@ -48,6 +48,10 @@ void save_course(const course *which);
 /* As "1.2E+11" is, by a spreadsheet. It then stands for many students. */
 bool is_rounded(const char *number);
 
+/* assign.c: load_course, but an exercise that is new to the course first joins it, and is dealt to
+ * everyone. */
+course load_course_with(const char *folder, const graded_lab *lab);
+
 /* roster.c */
 course read_roster(const char *path, const lab_flags *flags);
 

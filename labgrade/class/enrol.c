@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "../check/files.h"
 #include "../check/gather.h"
 #include "outfile.h"
 
@@ -56,18 +55,4 @@ void save_exercises(const char *course_folder) {
     FILE *out = outfile_open(list_of(course_folder));
     fprintf(out, "# The folders of this course's own exercises, from this folder.\n%s", lines);
     outfile_close(out);
-}
-
-course load_course_with(const char *folder, const graded_lab *lab) {
-    course class = load_course(folder);
-    size_t waiting = 0;
-    for (size_t i = 0; lab && lab->folder && i < class.count; i++)
-        waiting += !class.students[i].seed[lab - graded_labs];
-    if (!waiting) return class;
-    deal(&class, (int)(lab - graded_labs), fresh_seed() << 30 ^ fresh_seed());
-    save_course(&class);
-    outfile_commit();
-    notice("%zu student%s of %s had no task for %s, and got one just now: see assignments.csv.",
-           waiting, waiting == 1 ? "" : "s", folder, lab->name);
-    return class;
 }

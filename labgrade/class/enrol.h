@@ -1,7 +1,7 @@
 /* The exercises of a course. Its exercises.txt has the folder of one on each line. */
 #pragma once
 
-#include "course.h"
+#include "../labs.h"
 
 /* Makes them known, as the suite's labs are. One that the command line has opened stays as it is.
  */
@@ -14,9 +14,3 @@ void save_exercises(const char *course_folder);
  */
 const graded_lab *find_lab_of(const char *course_folder, const char *name);
 void require_present(const graded_lab *lab, const char *course_folder);
-
-/* load_course. An exercise that is new to the course first joins it, and is dealt to everyone. */
-course load_course_with(const char *folder, const graded_lab *lab);
-
-/* assign.c: gives a variant and a seed to each student who has none for graded_labs[lab]. */
-void deal(course *to, int lab, uint64_t seed);

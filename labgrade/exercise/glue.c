@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../check/machine.h"
+#include "../labs.h"
 #include "../scratch.h"
 #include "whole_file.h"
 

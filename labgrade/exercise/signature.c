@@ -3,7 +3,6 @@
 #include <regex.h>
 #include <string.h>
 
-#include "../check/files.h"
 #include "../check/source_text.h"
 #include "solution.h"
 
