@@ -150,24 +150,32 @@ static void put_times(FILE *out, session *own, const char *card) {
     put_element(out, "pre style=\"white-space:pre;overflow-x:auto;font-size:.75em\"", all.profile);
 }
 
-/* A line that begins with > is a question, and one with # a heading. The rest stands as it is. */
-static void put_answers(FILE *out, const char *text) {
+/* A line that begins with > is a question, and one with # a heading. The rest stands as it is.
+ * Returns how many questions have nothing under them. */
+static int put_answers(FILE *out, const char *text) {
+    enum { ANSWER, QUESTION, HEADING };
     static const char *const tags[] = {"p style=\"white-space:pre-wrap\"",
                                        "p style=\"font-weight:700\"", "h3"};
     fputs("<h2>Questions and answers</h2>\n", out);
+    int unanswered = 0;
+    bool awaits_answer = false;
     while (*(text += strspn(text, "\r\n"))) {
-        int kind = *text == '>' ? 1 : strncmp(text, "# ", 2) == 0 ? 2 : 0;
+        int kind = *text == '>' ? QUESTION : strncmp(text, "# ", 2) == 0 ? HEADING : ANSWER;
         const char *block = "";
         do {
             size_t length = strcspn(text, "\n");
             block = textf("%s%.*s\n", block, (int)length - !!kind, text + !!kind);
             text += length + (text[length] == '\n');
-        } while (kind == 1 ? *text == '>'
-                           : !kind && *text && *text != '>' && strncmp(text, "# ", 2) != 0);
+        } while (kind == QUESTION ? *text == '>'
+                                  : !kind && *text && *text != '>' && strncmp(text, "# ", 2) != 0);
         size_t length = strlen(block);
         while (length && strchr("\r\n", block[length - 1])) length--;
         put_element(out, tags[kind], textf("%.*s", (int)length, block));
+        if (kind == QUESTION) unanswered++, awaits_answer = true;
+        else if (awaits_answer && kind == ANSWER && *trimmed(block, length))
+            unanswered--, awaits_answer = false;
     }
+    return unanswered;
 }
 
 static void put_listings(FILE *out, handed_files handed) {
@@ -219,7 +227,7 @@ static int run_report(const command_line *line) {
         put_results(out, own);
         put_times(out, own, flag_text(&line->flags, "card"));
     }
-    if (words) put_answers(out, words);
+    int unanswered = words ? put_answers(out, words) : 0;
     put_listings(out, own->handed);
     fputs("</body></html>\n", out);
     text_close(out);
@@ -228,6 +236,9 @@ static int run_report(const command_line *line) {
     outfile_commit();
     printf("Your report is in %s.%s\n", output,
            outcome_passed(&result) ? "" : " It shows that the solution does not pass yet.");
+    if (unanswered)
+        printf("%d question%s no answer in %s.\n", unanswered, unanswered == 1 ? " has" : "s have",
+               printable(answers));
     return EXIT_AGREES;
 }
 

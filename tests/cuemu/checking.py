@@ -7,6 +7,19 @@ from pathlib import Path
 from harness import cuemu, execute, need_checker
 
 CHECKED = ("--sanitize", "--json", "--timeout", 100)
+SHUFFLED = {"CUEMU_SHUFFLE": "5"}
+KERNEL = """__global__ void k(int *g, int *flag) {{
+__shared__ int s[64]; int t = threadIdx.x, b = blockIdx.x;
+{}
+}}
+int main() {{ int *g, *flag; cudaMalloc(&g, 1024); cudaMalloc(&flag, 64);
+cudaMemset(g, 0, 1024); cudaMemset(flag, 0, 64); k<<<{}>>>(g, flag);
+cudaFree(g); cudaFree(flag); return 0; }}"""
+
+
+def kernel(body, launch="2, 64", before=""):
+    Path("k.cu").write_text(f"{before}\n{KERNEL.format(body, launch)}")
+    return "k.cu"
 
 
 def outcome_of(done):

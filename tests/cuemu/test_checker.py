@@ -1,33 +1,15 @@
-"""The checker and the profile: cases at the edge of each rule, and the labs."""
+"""The checker: cases at the edge of each rule."""
 
-import json
 from pathlib import Path
 
 import pytest
-from checking import Cases, check, labels
-from harness import ROOT, cuemu, execute, need_checker, record, refusal
-from test_sanitizer import COMMANDS
-
-SHUFFLED = {"CUEMU_SHUFFLE": "5"}
+from checking import KERNEL, SHUFFLED, Cases, check, kernel, labels
+from harness import cuemu, need_checker, refusal
 
 
 @pytest.fixture(autouse=True)
 def checker():
     need_checker()
-
-
-KERNEL = """__global__ void k(int *g, int *flag) {{
-__shared__ int s[64]; int t = threadIdx.x, b = blockIdx.x;
-{}
-}}
-int main() {{ int *g, *flag; cudaMalloc(&g, 1024); cudaMalloc(&flag, 64);
-cudaMemset(g, 0, 1024); cudaMemset(flag, 0, 64); k<<<{}>>>(g, flag);
-cudaFree(g); cudaFree(flag); return 0; }}"""
-
-
-def kernel(body, launch="2, 64", before=""):
-    Path("k.cu").write_text(f"{before}\n{KERNEL.format(body, launch)}")
-    return "k.cu"
 
 
 POST = "g[b] = 1; __threadfence(); atomicExch(flag + b, 1);"
@@ -377,107 +359,3 @@ def test_past_its_limit_it_refuses():
     assert "checker's limit" in refusal(
         "lab1_reduce", "--backend=emu", "--sanitize", "--size", "2^29", expect=3
     )
-
-
-def total(profile, name, key):
-    return sum(line[key] for line in profile if line["kernel"] == name)
-
-
-def test_the_profile_of_a_transpose():
-    for flags, conflicts in [([], 31), (["-DFIXED"], 0)]:
-        profile = check(ROOT / "gallery/transpose.cu", "--profile", *flags)["profile"]
-        warps = 256 * 256 // 32
-        for name, stored in [("direct", 32), ("tiled", 4)]:
-            counts = [
-                total(profile, name, f"{use}_{what}")
-                for use in ("load", "store")
-                for what in ("requests", "sectors")
-            ]
-            assert counts == [warps, 4 * warps, warps, stored * warps]
-        assert total(profile, "tiled", "bank_conflicts") == conflicts * warps
-
-
-def test_a_load_counts_once_whatever_checks_it():
-    body = "const int *in = flag; const float *real = (float *)g;\n"
-    body += "atomicAdd(&s[in[t % 16]], 1);\ns[t] = (int)real[t];\ns[t] = 1 << in[t % 16];"
-    profile = json.loads(cuemu("--profile", "--json", kernel(body, "1, 32")).stdout)["profile"]
-    assert [line["load_requests"] for line in profile] == [1, 1, 1]
-
-
-def test_divergent_branches():
-    body = "if (1 == t % 2) s[t] = 1;\nif (t < 32) s[t] = 2;\n"
-    body += "for (int i = 0; i < t % 4; i++) s[t] = 3;"
-    profile = check(kernel(body, "3, 64"), "--profile")["profile"]
-    assert [line["divergent_branches"] for line in profile] == [6, 0, 18]
-    assert "k.cu:6" in cuemu("--profile", "k.cu").stderr
-
-
-def test_a_failed_launch_leaves_nothing_in_the_next_ones_profile():
-    Path("k.cu").write_text(
-        "__device__ int g[32];\n"
-        "__global__ void bad() { g[threadIdx.x] = 1; if (threadIdx.x == 9) __trap(); }\n"
-        "__global__ void good() { g[threadIdx.x] = 1; }\n"
-        "int main() { bad<<<1, 32>>>(); cudaDeviceReset(); good<<<1, 32>>>(); }"
-    )
-    (line,) = json.loads(cuemu("--profile", "--json", "k.cu").stdout)["profile"]
-    assert (line["line"], line["store_requests"], line["store_sectors"]) == (3, 1, 4)
-
-
-SMALLER = {"3301x1001": "401x251", "131": "67"}
-LAB_COMMANDS = [
-    command.replace("--backend gpu --repeat 1", "--backend emu")
-    for command in COMMANDS
-    if command.startswith("bin/") and "mma" not in command
-]
-
-
-@pytest.mark.parametrize("env", [None, SHUFFLED], ids=["in order", "shuffled"])
-@pytest.mark.parametrize(
-    "command", LAB_COMMANDS, ids=lambda command: command[4:].replace(" --backend emu", "")
-)
-def test_every_rung_is_clean(command, env):
-    program, *flags = (SMALLER.get(word, word) for word in command.split())
-    result = record(Path(program).name, *flags, "--sanitize", env=env)
-    assert result["passed"] and result["backend"] == "emu"
-    checked = [run["findings"] for run in result["runs"] if "findings" in run]
-    assert checked and not any(checked)
-
-
-def test_lab_4s_profile_shows_why_tiles_win():
-    flags = ["--backend", "emu", "--expr", "AB", "--size", 64, "--kernel", "global,textbook"]
-    loads = [
-        sum(line["load_requests"] for line in run["profile"])
-        for run in record("lab4_tiled", *flags, "--profile")["runs"]
-    ]
-    assert loads[0] >= 8 * loads[1] > 0
-    assert "emulator" in refusal("lab4_tiled", "--backend", "gpu", "--sanitize")
-
-
-@pytest.mark.parametrize(
-    "body, kind",
-    [
-        ("__shared__ float t; t = i; if (i < n) c[i] = a[i] + b[i];", "race"),
-        ("c[i] = a[i] + b[i];", "out of bounds"),
-    ],
-)
-def test_a_faulty_starter_fails_its_lab(body, kind):
-    """The lab is linked again, with this in place of starter.cu."""
-    Path("starter.cu").write_text(
-        "__global__ void add(float *c, const float *a, const float *b, size_t n) {\n"
-        f"size_t i = blockIdx.x * 32 + threadIdx.x; {body} }}\n"
-        'extern "C" int solve(float *c, const float *a, const float *b, size_t n) {\n'
-        "add<<<(n + 31) / 32, 32>>>(c, a, b, n); return cudaGetLastError(); }"
-    )
-    assert cuemu("--sanitize", "-c", "starter.cu").returncode == 0
-    build = ROOT / "build"
-    parts = [
-        build / f"{'c' if path.suffix == '.c' else 'check'}/{path.relative_to(ROOT)}.o"
-        for path in [*ROOT.glob("lab2_device/*/*.c"), *ROOT.glob("lab2_device/*/*.cu")]
-    ]
-    parts += [build / "check/common/device/device.cu.o", build / "libcommon.a"]
-    linked = cuemu("--sanitize", "starter.o", *parts, "-lpng", "-o", "lab")
-    assert linked.returncode == 0, linked.stderr
-    done = execute(["./lab", "--sanitize", "--size", 45, "--kernel", "textbook,starter", "--json"])
-    runs = {run["kernel"]: run for run in json.loads(done.stdout)["runs"]}
-    assert done.returncode == 1 and runs["textbook"]["passed"] and not runs["starter"]["passed"]
-    assert labels(runs["starter"]) == [kind] and "starter.cu:2" in runs["starter"]["mismatch"]

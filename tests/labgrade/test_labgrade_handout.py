@@ -84,6 +84,7 @@ def test_from_a_mistake_to_a_graded_pack(kit):
     assert Path("my lab/report.html").read_text() == "My own"
     Path("my lab/report.html").unlink()
     said = make(kit, "submit", "BACKEND=emu")
+    assert "5 questions have no answer in answers.md" in said
     assert "PASSED" in said and "solution.cu, tiles.cuh and report.html" in said
     found = classroom.grade(LAB, f"my lab/{student['handle']}_{LAB}.tar.gz", "--no-sandbox")[1]
     assert classroom.grades(found) == [("passed", 100)]
