@@ -6,11 +6,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#ifdef __cplusplus /* so that a .cu file can use these too */
+extern "C" {
+#endif
+
 /* The number on the command line, or `otherwise` if there is none. Ends the program with a
  * message unless it is a whole number from `least` to `most`. */
 int size_argument(int argc, char **argv, int otherwise, int least, int most);
 
-/* malloc, which ends the program with a message when there is no room. */
+/* malloc, which ends the program with a message when there is no room. It marks the memory, so
+ * that a comparison can tell what was never copied into it. */
 void *checked_malloc(size_t bytes);
 
 /* Random numbers between `low` and `high`. Each call gives others, and each run the same ones. */
@@ -32,3 +37,7 @@ bool compare_bytes(const unsigned char *gpu, const unsigned char *cpu, size_t co
 
 /* Prints both times, and the name of the device. */
 void print_times(double cpu_ms, double gpu_ms);
+
+#ifdef __cplusplus
+}
+#endif

@@ -8,8 +8,9 @@ GRADER_C := $(wildcard labgrade/*.c labgrade/check/*.c labgrade/exercise/*.c lab
 BASICS := $(addprefix $(GRADER)/,$(wildcard common/basics/*.c) $(addprefix common/,basics.h error.h host.h random.h solution.h))
 WORKERS := $(BASICS) $(GRADER)/worker.emu.o $(if $(HAS_BACKTRACE),$(GRADER)/worker.check.o) \
     $(if $(NVCC),$(GRADER)/worker.gpu.o $(GRADER)/pool.gpu.o) $(GRADED_LABS:%=$(GRADER)/%.o)
+WORKED_EXAMPLES := $(addprefix $(GRADER)/,$(wildcard $(GRADED_LABS:=/host.c) $(GRADED_LABS:=/kernel.cu)))
 FOR_HANDOUTS := $(GRADER)/handout.mk $(GRADER)/kit.tar.gz $(GRADED_LABS:%=$(GRADER)/%.md) $(GRADED_LABS:%=$(GRADER)/%.cu) \
-    $(GRADED_LABS:%=$(GRADER)/%.given)
+    $(GRADED_LABS:%=$(GRADER)/%.given) $(WORKED_EXAMPLES)
 # A course names every lab, so the settings are there even for a lab that is not built.
 SETTINGS := $(patsubst %/grading/settings.txt,$(GRADER)/%.txt,$(wildcard */grading/settings.txt))
 # What labgrade new copies. It lies outside $(GRADER), which a solution's compiler can read.
@@ -29,7 +30,7 @@ $(GRADED_LABS:%=$(GRADER)/%.o): $(GRADER)/%.o: $(BUILD)/c/%/grading/adapter.c.o
 	$(COPY)
 $(GRADER)/handout.mk: labgrade/student/handout.mk
 	$(COPY)
-$(BASICS): $(GRADER)/%: %
+$(BASICS) $(WORKED_EXAMPLES): $(GRADER)/%: %
 	$(COPY)
 $(EXAMPLES): $(GRADER).examples/%: exercises/%
 	$(COPY)

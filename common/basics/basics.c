@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "error.h"
 #include "random.h"
@@ -24,9 +25,11 @@ int size_argument(int argc, char **argv, int otherwise, int least, int most) {
     exit(EXIT_BAD_INPUT);
 }
 
+enum { UNTOUCHED = 0xCD };
+
 void *checked_malloc(size_t bytes) {
     void *memory = malloc(bytes ? bytes : 1);
-    if (memory) return memory;
+    if (memory) return memset(memory, UNTOUCHED, bytes);
     fprintf(stderr, "There is no room for %zu bytes on the host. Try a smaller size.\n", bytes);
     exit(EXIT_CANNOT);
 }
@@ -54,7 +57,18 @@ static void compare_one(size_t i, double gpu, double cpu, double tolerance, size
         printf("Element %zu is %.9g on the GPU and %.9g on the CPU.\n", i, gpu, cpu);
 }
 
-static bool conclude(size_t wrong, size_t count) {
+/* A copy that is missing or too short leaves the last element as it was allocated. */
+static bool ends_untouched(const void *array, size_t count, size_t size) {
+    const unsigned char *last = (const unsigned char *)array + (count - 1) * size;
+    for (size_t i = 0; i < size; i++)
+        if (last[i] != UNTOUCHED) return false;
+    return true;
+}
+
+static bool conclude(size_t wrong, const void *gpu, size_t count, size_t size) {
+    if (wrong && ends_untouched(gpu, count, size))
+        puts("The last element was never copied back. Check the cudaMemcpy, whose size is in "
+             "bytes.");
     if (wrong) printf("FAILED: the GPU and the CPU differ in %zu of %zu values.\n", wrong, count);
     else printf("PASSED: the GPU and the CPU agree in %zu of %zu values.\n", count, count);
     return wrong == 0;
@@ -63,19 +77,19 @@ static bool conclude(size_t wrong, size_t count) {
 bool compare_floats(const float *gpu, const double *cpu, size_t count, double tolerance) {
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) compare_one(i, gpu[i], cpu[i], tolerance, &wrong);
-    return conclude(wrong, count);
+    return conclude(wrong, gpu, count, sizeof *gpu);
 }
 
 bool compare_ints(const int *gpu, const int *cpu, size_t count) {
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) compare_one(i, gpu[i], cpu[i], 0, &wrong);
-    return conclude(wrong, count);
+    return conclude(wrong, gpu, count, sizeof *gpu);
 }
 
 bool compare_bytes(const unsigned char *gpu, const unsigned char *cpu, size_t count) {
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) compare_one(i, gpu[i], cpu[i], 0, &wrong);
-    return conclude(wrong, count);
+    return conclude(wrong, gpu, count, sizeof *gpu);
 }
 
 void print_times(double cpu_ms, double gpu_ms) {

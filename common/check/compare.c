@@ -114,8 +114,9 @@ static void describe_places(FILE *out, const lab_check *c) {
     else if (fills_box && height <= c->rows / 2 && c->bottom + 1 < c->rows)
         fprintf(out, "Pattern: one strip only, rows %zu to %zu.\n", c->top, c->bottom);
     else if (fills_edge && c->edge_depth <= smaller(LARGEST_TILE, smaller(c->rows, c->cols) / 2))
-        fprintf(out, "Pattern: the last %zu rows and columns only. Is the grid rounded down?\n",
-                c->edge_depth);
+        fprintf(out, "Pattern: the last %s only. Is the grid rounded down?\n",
+                c->edge_depth == 1 ? "row and column"
+                                   : format_short("%zu rows and columns", c->edge_depth).text);
 }
 
 static char *describe_mismatch(const lab_check *check, const char *pattern) {

@@ -35,6 +35,7 @@ std::string explain_refusal(const Kernel &kernel, const Launch &launch, cudaErro
     if (threads > kernel.max_threads)
         return formatted("a block of %zu threads is over the limit of %u", threads,
                          kernel.max_threads);
+    if (volume(g) == 0) return "a grid has 0 blocks, as when a division rounds down";
     if (is_possible_shape(launch) && refusal == cudaErrorInvalidValue)
         return formatted("%zu bytes of shared memory are over the limit", launch.dynamic_shared);
     return formatted("a grid of (%u, %u, %u) blocks of (%u, %u, %u) threads was refused", g.x, g.y,
@@ -231,6 +232,8 @@ public:
 
     int conclude(bool ended_normally, FILE *json) override {
         for (const Finding &failure : unread_failures) add_finding(failure);
+        /* A program that reads the error and gives up knows only CUDA's code for it. */
+        if (last_failure && unread_failures.empty() && !ended_normally) add_finding(*last_failure);
         if (ended_normally && modes.sanitize && !sticky_error() && !a_call_failed) note_leaks();
         Findings found = take_findings();
         Profile profile = is_embedded ? Profile{"", "\"profile\": null", "", nullptr}
@@ -261,15 +264,19 @@ private:
     void note_failed_launch(const Kernel &kernel, const Launch &launch, cudaError_t refusal) {
         a_call_failed = true;
         if (!modes.sanitize || unread_failures.size() >= 1000) return;
-        unread_failures.push_back(
-            {Cause::failed_launch,
-             explain_refusal(kernel, launch, refusal) + ", and the error was never read",
-             "",
-             formatted("The kernel did not run. Call cudaGetLastError() after each launch; here it "
-                       "gives %s.",
-                       cudaGetErrorName(refusal)),
-             {{"launch", site_at(launch.site)}},
-             kernel.name});
+        last_failure = {Cause::failed_launch,
+                        explain_refusal(kernel, launch, refusal),
+                        "",
+                        "The kernel did not run. In <<<grid, block>>> the blocks come first, and "
+                        "then the threads in each.",
+                        {{"launch", site_at(launch.site)}},
+                        kernel.name};
+        Finding &unread = unread_failures.emplace_back(*last_failure);
+        unread.summary += ", and the error was never read";
+        unread.fix =
+            formatted("The kernel did not run. Call cudaGetLastError() after each launch; here it "
+                      "gives %s.",
+                      cudaGetErrorName(refusal));
     }
 
     static void note_leaks() {
@@ -304,6 +311,7 @@ private:
 
     size_t used = 0;
     std::vector<Finding> unread_failures;
+    std::optional<Finding> last_failure;
 };
 
 Checker *checker;

@@ -1,4 +1,4 @@
-/* Tells the user's source from the system's headers and the emulator's. */
+/* Tells the user's source from the system's headers, the emulator's and the labs' library. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,5 +8,5 @@ static inline bool is_users_file(const char *file) {
     return !strstr(file, "/include/cuemu/") && !strstr(file, "/include/c++/") &&
            strncmp(file, "/usr/include/", 13) != 0 && !strstr(file, "/sysdeps/") &&
            !strstr(file, "nptl/") && !strstr(file, "/cuemu/include/") && !strstr(file, "/cccl/") &&
-           !strstr(file, "/include/thrust/");
+           !strstr(file, "/include/thrust/") && !strstr(file, "common/basics/");
 }

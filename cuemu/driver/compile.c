@@ -39,6 +39,10 @@ static _Noreturn void explain_failure(const char *log) {
         strstr(log, "out of memory"))
         die(EXIT_CANNOT, "the compiler ran out of memory or disk space.");
     explain_missing_library(log);
+    if (strstr(log, "undefined reference to "))
+        die(EXIT_BAD_INPUT,
+            "the program does not link. Is a source file missing? A function that a .c file and a "
+            ".cu file\nshare must be extern \"C\" in the .cu file.");
     if (strstr(log, "ld returned 1 exit status"))
         die(EXIT_BAD_INPUT, "the program does not link. Is a source file missing, or named twice?");
     const char *header = strstr(log, "fatal error: ");

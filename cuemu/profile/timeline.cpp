@@ -49,7 +49,8 @@ void Timeline::add_launch(dim3 grid, dim3 block, Estimate estimate) {
     double overhead_us = follows_a_launch ? card.next_launch_us : card.launch_us;
     if (overhead_us / 1e3 > estimate.ms) {
         estimate.limit = Limit::launches;
-        estimate.why = formatted("a launch takes %.2g us, and its work only %.2g us", overhead_us,
+        estimate.why = formatted("a launch takes %.2g us%s, and its work only %.2g us", overhead_us,
+                                 follows_a_launch ? " straight after another" : " on an idle card",
                                  estimate.ms * 1e3);
     }
     Span &span = place(Engine::kernels, estimate.ms + overhead_us / 1e3);

@@ -122,11 +122,11 @@ bool follows_a_host_pointer(const Kernel &kernel, const Launch &launch, size_t s
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
     int outcome = WIFEXITED(status) ? WEXITSTATUS(status) : HARMLESS;
     if (outcome != IN_AN_ARGUMENT && outcome != IN_MEMORY) return false;
-    report_fault("kernel %s used the host's memory, through %s. A kernel can use only memory from "
-                 "cudaMalloc or cudaMallocManaged. Run it again with --sanitize to find the line.",
-                 kernel.name,
-                 outcome == IN_MEMORY ? "a pointer that is stored on the device"
-                                      : "one of its arguments");
+    report_fault(
+        "kernel %s used the host's memory, through %s. A kernel can use only memory from "
+        "cudaMalloc or cudaMallocManaged. To find the line, use --sanitize, or a lab's make check.",
+        kernel.name,
+        outcome == IN_MEMORY ? "a pointer that is stored on the device" : "one of its arguments");
     return true;
 }
 

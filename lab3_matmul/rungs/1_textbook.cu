@@ -11,6 +11,7 @@ static __global__ void textbook_kernel(const float *a, const float *b, float *c,
     c[row * width + col] = sum;
 }
 
+/* Lab 4's products take a tile's size too. C++ lets a parameter that is not used go unnamed. */
 int textbook_product(const float *d_a, const float *d_b, float *d_c, int width, int /*tile*/) {
     textbook_kernel<<<1, dim3(width, width)>>>(d_a, d_b, d_c, width);
     return LAUNCH_STATUS();

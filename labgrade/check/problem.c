@@ -27,6 +27,11 @@ static double zero_diagonal(size_t i, size_t n, double unit) {
     return i / n == i % n ? 0 : i % n == (i / n + 1) % n ? (double)n + unit : 2 * unit - 1;
 }
 
+/* A search for the largest value, and not the largest magnitude, finds only zeros. */
+static double negative_pivots(size_t i, size_t n, double unit) {
+    return i % n == (i / n + 1) % n ? -1 - unit : 0;
+}
+
 /* Inputs that a lab's own random ones would not bring. */
 static const struct input_shape {
     const char *name, *words;
@@ -37,6 +42,7 @@ static const struct input_shape {
     {"falling", "falling values", falling, false},
     {"extremes_last", "values that end with the least and the largest", extremes_last, false},
     {"zero_diagonal", "matrix with zeros on its diagonal", zero_diagonal, true},
+    {"negative_pivots", "matrix whose pivots are all negative", negative_pivots, true},
     {0}};
 
 /* The floats in the first input of the task's own problem. */

@@ -16,7 +16,7 @@ static const char *checker_reason(const outcome *result, double results_credit) 
     if (state != PASSED) return state == FAILED ? "the checker failed it" : "it was not checked";
     return results_credit == 1
                ? "the checker found no fault"
-               : "the checker found no fault, which counts as far as the results do";
+               : "the checker found no fault, and earns the same part as the results";
 }
 
 score score_outcome(const outcome *result, score_weights weights) {

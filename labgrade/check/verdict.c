@@ -31,8 +31,11 @@ void print_outcome(FILE *out, const outcome *result, score_weights weights) {
     for (int i = 0; i < STAGES; i++)
         if (result->stages[i].summary) print_stage(out, stage_names[i], &result->stages[i]);
     for (int i = 0; i < result->flag_count; i++)
-        fprintf(out, "%s  - %s\n", i ? "" : "\nThe instructor is told, and no marks are taken:\n",
-                result->flags[i].text);
+        fprintf(
+            out, "%s  - %s\n",
+            i ? ""
+              : "\nIf this is handed in, the instructor is told, and no marks are taken for it:\n",
+            result->flags[i].text);
     score total = score_outcome(result, weights);
     if (result->is_source && total.share < 1 && result->stages[STAGE_BUILD].state == PASSED)
         print_score(out, &total);

@@ -35,6 +35,13 @@ static void put_section(FILE *out, const char *sheet, const char *title) {
     if (end) put_without_links(out, start, end);
 }
 
+/* A lab of an instructor's own may have no whole program. */
+static void put_listing(FILE *out, const graded_lab *lab, const char *name) {
+    const char *path = suite_path(textf("libexec/labgrade/%s/%s", lab->name, name));
+    if (exists(path))
+        fprintf(out, "\n## The whole program's %s\n\n```c\n%s```\n", name, read_source(path));
+}
+
 static void put_plain(FILE *out, const char *text) {
     for (; *text; text++)
         fprintf(out, ispunct((unsigned char)*text) && !strchr(",.-'", *text) ? "\\%c" : "%c",
@@ -60,8 +67,8 @@ static void put_method(FILE *out, const trial_plan *plan, const rubric *rules) {
             "\n## How it is graded\n\n"
             "Right results earn %g points, and %g more if the checker finds no fault. Wrong "
             "results from kernels\nthat do the task's work can earn up to %g%% of that.%s\n\n"
-            "The method counts too. It is measured from what your kernels do on the problem `%s`,\n"
-            "and a *value* below is one 4-byte number of that problem.\n\n"
+            "The method counts too. It is measured from what your kernels do on the problem `%s`.\n"
+            "Where a term counts *values*, it means the 4-byte numbers of that problem.\n\n"
             "- The result comes from your kernels. One that the host computes earns nothing.\n",
             rules->correct, rules->checker, rules->partial,
             rules->speed > 0 ? textf(" On a GPU, speed earns up to %g more. Without one, the other "
@@ -158,18 +165,21 @@ void put_task_sheet(FILE *out, const lab_task *task, const char *name, const rub
     put_method(out, &plan, rules);
     put_choices(out, task, plan.choices);
     if (lab->folder) return;
-    fprintf(out,
-            "\nThe rest is from the lab's sheet. Its flags and files belong to the whole suite, "
-            "and here `SANITIZE=1`\n"
-            "does what `--sanitize` does there. You need that suite only for the questions about "
-            "the lab's own kernels:\n"
-            "its page `%s/README.md` says how to answer them with no GPU.\n",
-            lab->name);
+    fprintf(
+        out,
+        "\nThe rest is from the lab's sheet, and ends with the two files of its worked example.\n"
+        "Its commands and its other files belong to the whole suite, and here `SANITIZE=1`\n"
+        "does what `--sanitize` does there. You need that suite only for the questions about "
+        "the lab's own kernels:\n"
+        "its page `%s/README.md` says how to answer them with no GPU.\n",
+        lab->name);
 
     size_t size;
     char *sheet = read_whole(suite_file(textf("libexec/labgrade/%s.md", lab->name)), &size);
     for (const char *const *title = plan.sheet; *title; title++) put_section(out, sheet, *title);
     free(sheet);
+    put_listing(out, lab, "host.c");
+    put_listing(out, lab, "kernel.cu");
 }
 
 void put_questions(FILE *out, const graded_lab *lab) {

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../check/launches.h"
 #include "outfile.h"
 #include "session.h"
 
@@ -24,14 +25,16 @@ static void print_part(const char *title, const char *text) {
     if (text && *text) printf("\n%s%s%s", title, text, text[strlen(text) - 1] == '\n' ? "" : "\n");
 }
 
-static int print_verdict(const trial_result *ran, build_kind kind) {
+static int print_verdict(const session *own, const trial_result *ran, build_kind kind) {
     bool is_right = ran->verdict == TRIAL_RIGHT;
     print_part("It printed:\n", ran->printed);
     print_part("", ran->checker_text);
     print_part("", ran->detail);
     if (is_right && !ran->faults) return printf("\nRIGHT, on %s\n", ran->problem), EXIT_AGREES;
-    printf("\nWRONG: %s, on %s\n", is_right ? "the checker found a fault" : ran->what,
-           ran->problem);
+    const char *what = is_right ? "the checker found a fault" : ran->what,
+               *refusal =
+                   is_right ? NULL : describe_refusal(&(outcome){0}, &own->source, ran, NULL);
+    printf("\nWRONG: %s, on %s\n", refusal ? refusal : what, ran->problem);
     if (kind != BUILD_CHECKER)
         puts("The checker names races and bad accesses by line: add SANITIZE=1 to make, or "
              "--sanitize to labgrade run.");
@@ -58,7 +61,7 @@ static int show_result(session *own, const lab_flags *flags) {
         outfile_commit();
         printf("Your kernel's picture is in %s.\n", picture);
     }
-    return print_verdict(&ran, with.kind);
+    return print_verdict(own, &ran, with.kind);
 }
 
 static int show_profile(session *own, const lab_flags *flags) {
@@ -70,7 +73,7 @@ static int show_profile(session *own, const lab_flags *flags) {
     const char *problem =
         chosen_case(own, flags, is_measured && plan->timed ? plan->timed : plan->measured);
     trial_result ran = time_case(&with, problem, own->source.task.seed);
-    int status = print_verdict(&ran, with.kind);
+    int status = print_verdict(own, &ran, with.kind);
     if (ran.verdict != TRIAL_BROKE)
         printf("Your solve %s %s ms on the %s.\n",
                is_measured ? "takes" : "would take an estimated", format_figure(ran.total_ms).text,
@@ -102,7 +105,7 @@ static int show_window(session *own, const lab_flags *flags) {
     words_add_all(&plan.environment, (const char *const *)environ);
     trial_result ran = serve_window(&with, judge_start_remote(plan));
     ran.problem = "a frame of the window";
-    return ran.verdict == TRIAL_RIGHT ? EXIT_AGREES : print_verdict(&ran, with.kind);
+    return ran.verdict == TRIAL_RIGHT ? EXIT_AGREES : print_verdict(own, &ran, with.kind);
 }
 
 static int run_run(const command_line *line) {

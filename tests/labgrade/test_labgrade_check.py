@@ -83,6 +83,7 @@ def test_life_gets_its_ground_and_its_layers():
         ("lab5_fractal", "+ center.y", "", "--center"),
         ("lab6_life", "i == birth ||", "", "--size"),
         ("matinv_gj", "row < n; row++", "row < k; row++", "zeros on its diagonal"),
+        ("matinv_gj", "fabsf(m[row * 2 * n + k]) > fabsf(", "m[row * 2 * n + k] > (", "negative"),
         ("point_packing", "t < left / 2", "t < left / 2 && left != 25", "--points"),
     ],
 )

@@ -86,3 +86,35 @@ def test_the_sheets_nvcc_line():
         assert done.returncode == 3 and "make run uses the emulator" in done.stderr
     else:
         assert done.returncode == 0 and "PASSED" in done.stdout
+
+
+def checked_after(name, old, new, size=100):
+    """What `make check` says of lab 2 after this edit."""
+    need_checker()
+    path = copy_of("lab2_device") / name
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+    sources = ["lab/host.c", "lab/kernel.cu", *Path("common/basics").glob("*.c")]
+    done = cuemu("--sanitize", "-O2", "-Icommon", *sources, "--", size)
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    "name, old, new, said",
+    [
+        ("kernel.cu", "(count + THREADS - 1) /", "count /", r"0 blocks(.|\n)*kernel.cu:\d"),
+        ("kernel.cu", "THREADS 256", "THREADS 1089", "1089 threads is over the limit"),
+        ("kernel.cu", 'extern "C" void', "void", 'must be extern "C"'),
+        ("host.c", "(z, d_z, bytes,", "(z, d_z, count,", "never copied back"),
+        ("host.c", "compare_floats(z,", "compare_floats(d_z,", r"host.c:\d+.*read by the host"),
+    ],
+)
+def test_a_beginner_s_mistake_is_named(name, old, new, said):
+    output = checked_after(name, old, new)
+    assert re.search(said, output) and "basics" not in output, output
+
+
+def test_a_kernel_s_file_can_use_cuda_check():
+    start = 'extern "C" void launch_add('
+    use = f'#include "basics.h"\nvoid wait() {{ CUDA_CHECK(cudaDeviceSynchronize()); }}\n{start}'
+    assert "PASSED" in checked_after("kernel.cu", start, use)

@@ -88,7 +88,7 @@ void explain(int number, const siginfo_t &cause, const ucontext_t &context) {
         report_fault("%s crashed%s: %s.%s", who.c_str(), line.c_str(), strsignal(number),
                      observer || notify_of_crash || number == SIGABRT
                          ? ""
-                         : " Run it again with --sanitize to find the line.");
+                         : " To find the line, use --sanitize, or a lab's make check.");
 }
 
 /* Printing is not safe here, so a second signal ends the program if that hangs or crashes too. */
