@@ -117,9 +117,11 @@ Site *numbered_site(unsigned number) { return sites().by_number[number]; }
 } // namespace cuemu
 
 /* libbacktrace reads the debug information of every library that this lists. Where the C library's
- * is installed, that takes longer than most runs do, and no user's line is in it. */
+ * is installed, that takes longer than most runs do, and no user's line is in it.
+ * AddressSanitizer calls this before it is ready to check anything. */
+extern "C" __attribute__((no_sanitize_address)) int
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the library's are reserved
-extern "C" int dl_iterate_phdr(int (*visit)(dl_phdr_info *, size_t, void *), void *data) {
+dl_iterate_phdr(int (*visit)(dl_phdr_info *, size_t, void *), void *data) {
     static const auto list_all =
         reinterpret_cast<decltype(&dl_iterate_phdr)>(dlsym(RTLD_NEXT, "dl_iterate_phdr"));
     if (!cuemu::is_looking_up) return list_all(visit, data);

@@ -40,9 +40,8 @@ static _Noreturn void explain_failure(const char *log) {
         die(EXIT_CANNOT, "the compiler ran out of memory or disk space.");
     explain_missing_library(log);
     if (strstr(log, "undefined reference to "))
-        die(EXIT_BAD_INPUT,
-            "the program does not link. Is a source file missing? A function that a .c file and a "
-            ".cu file\nshare must be extern \"C\" in the .cu file.");
+        die(EXIT_BAD_INPUT, "the program does not link. Is a source file missing? A function that "
+                            ".c and .cu files share must be extern \"C\".");
     if (strstr(log, "ld returned 1 exit status"))
         die(EXIT_BAD_INPUT, "the program does not link. Is a source file missing, or named twice?");
     const char *header = strstr(log, "fatal error: ");
@@ -94,7 +93,9 @@ static word_list begin_compiling(const cuemu_options *options, bool is_c) {
     words_add(&command, "-fno-show-column");  /* rewriting keeps lines, but not columns */
     words_add(&command, "-U_FORTIFY_SOURCE"); /* on Ubuntu it renames calls, such as fprintf */
     if (options->debug) words_add(&command, "-O0");
-    if (!is_c) words_add(&command, "-std=c++17");
+    /* nvcc too warns of an expression with no effect, such as (16, 16) without its dim3. */
+    if (!is_c)
+        words_add_all(&command, WORDS("-std=c++17", "-Wunused-value", "-Wno-error=unused-value"));
     for (size_t i = 0; i < options->compiler_flags.count; i++) {
         const char *flag = options->compiler_flags.words[i];
         /* The emulator's header needs C++17, and older programs compile under it. C keeps the

@@ -100,6 +100,7 @@ static void climb_on_host(climb *c) {
     search_begin(run);
     score_all(c, c->scores, true);
     run->kernel_ms = run->copy_ms = 0; /* that was the warm-up */
+    run->began_ms = device_clock_ms();
     for (offer_leader(c); search_goes_on(run); offer_leader(c), run->steps++) {
         for (int k = 0; k < c->configs; k++) {
             packing_move move = choose_move(step_bits(run->task.seed, k, run->steps), c->points);

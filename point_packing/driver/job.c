@@ -142,6 +142,7 @@ int run_searches(const lab_session *lab, const packing_options *options, packing
                  lab_record *record) {
     int count = 0;
     int64_t cpu_steps = -1;
+    lab_take_other_findings(record);
     for (const lab_rung *rung = packing_ladder; rung->name; rung++) {
         if (!ladder_includes(lab, rung)) continue;
         lab_run *row = record_add_run(record, rung->name, rung->idea);

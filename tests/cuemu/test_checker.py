@@ -349,7 +349,7 @@ def test_a_refused_launch_is_given_its_own_reason():
         "k<<<0, 1, 60000>>>();\nk<<<1, 1, 60001>>>(); }"
     )
     grid, shared = (finding["summary"] for finding in check("k.cu")["findings"])
-    assert "a grid of (0, 1, 1)" in grid and "60001 bytes" in shared
+    assert "a grid has 0 blocks" in grid and "60001 bytes" in shared
 
 
 def test_past_its_limit_it_refuses():

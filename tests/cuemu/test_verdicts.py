@@ -170,3 +170,9 @@ def test_a_missing_brace_and_a_missing_function_take_a_line_each():
 def test_nvccs_flags_widen_what_a_kernel_may_call():
     source = "#include <algorithm>\n__global__ void k(int *p) { *p = std::max(p[1], p[2]); }"
     assert run_source(source, "-c", "--expt-relaxed-constexpr").stderr == ""
+
+
+def test_a_forgotten_dim3_gets_a_warning():
+    Path("k.cu").write_text("__global__ void k() {}\nint main() { k<<<1, (4, 4)>>>(); }")
+    done = cuemu("k.cu")
+    assert done.returncode == 0 and "k.cu:2: warning: left operand of comma" in done.stderr

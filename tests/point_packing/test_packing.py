@@ -1,6 +1,7 @@
 """The point packing, against SciPy's distances and a NumPy copy of the local search."""
 
 import json
+import re
 import signal
 import subprocess
 import time
@@ -9,7 +10,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from harness import ROOT, need_blank_starter, read_png, record, refusal, run
+from harness import ROOT, need_blank_starter, need_checker, read_png, record, refusal, run
 from oracle import bits, uniform
 from scipy.spatial.distance import pdist
 
@@ -214,3 +215,12 @@ def test_bad_input(flags, points, words):
     if points is not None:
         np.save("in.npy", points)
     assert words in refusal(LAB, *flags.split())
+
+
+def test_a_search_s_estimated_time_is_its_kernels_and_its_copies():
+    need_checker()
+    flags = ["--backend=emu", "--kernel=textbook", "--steps=2", "--estimate"]
+    said = run(LAB, *flags).stdout
+    share = int(re.search(r"or (\d+)%", said)[1])
+    alone, total = map(float, re.search(r"textbook +ok +\S+ +\S+ +(\S+) +(\S+)", said).groups())
+    assert share == pytest.approx(100 * (1 - alone / total), abs=2) and "probe" not in said
