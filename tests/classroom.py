@@ -239,6 +239,18 @@ def grades(found):
     return [(student["status"], student["points"]) for student in found["students"]]
 
 
+def write_files(files):
+    """All get the same time, as in a clone or a copy."""
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        os.utime(name, (1e9, 1e9))
+
+
+def reviews(student):
+    return " ".join(concern["text"] for concern in student["review"])
+
+
 def result_file(student, lab, width, kind="npy"):
     """By NumPy, from the student's own variant and seed."""
     task = student["labs"][lab]

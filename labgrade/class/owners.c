@@ -6,9 +6,8 @@
 #include <strings.h>
 
 #include "json.h"
+#include "mentions.h"
 #include "names.h"
-
-enum { LONGEST_GUESSED = 200 };
 
 typedef struct {
     const char *given, *text; /* TEXT=STUDENT, and TEXT alone */
@@ -133,38 +132,21 @@ static bool read_clone(const owner_search *search, const char *part, ownership *
     return (owner->match = match_field(search->class, FIELD_GITHUB, part + strlen(start))).count;
 }
 
-/* Some of the words of "lab4_ann-li (1).cu", the more the better. A number in there is no ID. */
-static student_match match_words(const course *class, const char *part) {
-    static const char joints[] = "._- ()";
-    size_t length = strlen(part);
-    for (size_t count = length; count > 0; count--) {
-        for (size_t from = 0; from + count <= length; from++) {
-            if ((from && !strchr(joints, part[from - 1])) || !strchr(joints, part[from + count]) ||
-                strchr(joints, part[from]) || strchr(joints, part[from + count - 1]))
-                continue;
-            char *words = text_format("%.*s", (int)count, part + from);
-            student_match match = match_name(class, words);
-            free(words);
-            if (match.count) return match;
-        }
-    }
-    return (student_match){0};
-}
-
-/* A folder or a file named for the student, perhaps with more after a dot or a _. */
-static bool read_plain(const owner_search *search, const char *part, ownership *owner) {
-    for (char *text = textf("%s", part), *end = text + strlen(text); end > text; end--) {
-        if (*end && *end != '.' && *end != '_') continue;
-        *end = '\0';
-        if ((owner->match = match_anything(search->class, text)).count) return true;
-    }
-    return false;
+/* A name among other words, as in "lab4_ann-li (1)", is only a guess. The outermost is kept in
+ * `guess`, and counts beside a file or a folder that is named for a student. */
+static bool read_plain(const owner_search *search, const char *part, student_match *guess,
+                       ownership *owner) {
+    mention found = find_mention(search->class, part);
+    if (found.is_named_for) owner->match = either_match(search->class, *guess, found.match);
+    else if (!guess->count) *guess = found.match;
+    return found.is_named_for;
 }
 
 /* The outermost name decides. What a student chose comes later in the path, and cannot claim to be
  * somebody else's. */
 static ownership read_name(const owner_search *search, const char *name) {
     ownership owner = {0};
+    student_match guess = {0};
     bool is_decided = false, is_canvas = search->class->from == PLATFORM_CANVAS;
     for (const char *at = name; *at && !is_decided; at += *at == '/') {
         int length = (int)strcspn(at, "/");
@@ -172,13 +154,12 @@ static ownership read_name(const owner_search *search, const char *name) {
         owner = (ownership){0};
         is_decided = (is_canvas && read_canvas(search, part, &owner)) ||
                      read_moodle(search, part, &owner) || read_canvas(search, part, &owner) ||
-                     read_clone(search, part, &owner) || read_plain(search, part, &owner);
+                     read_clone(search, part, &owner) || read_plain(search, part, &guess, &owner);
         at += length;
         const char *start = owner.own.own_path ? owner.own.own_path : *at ? "" : part;
         owner.own.own_path = is_decided ? textf("%s%s", start, at + (!*start && *at)) : name;
     }
-    if (!is_decided && strlen(name) < LONGEST_GUESSED)
-        owner.match = match_words(search->class, textf("%.*s", (int)strcspn(name, "/"), name));
+    if (!is_decided) owner.match = guess;
     if (!owner.own.own_path || !*base_name(owner.own.own_path)) owner.own.own_path = name;
     return owner;
 }

@@ -145,7 +145,7 @@ static void grade_without_attempt(const grading *run, submission *work) {
         if (!could_own(work, file)) continue;
         work->status = STATUS_UNGRADED;
         doubt = file->is_refused ? textf("a file was refused, because %s", file->reason)
-                                 : "a file could be theirs or a namesake's";
+                                 : "a file could be theirs or another student's";
     }
     work->is_pending = doubt != NULL;
     work->points = doubt ? NAN : run->rules.missing;
