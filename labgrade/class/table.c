@@ -13,8 +13,10 @@ static char find_separator(const char *text) {
     static const char separators[] = "\t;,";
     size_t lines[3] = {0}, best = 2;
     unsigned seen = 0;
+    char before = '\n';
     for (bool is_quoted = false; *text; text++) {
-        is_quoted ^= *text == '"';
+        is_quoted ^= *text == '"' && (is_quoted || strchr("\n\t;,\"", before));
+        if (*text != ' ') before = *text;
         if (*text == '\n' && !is_quoted) seen = 0;
         size_t i = strcspn(separators, (char[]){*text, '\0'});
         if (i < 3 && !is_quoted && !(seen >> i & 1)) lines[i]++, seen |= 1U << i;
@@ -54,6 +56,21 @@ static bool is_comment(const char *line, char separator) {
 
 static int is_space(unsigned char c) { return c == ' '; }
 
+/* libcsv would take the cell to go on, through the next rows. Its strict mode is no help, as that
+ * also refuses a mark in the middle of a cell. */
+static bool has_text_after_quotes(const char *line, char separator, bool is_quoted) {
+    for (bool starts_cell = !is_quoted; *line && *line != '\n'; line++) {
+        if (*line == '"' && is_quoted && line[1] == '"') line++;
+        else if (*line == '"' && (is_quoted || starts_cell)) {
+            is_quoted = !is_quoted;
+            char next = line[1 + strspn(line + 1, " ")];
+            if (!is_quoted && next && next != '\n' && next != separator) return true;
+        }
+        starts_cell = !is_quoted && (*line == separator || (starts_cell && *line == ' '));
+    }
+    return false;
+}
+
 table read_table(const char *path, const lab_flags *flags) {
     const char *text = read_text_file(path, flag_text(flags, "encoding"));
     table read = {.path = printable(path), .separator = find_separator(text)};
@@ -76,6 +93,11 @@ table read_table(const char *path, const lab_flags *flags) {
         if (starts_row && (is_comment(text, read.separator) || text[strspn(text, " ")] == '\n'))
             continue;
         if (starts_row) reading.row.line = reading.line;
+        if (has_text_after_quotes(text, read.separator, !starts_row))
+            die(EXIT_BAD_INPUT,
+                "%s:%ld: a quotation mark opens a cell, and none closes it at its end. Write "
+                "\"Tiles\" are right as \"\"\"Tiles\"\" are right\".",
+                read.path, reading.row.line);
         if (csv_parse(&parser, text, length, take_cell, take_row, &reading) != length)
             die(EXIT_CANNOT, "out of memory.");
     }
