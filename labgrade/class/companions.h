@@ -16,5 +16,10 @@ typedef struct {
     size_t count;
 } owned_files;
 
+/* Canvas makes "tile-1.h" of a second "tile.h", and a browser "tile (1).h". On Windows, "Tile.h" is
+ * that file too. An instructor gives it a prefix, as in "ann-lee_tile.h". */
+typedef enum { OTHER_NAME, PREFIXED_NAME, SAME_NAME } name_fit;
+name_fit fit_of_name(const char *name, const char *wanted);
+
 /* `graded` first, and then those of `others` that it includes or that came with it. */
 file_list with_companions(const owned_file *graded, owned_files others);

@@ -1,0 +1,53 @@
+"""Which of a student's files is graded, and which go with it."""
+
+import os
+from pathlib import Path
+
+import classroom
+import pytest
+from classroom import (
+    assign,
+    canvas_name,
+    canvas_rows,
+    grade,
+    people,
+    reviews,
+    write_files,
+    write_zip,
+)
+
+SMALL = "lab3_matmul"
+
+
+@pytest.fixture(autouse=True)
+def built():
+    classroom.need_class_commands()
+
+
+SOLVE = "int solve() {}\n"
+
+
+def chosen(*paths):
+    """The first student's record. With no compiler in reach, the files are only sorted."""
+    bare = {"PATH": os.getcwd()}
+    return grade(SMALL, *paths, "--no-sandbox", env=bare, expect=3)[1]["students"][0]
+
+
+def companions(student):
+    folder, sources = Path("course/grades", SMALL, ".sources"), student["attempts"][0]["sources"]
+    return {each["name"]: (folder / each["copy"]).read_text() for each in sources[1:]}
+
+
+def upload_to_canvas(files):
+    (person,) = people(1)
+    assign(canvas_rows([person]))
+    numbered = enumerate(files.items(), 500)
+    write_files({f"in/{canvas_name(person, name, n)}": text for n, (name, text) in numbered})
+
+
+def test_a_header_is_not_taken_for_another():
+    wanted = {"utils.h": "a", "cuda_utils.h": "b", "tile.h": "c", "tile-2.h": "d", "side.h": "e"}
+    source = "".join(f'#include "{name}"\n' for name in wanted) + SOLVE
+    more = {"side.h": "older", "side-1.h": "e", "my_side.h": "f"}
+    upload_to_canvas({"solution.cu": source, **wanted, **more})
+    assert wanted.items() <= companions(chosen("in")).items()
