@@ -87,7 +87,7 @@ static role role_of(const graded_lab *lab, const owned_file *own) {
     const char *name = own->file->name, *base = base_name(own->own_path);
     if (!own->file->path || is_for_another_lab(lab, name)) return NO_WORK;
     if (is_source(name)) return role_of_source(lab, own);
-    if (is_companion(base)) return COMPANION;
+    if (is_companion(base) || fit_of_name(base, "choices.txt")) return COMPANION;
     if (is_report(base)) return REPORT;
     bool is_input = strstr(textf("/%s", name), "/inputs/") ||
                     strcasestr(" a b activity readme report cmakelists ",

@@ -101,7 +101,8 @@ file_list with_companions(const owned_file *graded, owned_files others) {
         for (const char *const *name = includes_of(file.name, file.path); *name; name++)
             add_named(&list, graded, others, *name, &included);
         for (; read + 1 == list.count && next < others.count; next++)
-            if (came_together(&others.files[next], graded))
+            if (came_together(&others.files[next], graded) &&
+                is_companion(others.files[next].own_path))
                 add_once(&list,
                          (handed_file){others.files[next].file->path,
                                        name_from(graded->own_path, others.files[next].own_path)});

@@ -51,3 +51,9 @@ def test_a_header_is_not_taken_for_another():
     more = {"side.h": "older", "side-1.h": "e", "my_side.h": "f"}
     upload_to_canvas({"solution.cu": source, **wanted, **more})
     assert wanted.items() <= companions(chosen("in")).items()
+
+
+@pytest.mark.parametrize("name", ["choices-1.txt", "stone-ada_choices.txt"])
+def test_a_renamed_file_of_choices_goes_with_the_solution(name):
+    upload_to_canvas({"solution.cu": SOLVE, "my_choices.txt": "older", name: "--rule B36/S23"})
+    assert companions(chosen("in")) == {"choices.txt": "--rule B36/S23"}
