@@ -88,6 +88,14 @@ static void recall_first_format(const grading *run, const exchange *with) {
     }
 }
 
+/* An export whose grade has changed is newer than the worksheet that came before it. */
+static void note_export(const exchange *with, const char *handle) {
+    json_t *record = record_of(with, handle);
+    const char *cell = text_of(with->column.grades, handle), *before = text_of(record, "export");
+    if (cell && before && strcmp(cell, before) != 0) json_object_del(record, "worksheet");
+    set_json(record, "export", json_string(cell ? cell : ""));
+}
+
 exchange begin_exchange(const grading *run, const worksheet *sheet) {
     double full = full_points(&run->rules);
     exchange with = {find_platform_column(run->class.folder, run->rules.column, full),
@@ -96,6 +104,7 @@ exchange begin_exchange(const grading *run, const worksheet *sheet) {
         with.students = kept_json(pack_json("{}"));
         recall_first_format(run, &with);
     }
+    EACH_SUBMISSION(work, run) note_export(&with, work->who->handle);
     for (size_t i = 1; sheet && i < sheet->rows.count; i++) {
         if (!sheet->owners[i]) continue;
         const char *cell = cell_at(&sheet->rows.rows[i], sheet->columns.of[FIELD_GRADE]);
@@ -134,19 +143,23 @@ void give_grades(grading *run, exchange *with, bool overwrites) {
     EACH_SUBMISSION(work, run) {
         give_grade(run, work);
         json_t *record = record_of(with, work->who->handle);
-        bool has_worksheet = text_of(record, "worksheet");
-        const char *cell = has_worksheet ? text_of(record, "worksheet")
-                                         : text_of(with->column.grades, work->who->handle);
-        double scale = (has_worksheet ? number_of(record, "maximum") : with->column.most) / full;
-        if (!cell || !holds_a_grade(cell) || was_given(record, cell, work->points, scale)) continue;
-        /* A grade without a file, and an excuse, can only have been given by hand. */
-        if (overwrites && work->counted && !work->is_pending && strcasecmp(cell, "EX") != 0) {
-            note_given(record, json_string(cell));
-            continue;
+        const char *cells[] = {text_of(record, "worksheet"), text_of(record, "export")};
+        /* Moodle's export does not say what a grade is out of, but its worksheet does. */
+        double most = number_of(record, "maximum"),
+               scale = (most > 0 ? most : with->column.most) / full;
+        for (size_t i = 0; i < sizeof cells / sizeof *cells && !work->on_platform; i++) {
+            const char *cell = cells[i];
+            if (!cell || !holds_a_grade(cell) || was_given(record, cell, work->points, scale))
+                continue;
+            /* A grade without a file, and an excuse, can only have been given by hand. */
+            if (overwrites && work->counted && !work->is_pending && strcasecmp(cell, "EX") != 0) {
+                note_given(record, json_string(cell));
+                continue;
+            }
+            work->on_platform = cell;
+            work->platform_points = scale > 0 ? number_in(cell) / scale : NAN;
+            give_grade(run, work);
         }
-        work->on_platform = cell;
-        work->platform_points = scale > 0 ? number_in(cell) / scale : NAN;
-        give_grade(run, work);
     }
 }
 

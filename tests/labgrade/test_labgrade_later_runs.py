@@ -1,0 +1,35 @@
+"""What a later run makes of an earlier one: new files, new exports and edits of the course."""
+
+import json
+from pathlib import Path
+
+import classroom
+import pytest
+from classroom import as_csv, assign, grade, grades, labgrade, reviews, write_files, write_zip
+
+SMALL = "lab3_matmul"
+
+
+@pytest.fixture(autouse=True)
+def built():
+    classroom.need_class_commands()
+
+
+def right(student):
+    return classroom.result_file(student, SMALL, 32)
+
+
+def test_an_export_after_a_worksheet_keeps_its_grades():
+    def export(*held):
+        titles = ["First name", "Last name", "Email address", f"Assignment: {SMALL} (Real)"]
+        return assign([titles, ["Ann", "Lee", "a@u.edu", held[0]], ["Bo", "Ek", "b@u.edu", held[1]]])
+
+    sheet = [["Identifier", "Full name", "Email address", "Grade", "Maximum Grade"]]
+    sheet += [["1", "Ann Lee", "a@u.edu", "", "10"], ["2", "Bo Ek", "b@u.edu", "5", "10"]]
+    write_files({"ann-lee.npy": right(export("-", "-")[0]), "sheet.csv": as_csv(sheet)})
+    found = grade(SMALL, "ann-lee.npy", "--worksheet=sheet.csv")[1]
+    assert grades(found) == [("passed", 80), ("graded", 50)]
+    export("9.50", "8.80")
+    assert grades(grade(SMALL)[1]) == [("passed", 95), ("graded", 88)]
+    assert len(classroom.read_csv(f"course/grades/{SMALL}/gradebook.csv")) == 1
+    assert grades(grade(SMALL, "--worksheet=sheet.csv")[1])[0] == ("passed", 95)
