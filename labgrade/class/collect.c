@@ -22,7 +22,8 @@ static bool has_changed_hands(const collection *c, const submission *work, const
                          : lookup_find(&c->by_name, kept->name);
     if (!now.count) return is_dismissed(c->search, kept->name, true);
     const ownership *owner = &c->owners[now.at[0]];
-    return owner->is_nobody_s || (owner->match.who && owner->match.who != work->who);
+    return owner->is_nobody_s ||
+           ((owner->match.who || owner->is_told) && owner->match.who != work->who);
 }
 
 static void drop_given_names(const collection *c, word_list *names) {
@@ -68,10 +69,13 @@ static void note_stray(grading *run, const entry *file, student_match owners) {
                   .fingerprint = fingerprint(file->name, file->content)};
     for (size_t i = 0; i < owners.count; i++)
         words_add(&made.owners, run->class.students[owners.at[i]].handle);
+    const char *handles = list_handles(&run->class, owners);
     if (!made.reason)
-        made.reason = owners.count ? textf("its name fits several students: %s",
-                                           list_handles(&run->class, owners))
-                                   : "no student has that name or number";
+        made.reason =
+            owners.count > 1 ? textf("its name fits several students: %s", handles)
+            : owners.count
+                ? textf("it could be from %s, or from a namesake who is not on the roster", handles)
+                : "no student has that name or number";
     add_stray(run, made);
 }
 

@@ -85,5 +85,9 @@ student_match match_name(const course *in, const char *name);
 /* By handle, address, login, number or name, whichever fits first. */
 student_match match_anything(const course *in, const char *text);
 
+/* The one student of that name, unless the row has another address or ID number; or NULL. */
+const student *match_row_name(const course *in, const char *name, const table_columns *columns,
+                              const table_row *row);
+
 /* "ann-lee, bo-ek", or of very many, the first few "and 9 more". */
 const char *list_handles(const course *in, student_match match);

@@ -88,6 +88,18 @@ student_match match_anything(const course *in, const char *text) {
     return match.count ? match : match_name(in, text);
 }
 
+const student *match_row_name(const course *in, const char *name, const table_columns *columns,
+                              const table_row *row) {
+    const student *who = match_name(in, name).who;
+    for (const field *f = (const field[]){FIELD_EMAIL, FIELD_ID_NUMBER, FIELDS};
+         who && *f != FIELDS; f++) {
+        const char *cell = cell_at(row, columns->of[*f]);
+        if (*cell && *who->field[*f] && !is_rounded(cell) && match_field(in, *f, cell).who != who)
+            return NULL;
+    }
+    return who;
+}
+
 const char *list_handles(const course *in, student_match match) {
     const char *list = "";
     for (size_t i = 0; i < match.count; i++) {

@@ -21,6 +21,8 @@ struct owner_search {
     json_t *matches;
     const char *assignment; /* what the folders of GitHub Classroom's clones begin with, or NULL */
     lookup canvas_names;    /* of those who have no ID, as in a course made from a list */
+    lookup participants;    /* Moodle's numbers, from the name that they come with */
+    lookup doubted; /* the fingerprints of files that an earlier run left between students */
     match_rule *rules;
     size_t rule_count;
 };
@@ -67,6 +69,31 @@ static const char *find_assignment(const course *class, const entry_list *files)
     return best;
 }
 
+/* FULL NAME_PARTICIPANT_assignsubmission_file[_FILE] gives the place of PARTICIPANT, or NULL. */
+static const char *find_participant(const char *part) {
+    const char *marker = strstr(part, "_assignsubmission_"), *number = marker;
+    while (number && number > part && isdigit((unsigned char)number[-1])) number--;
+    return number == marker || number == part ? NULL : number;
+}
+
+static void list_participants(lookup *into, const entry_list *files) {
+    for (size_t i = 0; i < files->count; i++)
+        for (const char *const *part = parts_of(files->entries[i].name, "/"); *part; part++) {
+            const char *number = find_participant(*part);
+            if (!number) continue;
+            lookup_add(into, textf("%.*s", (int)(number - *part), *part),
+                       strtoul(number, NULL, 10));
+            break;
+        }
+}
+
+static bool has_namesake(const owner_search *search, const char *name) {
+    place_list numbers = lookup_find(&search->participants, name);
+    for (size_t i = 1; i < numbers.count; i++)
+        if (numbers.at[i] != numbers.at[0]) return true;
+    return false;
+}
+
 owner_search *begin_owner_search(grading *run, const entry_list *files, const worksheet *sheet,
                                  const lab_flags *flags) {
     const course *class = &run->class;
@@ -78,6 +105,9 @@ owner_search *begin_owner_search(grading *run, const entry_list *files, const wo
         if (!*class->students[i].field[FIELD_ID])
             lookup_add(&search->canvas_names,
                        arena_keep(as_canvas_writes(class->students[i].field[FIELD_NAME])), i);
+    list_participants(&search->participants, files);
+    EACH_STRAY(file, run)
+    if (!file->is_refused && file->owners.count) lookup_add(&search->doubted, file->fingerprint, 0);
     const char *given;
     for (int n = 0; (given = flag_nth(flags, "match", n)); n++)
         search->rules[search->rule_count++] = read_rule(class, given);
@@ -86,19 +116,20 @@ owner_search *begin_owner_search(grading *run, const entry_list *files, const wo
 
 static size_t digits_at(const char *text) { return strspn(text, "0123456789"); }
 
-/* FULL NAME_PARTICIPANT_assignsubmission_file[_FILE] */
+/* A participant may have the name of a student, and be somebody who has enrolled since. */
 static bool read_moodle(const owner_search *search, const char *part, ownership *owner) {
-    const char *marker = strstr(part, "_assignsubmission_"), *number = marker;
-    while (number && number > part && isdigit((unsigned char)number[-1])) number--;
-    if (number == marker || number == part) return false;
-    const char *rest = strchr(marker + strlen("_assignsubmission_"), '_');
+    const char *number = find_participant(part);
+    if (!number) return false;
+    const char *rest = strchr(number + digits_at(number) + strlen("_assignsubmission_"), '_'),
+               *name = textf("%.*s", (int)(number - part), part);
     owner->own = (owned_file){.own_path = rest ? rest + 1 : "", .is_from_platform = true};
     const worksheet *sheet = search->sheet;
-    size_t row = sheet ? participant_row(sheet, textf("%.*s", (int)(marker - number), number)) : 0;
-    owner->is_told = row && sheet->owners[row];
-    owner->match = owner->is_told
-                       ? match_anything(search->class, sheet->owners[row]->handle)
-                       : match_name(search->class, textf("%.*s", (int)(number - part), part));
+    size_t row = sheet ? participant_row(sheet, textf("%.*s", (int)digits_at(number), number)) : 0;
+    const student *listed = row ? sheet->owners[row] : NULL;
+    owner->is_told = row != 0;
+    owner->match =
+        listed ? match_anything(search->class, listed->handle) : match_name(search->class, name);
+    if (!listed && (row || has_namesake(search, name))) owner->match.who = NULL;
     return true;
 }
 
@@ -179,8 +210,9 @@ static const match_rule *find_rule(owner_search *search, const char *name, bool 
 
 ownership find_owner(owner_search *search, const entry *file) {
     ownership owner = read_name(search, file->name);
-    const match_rule *rule = find_rule(search, file->name, owner.match.who != NULL);
     const char *key = fingerprint(file->name, file->content), *told = text_of(search->matches, key);
+    if (!owner.is_told && lookup_find(&search->doubted, key).count) owner.match.who = NULL;
+    const match_rule *rule = find_rule(search, file->name, owner.match.who != NULL);
     if (rule) told = rule->match.who ? rule->match.who->handle : "";
     else if (!told && owner.is_told && owner.match.who) told = owner.match.who->handle;
     if (told) set_json(search->matches, key, json_string(told));

@@ -5,9 +5,9 @@
 #include "worksheet.h"
 
 typedef struct {
-    student_match match;
-    bool is_nobody_s; /* by a rule */
-    bool is_told;     /* a rule or the worksheet has decided, which later runs may lack */
+    student_match match; /* without `who` if it may be a namesake's, even of one student */
+    bool is_nobody_s;    /* by a rule */
+    bool is_told;        /* the worksheet has decided, which later runs may lack */
     owned_file own;
 } ownership;
 

@@ -56,12 +56,16 @@ static const student *student_in(const course *class, const table_columns *colum
     for (const field *f = (const field[]){FIELD_HANDLE, FIELD_EMAIL, FIELD_GITHUB, FIELD_CLASSROOM,
                                           FIELD_ID, FIELD_ID_NUMBER, FIELD_NAME, FIELDS};
          *f != FIELDS; f++) {
-        const student *who = match_anything(class, cell_at(row, columns->of[*f])).who;
+        const char *cell = cell_at(row, columns->of[*f]);
+        const student *who = match_anything(class, cell).who;
+        if (*f == FIELD_NAME && who == match_name(class, cell).who)
+            who = match_row_name(class, cell, columns, row);
         if (who) return who;
     }
-    return match_name(class, textf("%s %s", cell_at(row, columns->of[FIELD_FIRST]),
-                                   cell_at(row, columns->of[FIELD_LAST])))
-        .who;
+    return match_row_name(class,
+                          textf("%s %s", cell_at(row, columns->of[FIELD_FIRST]),
+                                cell_at(row, columns->of[FIELD_LAST])),
+                          columns, row);
 }
 
 static void date_by_table(grading *run, const char *path, const lab_flags *flags) {

@@ -11,7 +11,7 @@ static const student *owner_of(const worksheet *sheet, const table_row *row, con
         student_match match = match_field(class, *f, cell_at(row, sheet->columns.of[*f]));
         if (match.who) return match.who;
     }
-    return match_name(class, cell_at(row, sheet->columns.of[FIELD_NAME])).who;
+    return match_row_name(class, cell_at(row, sheet->columns.of[FIELD_NAME]), &sheet->columns, row);
 }
 
 worksheet *read_worksheet(const char *path, const course *class, const lab_flags *flags) {

@@ -36,3 +36,23 @@ def test_every_name_in_a_file_s_name_counts(name, owners):
     found = {s["handle"]: s["status"] for s in grade(SMALL, "in")[1]["students"]}
     status = "failed" if len(owners) == 1 else "ungraded"
     assert found == dict.fromkeys(found, "missing") | dict.fromkeys(owners, status)
+
+
+def test_a_namesake_who_is_not_on_the_roster_is_somebody_else():
+    (ann,) = assign([["First name", "Last name", "Email address"], ["Ann", "Lee", "a1@u.edu"]])
+    sheet = [["Identifier", "Full name", "Email address", "Grade"]]
+    sheet += [[f"Participant {n}", "Ann Lee", f"a{n}@u.edu", ""] for n in (1, 2)]
+    own, other = (f"Ann Lee_{n}_assignsubmission_file_/d.npy" for n in (1, 2))
+    write_zip("both.zip", {own: right(ann), other: "1"})
+    write_zip("other.zip", {other: "1"})
+    Path("sheet.csv").write_text(as_csv(sheet))
+    assert grades(grade(SMALL, "both.zip")[1]) == [("ungraded", None)]
+    assert grades(grade(SMALL, "other.zip", "--forget")[1]) == [("failed", 0)]
+    for words in (["--worksheet=sheet.csv"], []):
+        found = grade(SMALL, "other.zip", *words)[1]
+        assert grades(found) == [("ungraded", None)] and "namesake" in str(found["unmatched"])
+    assert grades(grade(SMALL, "both.zip", "--worksheet=sheet.csv")[1]) == [("passed", 80)]
+    filled = classroom.read_csv(f"course/grades/{SMALL}/worksheet.csv")
+    assert [row[3] for row in filled[1:]] == ["80", ""]
+    Path("times.csv").write_text("Name,Email address,Submitted\nAnn Lee,a2@u.edu,2020-03-01 UTC\n")
+    assert not grade(SMALL, "both.zip", "--times=times.csv")[1]["students"][0]["submitted"]
