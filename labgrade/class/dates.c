@@ -135,6 +135,14 @@ double read_duration(const char *text) {
     return NAN;
 }
 
+int64_t days_after(moment start, int days) {
+    struct tm time;
+    use_zone(start.zone);
+    if (!days || !localtime_r(&(time_t){start.seconds}, &time)) return start.seconds;
+    time.tm_mday += days, time.tm_isdst = -1;
+    return mktime(&time);
+}
+
 const char *format_duration(int64_t seconds) {
     const char *text = "";
     for (size_t i = 0; i < sizeof units / sizeof *units; seconds %= units[i++].seconds) {

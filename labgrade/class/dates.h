@@ -17,6 +17,9 @@ const char *read_moment(const char *given, const char *zone, moment *into);
 /* "2026-10-15 23:59 +0200", in UTC if the zone is NULL. */
 const char *format_moment(int64_t seconds, const char *zone);
 
+/* The same time on the clock, though the clocks may change in between. */
+int64_t days_after(moment start, int days);
+
 /* "3 days", "12 hours" or "30 minutes" in seconds, or NaN. */
 double read_duration(const char *text);
 const char *format_duration(int64_t seconds);

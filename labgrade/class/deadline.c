@@ -17,7 +17,11 @@ static void judge_by_the_clock(const rubric *rules, time_mark mark, lateness *la
     int64_t over = (late->submitted / MINUTE - late->due / MINUTE) * MINUTE;
     late->words = "on time";
     if ((double)over <= rules->grace * MINUTE) return;
-    cap_penalty(rules, late, rules->late_penalty + rules->late_per_day * ceil((double)over / DAY));
+    int days = (int)ceil((double)over / DAY);
+    /* The day on which the clocks go back has 25 hours. */
+    days -= late->submitted / MINUTE <=
+            days_after((moment){late->due, rules->due.zone}, days - 1) / MINUTE;
+    cap_penalty(rules, late, rules->late_penalty + rules->late_per_day * days);
     late->words = textf("late by %s", format_duration(over));
     if (mark == MARKED_ON_TIME && late->penalty > 0)
         late->doubt = "It is late by the rubric's due time, but the platform does not call it "

@@ -39,15 +39,25 @@ static const char *read_time(const char *cell, const rubric *rules, int64_t *int
     return why ? textf("%s. Write a time like 2027-03-15 23:59", why) : NULL;
 }
 
+/* An extension never brings a due time forward, and one for all labs gives none to a lab without.
+ */
 static const char *read_extension(const char *cell, const rubric *rules, bool is_for_all,
                                   override *into) {
+    if (is_for_all && !rules->due.seconds) return NULL;
     double seconds = read_duration(cell);
+    int64_t due;
     if (isnan(seconds)) {
-        const char *why = read_time(cell, rules, &into->due);
-        return why ? textf("%s, or a length like 3 days", why) : NULL;
+        const char *why = read_time(cell, rules, &due);
+        if (why) return textf("%s, or a length like 3 days", why);
+    } else {
+        if (!rules->due.seconds) return "the rubric gives that lab no due time";
+        int days = strcasestr(cell, "day") ? (int)(seconds / DAY) : 0;
+        due = days_after(rules->due, days) + (int64_t)seconds - (int64_t)days * DAY;
     }
-    if (!rules->due.seconds) return is_for_all ? NULL : "the rubric gives that lab no due time";
-    into->due = rules->due.seconds + (int64_t)seconds;
+    if (due >= rules->due.seconds) into->due = due;
+    else if (!is_for_all)
+        notice("the extension to %s in overrides.csv ends before its lab is due, and is ignored.",
+               format_excerpt(cell).text);
     return NULL;
 }
 
