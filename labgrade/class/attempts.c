@@ -62,14 +62,17 @@ static bool defines(const char *code, const char *function) {
     return is_there;
 }
 
+/* A file of its own, named for the student, is meant as the solution too. */
+static bool stands_alone(const owned_file *own) {
+    return !strchr(own->file->name, '/') && !own->is_from_platform;
+}
+
 static role role_of_source(const graded_lab *lab, const owned_file *own) {
     const char *text = read_source(own->file->path), *code = text ? bare_code(text) : "";
     if (strcmp(code, bare_code(starter_body(lab))) == 0) return STARTER;
     if (!defines(code, "(int|_t|auto)solve"))
         return defines(code, "main") ? HAS_MAIN : OTHER_SOURCE;
-    /* A file of its own, named for the student, is meant as the solution too. */
-    bool stands_alone = !strchr(own->file->name, '/') && !own->is_from_platform;
-    return stands_alone || strncasecmp(base_name(own->own_path), "solution", 8) == 0
+    return stands_alone(own) || strncasecmp(base_name(own->own_path), "solution", 8) == 0
                ? NAMED_SOLUTION
                : HAS_SOLVE;
 }
@@ -159,23 +162,38 @@ static void make_attempt(const sorting *s, size_t place, size_t batch) {
     merge_attempt(s->work, made);
 }
 
-static bool is_newer(const owned_file *a, const owned_file *b) {
-    if (a->attachment && b->attachment && a->attachment != b->attachment)
-        return a->attachment > b->attachment;
-    return a->file->time > b->file->time;
+/* "solution-1.cu" is a second upload of solution.cu, and "solution-old.cu" is not. */
+static int rank_of_name(const owned_file *own) {
+    return stands_alone(own) || fit_of_name(base_name(own->own_path), "solution.cu") == SAME_NAME;
 }
 
-/* Makes attempts of the newest `most` files of that role, and marks them as taken. */
-static void take_newest(const sorting *s, size_t from, size_t to, role wanted, int most) {
-    for (size_t newest; most > 0; most--) {
-        newest = to;
+static int depth_of(const owned_file *own) {
+    int depth = 0;
+    for (const char *c = own->own_path; *c; c++) depth += *c == '/';
+    return depth;
+}
+
+/* A file's time comes late, as a clone or a copy gives all of them new ones. */
+static bool comes_before(const owned_file *a, const owned_file *b) {
+    if (rank_of_name(a) != rank_of_name(b)) return rank_of_name(a) > rank_of_name(b);
+    if (a->attachment && b->attachment && a->attachment != b->attachment)
+        return a->attachment > b->attachment;
+    if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
+    if (a->file->time != b->file->time) return a->file->time > b->file->time;
+    return strlen(a->own_path) < strlen(b->own_path);
+}
+
+/* Makes attempts of the first `most` files of that role, and marks them as taken. */
+static void take_first(const sorting *s, size_t from, size_t to, role wanted, int most) {
+    for (size_t first; most > 0; most--) {
+        first = to;
         for (size_t i = from; i < to; i++)
             if (s->roles[i] == wanted &&
-                (newest == to || is_newer(&s->all.files[i], &s->all.files[newest])))
-                newest = i;
-        if (newest == to) return;
-        make_attempt(s, newest, from);
-        s->roles[newest] = COMPANION;
+                (first == to || comes_before(&s->all.files[i], &s->all.files[first])))
+                first = i;
+        if (first == to) return;
+        make_attempt(s, first, from);
+        s->roles[first] = COMPANION;
     }
 }
 
@@ -186,8 +204,8 @@ static void take_batch(const sorting *s, size_t from, size_t to) {
     for (size_t i = from; i < to; i++)
         if (s->roles[i] > top) top = s->roles[i];
     bool takes_all = top == RESULT || (top >= HAS_SOLVE && s->run->rules.counts_best);
-    if (top >= STARTER) take_newest(s, from, to, top, takes_all ? MOST_CANDIDATES : 1);
-    if (top > RESULT && top < HAS_SOLVE) take_newest(s, from, to, RESULT, MOST_CANDIDATES);
+    if (top >= STARTER) take_first(s, from, to, top, takes_all ? MOST_CANDIDATES : 1);
+    if (top > RESULT && top < HAS_SOLVE) take_first(s, from, to, RESULT, MOST_CANDIDATES);
     for (size_t i = from; i < to; i++) {
         const char *name = s->all.files[i].file->name;
         if (s->roles[i] == RESULT || s->roles[i] >= HAS_SOLVE)

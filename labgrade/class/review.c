@@ -44,6 +44,11 @@ static void doubt_the_choice(const grading *run, submission *work) {
             doubt(work, POSSIBLE,
                   textf("There is also %s, which only a person can judge.", other->name));
     }
+    for (size_t i = 0; i < work->duplicates.count && work->status == STATUS_FAILED; i++)
+        if (is_source(work->duplicates.words[i]))
+            doubt(work, POSSIBLE,
+                  textf("%s fails, and %s has a solve too, but was not run.", counted->name,
+                        work->duplicates.words[i]));
     EACH_STRAY(file, run)
     if (could_own(work, file))
         doubt(work, LIKELY, textf("%s was not graded: %s.", file->name, file->reason));

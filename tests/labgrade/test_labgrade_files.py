@@ -57,3 +57,23 @@ def test_a_header_is_not_taken_for_another():
 def test_a_renamed_file_of_choices_goes_with_the_solution(name):
     upload_to_canvas({"solution.cu": SOLVE, "my_choices.txt": "older", name: "--rule B36/S23"})
     assert companions(chosen("in")) == {"choices.txt": "--rule B36/S23"}
+
+
+@pytest.mark.parametrize(
+    "meant, other",
+    [
+        ("ann-lee/solution.cu", "ann-lee/solution-old.cu"),
+        ("ann-lee/solution.cu", "ann-lee/backup/solution.cu"),
+        ("ann-lee.cu", "ann-lee-old.cu"),
+    ],
+)
+def test_a_copy_does_not_take_the_solution_s_place(meant, other):
+    assign([["Ann Lee"]])
+    write_files({f"in/{meant}": SOLVE, f"in/{other}": SOLVE})
+    assert chosen("in")["file"] == meant
+
+
+def test_a_source_that_was_not_run_is_named_if_the_graded_one_fails():
+    upload_to_canvas({"solution.cu": f'#include "absent.h"\n{SOLVE}', "solution-new.cu": SOLVE})
+    (found,) = grade(SMALL, "in", "--no-sandbox")[1]["students"]
+    assert "solution-new.cu has a solve too" in reviews(found)
