@@ -77,13 +77,24 @@ static role role_of_source(const graded_lab *lab, const owned_file *own) {
                : HAS_SOLVE;
 }
 
-/* Handouts of several labs lie side by side in a student's folder. */
-static bool is_for_another_lab(const graded_lab *own, const char *name) {
-    const char *path = textf("/%s", name);
-    if (strstr(path, textf("/%s/", own->name))) return false;
+/* As "lab4_tiled", "ann-lee_lab4_tiled.tar.gz" and "lab4_tiled-1.cu" are. Or NULL. */
+static const graded_lab *lab_named_by(const char *part) {
+    const char *end = strstr(part, ".tar") ? strstr(part, ".tar") : strrchr(part, '.'),
+               *stem = textf("%.*s.", (int)(end ? (size_t)(end - part) : strlen(part)), part);
+    const graded_lab *found = NULL;
     for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
-        if (strstr(path, textf("/%s/", lab->name))) return true;
-    return false;
+        if (fit_of_name(stem, textf("%s.", lab->name)) &&
+            (!found || strlen(lab->name) > strlen(found->name)))
+            found = lab;
+    return found;
+}
+
+/* Handouts and packs of several labs lie side by side. The innermost folder or pack decides. */
+static bool is_for_another_lab(const graded_lab *own, const char *name) {
+    const graded_lab *named = own;
+    for (const char *const *part = parts_of(name, "/"); *part && part[1]; part++)
+        if (lab_named_by(*part)) named = lab_named_by(*part);
+    return named != own;
 }
 
 static role role_of(const graded_lab *lab, const owned_file *own) {
@@ -162,8 +173,11 @@ static void make_attempt(const sorting *s, size_t place, size_t batch) {
     merge_attempt(s->work, made);
 }
 
-/* "solution-1.cu" is a second upload of solution.cu, and "solution-old.cu" is not. */
-static int rank_of_name(const owned_file *own) {
+/* "solution-1.cu" is a second upload of solution.cu, and "solution-old.cu" is not. A file
+ * with another lab's name may have grown from that lab's, so it is only last. */
+static int rank_of_name(const graded_lab *lab, const owned_file *own) {
+    const graded_lab *named = lab_named_by(base_name(own->own_path));
+    if (named && named != lab) return -1;
     return stands_alone(own) || fit_of_name(base_name(own->own_path), "solution.cu") == SAME_NAME;
 }
 
@@ -174,8 +188,9 @@ static int depth_of(const owned_file *own) {
 }
 
 /* A file's time comes late, as a clone or a copy gives all of them new ones. */
-static bool comes_before(const owned_file *a, const owned_file *b) {
-    if (rank_of_name(a) != rank_of_name(b)) return rank_of_name(a) > rank_of_name(b);
+static bool comes_before(const graded_lab *lab, const owned_file *a, const owned_file *b) {
+    int lead = rank_of_name(lab, a) - rank_of_name(lab, b);
+    if (lead) return lead > 0;
     if (a->attachment && b->attachment && a->attachment != b->attachment)
         return a->attachment > b->attachment;
     if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
@@ -189,7 +204,7 @@ static void take_first(const sorting *s, size_t from, size_t to, role wanted, in
         first = to;
         for (size_t i = from; i < to; i++)
             if (s->roles[i] == wanted &&
-                (first == to || comes_before(&s->all.files[i], &s->all.files[first])))
+                (first == to || comes_before(s->run->lab, &s->all.files[i], &s->all.files[first])))
                 first = i;
         if (first == to) return;
         make_attempt(s, first, from);

@@ -137,7 +137,7 @@ static void grade_without_attempt(const grading *run, submission *work) {
     if (due && (double)(time(NULL) - due) < MINUTE * (run->rules.grace + 1))
         doubt = textf("nothing yet, and it is due at %s", format_moment(due, run->rules.due.zone));
     if (work->was_graded_before) doubt = "nothing now, though an earlier run had a file";
-    if (work->others.count) doubt = "no .cu or result file among the files";
+    if (work->others.count) doubt = "no .cu or result file for this lab among the files";
     bool is_unseen = run->only_recalls && !work->is_recalled;
     if (is_unseen) doubt = "the lab has not been graded for this student";
     work->status = is_unseen ? STATUS_UNGRADED : STATUS_MISSING;

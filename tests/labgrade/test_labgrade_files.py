@@ -77,3 +77,12 @@ def test_a_source_that_was_not_run_is_named_if_the_graded_one_fails():
     upload_to_canvas({"solution.cu": f'#include "absent.h"\n{SOLVE}', "solution-new.cu": SOLVE})
     (found,) = grade(SMALL, "in", "--no-sandbox")[1]["students"]
     assert "solution-new.cu has a solve too" in reviews(found)
+
+
+def test_another_lab_s_work_is_not_graded():
+    assign([["Ann Lee"], ["Bob Ray"]])
+    write_files({"in/ann-lee/lab1_reduce.cu": SOLVE, "in/ann-lee/my_own_kernels.cu": SOLVE})
+    write_zip("in/bob-ray_lab1_reduce.tar-1.gz", {"solution.cu": SOLVE})
+    assert chosen("in")["file"] == "ann-lee/my_own_kernels.cu"
+    bob = classroom.results(SMALL)["students"][1]
+    assert (bob["file"], bob["points"]) == (None, None) and "for this lab" in reviews(bob)
