@@ -33,17 +33,25 @@ static long long known_order(const attempt *a, const attempt *b) {
 }
 
 /* Which kind of file a student means to be graded. Whether its values are right never counts. */
+enum { OTHER_NUMBERS, PROGRAM, RESULT, SOLUTION };
 static int standing(const attempt *tried) {
-    enum { OTHER_NUMBERS, PROGRAM, RESULT, SOLUTION };
     if (is_source(tried->name))
         return tried->has_solve || outcome_passed(&tried->result) ? SOLUTION : PROGRAM;
     bool fits = tried->result.has_shape || outcome_passed(&tried->result);
     return fits || !has_outcome(tried) ? RESULT : OTHER_NUMBERS;
 }
 
+/* Notes or a helper that come later are no new version of the work. A result may be one, of a
+ * source that has failed. */
+static bool replaces(const attempt *newer, const attempt *older) {
+    return standing(newer) >= standing(older) || strcmp(newer->name, older->name) == 0 ||
+           (standing(newer) == RESULT && !outcome_passed(&older->result));
+}
+
 static bool supersedes(const attempt *a, const attempt *b) {
     long long order = known_order(a, b);
-    if (a->is_kept != b->is_kept) return order ? order > 0 : b->is_kept;
+    if (a->is_kept != b->is_kept)
+        return (order ? order > 0 : b->is_kept) ? replaces(a, b) : !replaces(b, a);
     if (a->is_kept) return false; /* they were kept in order */
     if (standing(a) != standing(b)) return standing(a) > standing(b);
     if (order) return order > 0;

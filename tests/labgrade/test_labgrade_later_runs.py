@@ -33,3 +33,11 @@ def test_an_export_after_a_worksheet_keeps_its_grades():
     assert grades(grade(SMALL)[1]) == [("passed", 95), ("graded", 88)]
     assert len(classroom.read_csv(f"course/grades/{SMALL}/gradebook.csv")) == 1
     assert grades(grade(SMALL, "--worksheet=sheet.csv")[1])[0] == ("passed", 95)
+
+
+@pytest.mark.parametrize("flag", ["", "--late="])
+def test_later_notes_do_not_replace_the_work(flag):
+    (ann,) = assign([["Ann Lee"]])
+    write_files({"ann-lee.npy": right(ann), "ann-lee_notes.txt": "Sorry, I forgot my notes."})
+    for words in (["ann-lee.npy"], [f"{flag}ann-lee_notes.txt"], [], ["ann-lee.npy"]):
+        assert grades(grade(SMALL, *words)[1]) == [("passed", 80)]
