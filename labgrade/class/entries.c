@@ -18,7 +18,8 @@ enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
 
 static const char too_large[] = "it is over 128 MiB",
-                  too_dense[] = "it expands to over 100 times its size";
+                  too_dense[] = "it expands to over 100 times its size",
+                  too_deep[] = "it is an archive too deep inside others. Unpack the one around it";
 
 static bool has_any_extension(const char *name, const char *const *extensions) {
     while (*extensions && !has_extension(name, *extensions)) extensions++;
@@ -115,10 +116,12 @@ static const char *extract(unpacking *from, const char *path) {
 static const char *unpack(const char *path, const char *prefix, entry_list *list);
 
 static void add_file(entry_list *list, entry file, bool may_open) {
-    if (file.path && is_archive(file.name)) {
-        file.refusal = may_open ? unpack(file.path, textf("%s/", file.name), list) : NULL;
+    if (!may_open && !file.refusal && is_archive(file.name)) {
+        file.refusal = too_deep;
+    } else if (file.path && is_archive(file.name)) {
+        file.refusal = unpack(file.path, textf("%s/", file.name), list);
         file.path = NULL;
-        if (may_open && !file.refusal) return;
+        if (!file.refusal) return;
     }
     add_entry(list, file);
 }

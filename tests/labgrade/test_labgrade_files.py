@@ -86,3 +86,11 @@ def test_another_lab_s_work_is_not_graded():
     assert chosen("in")["file"] == "ann-lee/my_own_kernels.cu"
     bob = classroom.results(SMALL)["students"][1]
     assert (bob["file"], bob["points"]) == (None, None) and "for this lab" in reviews(bob)
+
+
+def test_an_archive_that_lies_too_deep_is_refused_as_such():
+    assign([["Ann Lee"]])
+    write_files({"in/.keep": ""})
+    write_zip("in/all.zip", {"ann-lee.tar.gz": "never opened"})
+    (found,) = grade(SMALL, "in")[1]["students"]
+    assert found["status"] == "ungraded" and "too deep" in found["summary"]
