@@ -141,6 +141,7 @@ static void merge_attempt(submission *work, attempt fresh) {
         *known = fresh;
         return;
     }
+    if (fresh.has_solve) work->unused.count = 0;
     add_attempt(work, &fresh);
 }
 
@@ -149,6 +150,7 @@ typedef struct {
     submission *work;
     owned_files all, companions;
     role *roles;
+    bool *is_accounted_for; /* it is in an attempt, or came beside one */
 } sorting;
 
 static void make_attempt(const sorting *s, size_t place, size_t batch) {
@@ -165,6 +167,8 @@ static void make_attempt(const sorting *s, size_t place, size_t batch) {
     uint64_t hash = made.content;
     for (handed_file *file = made.handed.files; file < made.handed.files + made.handed.count;
          file++) {
+        for (size_t i = 0; i < s->all.count; i++)
+            s->is_accounted_for[i] |= s->all.files[i].file->path == file->path;
         if (is_companion(file->name)) file->path = keep_source(s->run, file->path);
         hash = hash_text(hash, file->name);
         if (file > made.handed.files) hash = hash_file(hash, file->path);
@@ -223,6 +227,7 @@ static void take_batch(const sorting *s, size_t from, size_t to) {
     if (top > RESULT && top < HAS_SOLVE) take_first(s, from, to, RESULT, MOST_CANDIDATES);
     for (size_t i = from; i < to; i++) {
         const char *name = s->all.files[i].file->name;
+        s->is_accounted_for[i] |= top >= STARTER;
         if (s->roles[i] == RESULT || s->roles[i] >= HAS_SOLVE)
             words_add(&s->work->duplicates, name);
         else if (s->roles[i] <= REPORT || top < STARTER) words_add(&s->work->others, name);
@@ -254,7 +259,8 @@ static void take_report(submission *work, const owned_file *own) {
 }
 
 void take_files(const grading *run, submission *work, owned_files all) {
-    sorting s = {run, work, all, .roles = host_alloc(all.count + 1, sizeof(role))};
+    sorting s = {run, work, all, .roles = host_alloc(all.count + 1, sizeof(role)),
+                 .is_accounted_for = host_alloc(all.count + 1, sizeof(bool))};
     for (size_t i = 0; i < all.count; i++) {
         role own = s.roles[i] = role_of(run->lab, &all.files[i]);
         if (own == REPORT) take_report(work, &all.files[i]);
@@ -267,5 +273,9 @@ void take_files(const grading *run, submission *work, owned_files all) {
             to++;
         take_batch(&s, from, to);
     }
+    for (size_t i = 0; i < all.count; i++)
+        if (!s.is_accounted_for[i] && s.roles[i] != REPORT)
+            words_add(&work->unused, all.files[i].file->name);
+    free(s.is_accounted_for);
     free(s.roles);
 }

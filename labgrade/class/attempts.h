@@ -5,8 +5,8 @@
 
 void add_owned_file(owned_files *list, owned_file file);
 
-/* Adds attempts, reports, duplicates and other files to the submission. It keeps a copy of each
- * source in the run's output. */
+/* Adds attempts, reports, duplicates, and other and unused files to the submission. It keeps a copy
+ * of each source in the run's output. */
 void take_files(const grading *run, submission *work, owned_files all);
 
 const char *kept_source_path(const grading *run, const char *hash);

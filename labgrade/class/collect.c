@@ -49,6 +49,7 @@ static void renew_submission(const collection *c, submission *work) {
     work->report_count = count;
     drop_given_names(c, &work->duplicates);
     drop_given_names(c, &work->others);
+    drop_given_names(c, &work->unused);
 }
 
 /* A stray file is remembered until it, or the place where it was, is given again. */

@@ -69,6 +69,7 @@ static void recall_student(const grading *run, submission *work, const json_t *s
     }
     free(names.words);
     work->others = words_of(stored, "other_files");
+    work->unused = words_of(stored, "unused_files");
     work->hand_text = text_of(seen, "row"), work->hand_attempt = text_of(seen, "attempt");
 }
 

@@ -68,11 +68,12 @@ static json_t *files_json(const grading *run, const submission *work) {
                                        work->reports[i].copy));
     EACH_ATTEMPT(tried, work) append_json(attempts, attempt_json(run, work, tried));
     word_list duplicates = passed_over(work);
-    return pack_json("{ss? so so so so so so so so*}", "file",
+    return pack_json("{ss? so so so so so so so so so*}", "file",
                      work->counted ? work->counted->name : NULL, "duplicates",
-                     words_json(&duplicates), "other_files", words_json(&work->others), "reports",
-                     reports, "flags", flags, "review", review, "outcome",
-                     outcome_or_null(run, work, work->counted), "attempts", attempts, "override",
+                     words_json(&duplicates), "other_files", words_json(&work->others),
+                     "unused_files", words_json(&work->unused), "reports", reports, "flags", flags,
+                     "review", review, "outcome", outcome_or_null(run, work, work->counted),
+                     "attempts", attempts, "override",
                      work->hand_text ? pack_json("{ss ss}", "row", work->hand_text, "attempt",
                                                  work->hand_attempt)
                                      : NULL);

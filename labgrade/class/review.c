@@ -49,6 +49,12 @@ static void doubt_the_choice(const grading *run, submission *work) {
             doubt(work, POSSIBLE,
                   textf("%s fails, and %s has a solve too, but was not run.", counted->name,
                         work->duplicates.words[i]));
+    size_t unused = work->unused.count;
+    if (unused)
+        doubt(work, LIKELY,
+              textf("%s%s came without a .cu or result file for this lab, and changed nothing. A "
+                    "header must be given together with its source.",
+                    work->unused.words[0], unused > 1 ? textf(" and %zu more", unused - 1) : ""));
     EACH_STRAY(file, run)
     if (could_own(work, file))
         doubt(work, LIKELY, textf("%s was not graded: %s.", file->name, file->reason));
@@ -60,6 +66,8 @@ static void doubt_the_override(grading *run, submission *work) {
     const char *id = work->counted ? work->counted->id : "",
                *text = textf("%g %d %d %s", by_hand->points, by_hand->is_excused,
                              by_hand->is_accepted, by_hand->comment);
+    for (size_t i = 0; work->counted && i < work->unused.count; i++)
+        id = fingerprint(work->unused.words[i], hash_text(0, id));
     if (!is_set_by_hand(work) && !by_hand->is_accepted) work->hand_text = work->hand_attempt = NULL;
     else if (!work->hand_text || strcmp(work->hand_text, text) != 0 || !work->hand_attempt)
         work->hand_text = text, work->hand_attempt = id;

@@ -41,3 +41,18 @@ def test_later_notes_do_not_replace_the_work(flag):
     write_files({"ann-lee.npy": right(ann), "ann-lee_notes.txt": "Sorry, I forgot my notes."})
     for words in (["ann-lee.npy"], [f"{flag}ann-lee_notes.txt"], [], ["ann-lee.npy"]):
         assert grades(grade(SMALL, *words)[1]) == [("passed", 80)]
+
+
+def test_a_later_file_that_is_no_work_is_shown_until_it_is_settled():
+    (ann,) = assign([["Ann Lee"]])
+    write_files({"in/ann-lee.npy": right(ann), "in/ann-lee/Makefile": "", "ann-lee.pdf": ""})
+    write_files({"one/ann-lee.cc": "", "two/ann-lee_side.h": ""})
+
+    def review(*words):
+        return reviews(grade(SMALL, *words)[1]["students"][0])
+
+    assert not review("in", "ann-lee.pdf")
+    assert "ann-lee.cc came without" in review("--late=one") and review()
+    classroom.override(["ann-lee", SMALL, "ok"])
+    assert not review()
+    assert "Other work has come" in review("two")
