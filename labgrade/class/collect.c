@@ -80,10 +80,11 @@ static void note_stray(grading *run, const entry *file, student_match owners) {
     add_stray(run, made);
 }
 
-void collect_submissions(grading *run, const entry_list *files, const worksheet *sheet,
+void collect_submissions(grading *run, entry_list *files, const worksheet *sheet,
                          const lab_flags *flags) {
     collection c = {run, files, begin_owner_search(run, files, sheet, flags),
                     .owners = host_alloc(files->count + 1, sizeof(ownership))};
+    name_by_holders(c.search, files);
     for (size_t i = 0; i < files->count; i++) {
         const entry *file = &files->entries[i];
         c.owners[i] = find_owner(c.search, file);

@@ -9,7 +9,7 @@
 void recall_grading(grading *run);
 
 /* `sheet` may be NULL. `flags` has the --match rules. */
-void collect_submissions(grading *run, const entry_list *files, const worksheet *sheet,
+void collect_submissions(grading *run, entry_list *files, const worksheet *sheet,
                          const lab_flags *flags);
 
 /* From the worksheet, which may be NULL, and from --times. */

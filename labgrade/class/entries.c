@@ -26,7 +26,7 @@ static bool has_any_extension(const char *name, const char *const *extensions) {
     return *extensions != NULL;
 }
 
-static bool is_archive(const char *name) {
+bool is_archive(const char *name) {
     return has_any_extension(name,
                              WORDS(".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2", ".7z", ".rar"));
 }
@@ -286,12 +286,16 @@ static void walk(const char *root, entry_list *list) {
 void list_entries(const char *path, entry_list *list) {
     const char *full = full_path(path, EXIT_BAD_INPUT), *refusal = NULL;
     size_t before = list->count;
+    const char *holder = "", *outer = "";
+    for (const char *const *part = parts_of(printable(path), "/"); *part; part++)
+        outer = holder, holder = *part;
     struct stat about;
     if (stat(full, &about) != 0) {
         refusal = strerror(errno);
     } else if (S_ISDIR(about.st_mode)) {
         walk(full, list);
     } else if (is_wanted(path)) {
+        holder = outer;
         const char *objection = objection_to_file(full, &about);
         add_entry(list, (entry){printable(base_name(path)), objection ? NULL : full, objection,
                                 .time = about.st_mtime});
@@ -303,6 +307,7 @@ void list_entries(const char *path, entry_list *list) {
         entry *file = &list->entries[i];
         stop_if_interrupted();
         file->origin = printable(full);
+        file->holder = holder;
         file->content = file->path ? hash_file(0, file->path) : 0;
     }
 }

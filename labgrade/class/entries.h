@@ -10,6 +10,7 @@ typedef struct {
     int64_t time;
 
     const char *origin; /* the full path of the folder or the archive that was named */
+    const char *holder; /* its name as it was typed; of a single file, that of its folder or "" */
     uint64_t content;   /* a hash of its bytes */
     bool is_late;       /* by the instructor's word */
 } entry;
@@ -26,6 +27,7 @@ typedef struct {
 void list_entries(const char *path, entry_list *list);
 
 /* By their names. */
+bool is_archive(const char *name);
 bool could_be_result(const char *name);
 bool is_report(const char *name);
 

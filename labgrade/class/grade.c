@@ -162,38 +162,24 @@ static void hide_source(const char *path, bool is_late, void *hidden) {
     words_add(hidden, full_path(path, EXIT_BAD_INPUT));
 }
 
-typedef struct {
-    entry_list files;
-    const course *class;
-} sources;
-
-/* A handout's pack is named HANDLE_LAB.tar.gz, and nothing inside says whose it is. */
 static void list_source(const char *path, bool is_late, void *context) {
-    sources *all = context;
-    const char *name = printable(base_name(path));
-    bool is_pack =
-        has_extension(name, ".gz") && match_handle(all->class, trimmed(name, strcspn(name, "_.")));
-    size_t before = all->files.count;
-    list_entries(path, &all->files);
-    for (size_t i = before; i < all->files.count; i++) {
-        entry *file = &all->files.entries[i];
-        file->is_late = is_late;
-        if (is_pack) file->name = textf("%s/%s", name, file->name);
-    }
+    entry_list *files = context;
+    size_t before = files->count;
+    list_entries(path, files);
+    for (size_t i = before; i < files->count; i++) files->entries[i].is_late = is_late;
 }
 
 static void gather(grading *run, const command_line *line, const worksheet *sheet) {
     const lab_flags *flags = &line->flags;
     if (!flag_text(flags, "forget")) recall_grading(run);
-    sources all = {{.scratch = run->setup.scratch,
-                    .apart = &run->setup.box.hidden,
-                    .encoding = flag_text(flags, "encoding")},
-                   &run->class};
-    each_source(line, list_source, &all);
-    if (all.files.count == 0 && line->operands[1])
+    entry_list files = {.scratch = run->setup.scratch,
+                        .apart = &run->setup.box.hidden,
+                        .encoding = flag_text(flags, "encoding")};
+    each_source(line, list_source, &files);
+    if (files.count == 0 && line->operands[1])
         die(EXIT_BAD_INPUT, "there is no file in %s.", printable(line->operands[1]));
     if (flag_text(flags, "forget")) EACH_SUBMISSION(work, run) forget_outcomes(run, work);
-    collect_submissions(run, &all.files, sheet, flags);
+    collect_submissions(run, &files, sheet, flags);
     date_attempts(run, sheet, flags);
 }
 

@@ -195,6 +195,37 @@ static ownership read_name(const owner_search *search, const char *name) {
     return owner;
 }
 
+/* Whether these files of one folder or archive are one student's, as those of "ann-lee.zip" are.
+ * So are those of an archive in which no file has an owner. */
+static bool is_one_student_s(const owner_search *search, const entry *files, size_t count) {
+    student_match named = read_name(search, textf("%s/", files->holder)).match;
+    if (!named.count && !is_archive(files->holder)) return false;
+    const size_t *other = NULL;
+    for (const entry *file = files; file < files + count; file++) {
+        ownership inner = read_name(search, file->name);
+        if (!named.count && (inner.match.count || inner.own.is_from_platform ||
+                             text_of(search->matches, fingerprint(file->name, file->content))))
+            return false;
+        if (!inner.match.count || is_among(named, *inner.match.at)) continue;
+        /* A class's folder or archive may have a student's number for its name by chance. */
+        if (!is_archive(files->holder) || inner.own.is_from_platform ||
+            (other && *other != *inner.match.at))
+            return false;
+        other = inner.match.at;
+    }
+    return true;
+}
+
+void name_by_holders(const owner_search *search, entry_list *files) {
+    for (size_t from = 0, to = 0; from < files->count; from = to) {
+        entry *first = &files->entries[from];
+        while (to < files->count && strcmp(files->entries[to].origin, first->origin) == 0) to++;
+        if (!is_one_student_s(search, first, to - from)) continue;
+        for (entry *file = first; file < files->entries + to; file++)
+            file->name = textf("%s/%s", file->holder, file->name);
+    }
+}
+
 /* A file that has an owner changes hands only by its whole path. */
 static bool rule_fits(const match_rule *rule, const char *name, bool has_owner) {
     return has_owner ? strcmp(name, rule->text) == 0 : strstr(name, rule->text) != NULL;

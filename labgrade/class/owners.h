@@ -17,6 +17,9 @@ typedef struct owner_search owner_search;
 owner_search *begin_owner_search(grading *run, const entry_list *files, const worksheet *sheet,
                                  const lab_flags *flags);
 
+/* Puts the name of a student's own folder or archive before the names of its files. */
+void name_by_holders(const owner_search *search, entry_list *files);
+
 /* Notes in the run's matches what it was told. */
 ownership find_owner(owner_search *search, const entry *file);
 

@@ -56,3 +56,17 @@ def test_a_namesake_who_is_not_on_the_roster_is_somebody_else():
     assert [row[3] for row in filled[1:]] == ["80", ""]
     Path("times.csv").write_text("Name,Email address,Submitted\nAnn Lee,a2@u.edu,2020-03-01 UTC\n")
     assert not grade(SMALL, "both.zip", "--times=times.csv")[1]["students"][0]["submitted"]
+
+
+def test_the_name_of_a_student_s_own_archive_or_folder_counts():
+    known = assign([["Ann Lee"], ["Bob Ray"], ["Cy Ek"], ["Di Ott"], ["Ed Fox"]])
+    for name, student in zip(["ann-lee.zip", "one.zip", "two.zip"], known, strict=False):
+        write_zip(name, {"d.npy": right(student)})
+    write_files({"di-ott/d.npy": right(known[3]), "ed-fox/d.npy": right(known[4])})
+    words = ["ann-lee.zip", "one.zip", "two.zip", "di-ott/", "ed-fox/d.npy"]
+    found = grade(SMALL, *words, "--match=one.zip=bob-ray", "--match=two.zip=cy-ek")[1]
+    assert grades(found) == [("passed", 80)] * 5
+    write_files({"ann-lee/bob-ray.npy": right(known[1])})
+    assert grades(grade(SMALL, "ann-lee", "--forget")[1])[1] == ("passed", 80)
+    write_zip("ann-lee.zip", {f"{student['handle']}.npy": right(student) for student in known})
+    assert grades(grade(SMALL, "ann-lee.zip", "--forget")[1]) == [("passed", 80)] * 5
