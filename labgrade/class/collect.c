@@ -60,7 +60,9 @@ static void renew_strays(const collection *c) {
         bool is_given = kept->origin ? lookup_find(&c->origins, kept->origin).count ||
                                            lookup_find(&c->by_print, kept->fingerprint).count
                                      : lookup_find(&c->by_name, kept->name).count > 0;
-        if (!is_given && !is_dismissed(c->search, kept->name, false)) run->strays[count++] = *kept;
+        if (is_given || is_dismissed(c->search, kept->name, false)) continue;
+        run->strays[count] = *kept;
+        match_kept_stray(c->search, &run->strays[count++]);
     }
     run->stray_count = count;
 }

@@ -262,6 +262,19 @@ bool is_dismissed(owner_search *search, const char *name, bool has_owner) {
     return fits;
 }
 
+void match_kept_stray(owner_search *search, stray *kept) {
+    const match_rule *rule =
+        find_rule(search, kept->name, kept->is_refused && kept->owners.count == 1);
+    if (!rule || !rule->match.who) return;
+    const char *handle = rule->match.who->handle;
+    kept->owners = (word_list){0};
+    words_add(&kept->owners, handle);
+    if (*kept->fingerprint) set_json(search->matches, kept->fingerprint, json_string(handle));
+    if (kept->is_refused) return;
+    kept->reason = textf("it is matched to %s, and must be given again to be graded", handle);
+    notice("%s: %s.", kept->name, kept->reason);
+}
+
 void report_unused_rules(const owner_search *search) {
     for (const match_rule *rule = search->rules; rule < search->rules + search->rule_count; rule++)
         if (!rule->was_used) notice("--match '%s' fits no unmatched file.", printable(rule->given));

@@ -26,5 +26,8 @@ ownership find_owner(owner_search *search, const entry *file);
 /* Whether a rule gives this file of an earlier run to nobody. */
 bool is_dismissed(owner_search *search, const char *name, bool has_owner);
 
+/* Applies the rules to a stray file of an earlier run, of which only the name is left. */
+void match_kept_stray(owner_search *search, stray *kept);
+
 /* Gives a notice for each --match that has fitted no file. */
 void report_unused_rules(const owner_search *search);

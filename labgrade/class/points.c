@@ -152,8 +152,9 @@ static void grade_without_attempt(const grading *run, submission *work) {
     EACH_STRAY(file, run) {
         if (!could_own(work, file)) continue;
         work->status = STATUS_UNGRADED;
-        doubt = file->is_refused ? textf("a file was refused, because %s", file->reason)
-                                 : "a file could be theirs or another student's";
+        doubt = file->is_refused         ? textf("a file was refused, because %s", file->reason)
+                : file->owners.count > 1 ? "a file could be theirs or another student's"
+                                         : textf("a file was not graded, because %s", file->reason);
     }
     work->is_pending = doubt != NULL;
     work->points = doubt ? NAN : run->rules.missing;

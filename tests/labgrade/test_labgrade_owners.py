@@ -70,3 +70,12 @@ def test_the_name_of_a_student_s_own_archive_or_folder_counts():
     assert grades(grade(SMALL, "ann-lee", "--forget")[1])[1] == ("passed", 80)
     write_zip("ann-lee.zip", {f"{student['handle']}.npy": right(student) for student in known})
     assert grades(grade(SMALL, "ann-lee.zip", "--forget")[1]) == [("passed", 80)] * 5
+
+
+def test_a_match_without_its_file_is_remembered():
+    write_files({"homework.npy": right(assign([["Ann Lee"], ["Bo Ek"]])[0])})
+    grade(SMALL, "homework.npy")
+    done, found = grade(SMALL, "--match=homework=ann-lee")
+    assert "must be given again" in done.stderr and "fits no" not in done.stderr
+    assert grades(found) == [("ungraded", None), ("missing", 0)]
+    assert grades(grade(SMALL, "homework.npy")[1]) == [("passed", 80), ("missing", 0)]
