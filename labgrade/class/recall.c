@@ -82,6 +82,24 @@ static void recall_strays(grading *run, const json_t *list, bool is_refused) {
     }
 }
 
+/* Files, matches and the platform's grades are all kept by handle. */
+static void refuse_a_new_handle(const grading *run, const json_t *stored) {
+    const char *handle = text_or(stored, "handle", "");
+    EACH_SUBMISSION(work, run) {
+        if (work->is_recalled ||
+            ((json_int_t)work->task.seed != json_integer_value(json_object_get(stored, "seed")) &&
+             strcmp(work->who->field[FIELD_NAME], text_or(stored, "name", "")) != 0))
+            continue;
+        die(EXIT_BAD_INPUT,
+            "%s has the grade of %s, whom course.json now calls %s.\nPut the old handle back. Or "
+            "run labgrade assign on a new export, and grade all the files again with --forget.",
+            results_path(run), handle, work->who->handle);
+    }
+    if (text_of(stored, "file"))
+        notice("%s is no longer in course.json, so their work on %s is left out.", handle,
+               run->lab->name);
+}
+
 void recall_grading(grading *run) {
     EACH_SUBMISSION(work, run) work->was_graded_before = was_ever_graded(run, work->who);
     const char *path = results_path(run);
@@ -100,6 +118,9 @@ void recall_grading(grading *run) {
         work->is_recalled = true;
         recall_student(run, work, stored);
     }
+    for (size_t i = 0; i < json_array_size(students); i++)
+        if (!match_handle(&run->class, text_or(json_array_get(students, i), "handle", "")))
+            refuse_a_new_handle(run, json_array_get(students, i));
     recall_strays(run, json_object_get(root, "unmatched"), false);
     recall_strays(run, json_object_get(root, "refused"), true);
     json_object_update(run->matches, json_object_get(root, "matches"));

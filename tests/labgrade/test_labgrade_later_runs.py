@@ -56,3 +56,19 @@ def test_a_later_file_that_is_no_work_is_shown_until_it_is_settled():
     classroom.override(["ann-lee", SMALL, "ok"])
     assert not review()
     assert "Other work has come" in review("two")
+
+
+def edit_course(change):
+    course = json.loads(Path("course/course.json").read_text())
+    change(course["students"][0])
+    Path("course/course.json").write_text(json.dumps(course))
+
+
+def test_a_new_handle_loses_no_grade():
+    write_files({"ann-lee.npy": right(assign([["Ann Lee"]])[0])})
+    before = grade(SMALL, "ann-lee.npy")[1]
+    edit_course(lambda student: student.update(handle="lee-ann"))
+    for words in (["grade", SMALL], ["totals"]):
+        assert "now calls lee-ann" in labgrade(*words, expect=2).stderr
+    assert classroom.results(SMALL) == before
+    assert grades(grade(SMALL, "ann-lee.npy", "--forget")[1]) == [("passed", 80)]
