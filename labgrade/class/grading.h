@@ -53,10 +53,11 @@ typedef struct {
     int64_t file_time, submitted;
     time_mark mark;
 
-    bool is_kept;       /* from an earlier run, and not given now */
-    bool passed_before; /* in an earlier run */
-    const char *store;  /* the path of its outcome */
-    const char *fault;  /* why this run could not grade it, or NULL */
+    bool is_kept;            /* from an earlier run, and not given now */
+    bool passed_before;      /* in an earlier run */
+    const char *store;       /* the path of its outcome */
+    const char *fault;       /* why this run could not grade it, or NULL */
+    struct json_t *outdated; /* its stored keys, if they are for another task or other limits */
     outcome result;
     const char *hint, *copy_note; /* of a result that is another's: for the student, and the flag */
 

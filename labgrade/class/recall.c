@@ -10,6 +10,36 @@ static const char *text_or(const json_t *object, const char *key, const char *ot
     return text_of(object, key) ? text_of(object, key) : otherwise;
 }
 
+static bool differs(const json_t *stored, const char *key, const char *now) {
+    return strcmp(text_or(stored, key, now), now) != 0;
+}
+
+/* What has changed since the attempt was graded, or NULL. New limits take no pass away. */
+static const char *what_changed(const grading *run, const submission *work, const attempt *kept,
+                                const json_t *stored, const json_t *stored_outcome) {
+    const json_t *variant = json_object_get(stored_outcome, "variant"),
+                 *seed = json_object_get(stored_outcome, "seed");
+    if ((json_is_integer(variant) && json_integer_value(variant) != work->task.variant) ||
+        (json_is_integer(seed) && (uint64_t)json_integer_value(seed) != work->task.seed))
+        return "its variant or its seed has";
+    if (differs(stored, "task_flags", flags_for(work, kept))) return "the rubric's flags have";
+    bool has_new_limits = differs(stored, "limits", limits_for(run, kept));
+    return has_new_limits && !outcome_passed(&kept->result) ? "the rubric's limits have" : NULL;
+}
+
+/* The outcome stays in the record, and counts again if the change is undone. */
+static void set_aside(attempt *kept, const char *change, const json_t *stored,
+                      json_t *stored_outcome) {
+    kept->outdated =
+        kept_json(pack_json("{sO sn ss* ss* ss* ss*}", "outcome", stored_outcome, "fault", "hint",
+                            kept->hint, "copy_note", kept->copy_note, "task_flags",
+                            text_of(stored, "task_flags"), "limits", text_of(stored, "limits")));
+    kept->passed_before |= outcome_passed(&kept->result);
+    kept->result = (outcome){0};
+    kept->hint = kept->copy_note = NULL;
+    kept->fault = textf("%s changed since it was graded, so the file must be given again", change);
+}
+
 static void recall_attempt(const grading *run, submission *work, const json_t *stored,
                            json_t *stored_outcome) {
     attempt kept = {text_or(stored, "file", ""),
@@ -32,6 +62,9 @@ static void recall_attempt(const grading *run, submission *work, const json_t *s
         if (exists(path))
             add_file_to(&kept.handed, (handed_file){path, text_or(source, "name", "")});
     }
+    const char *change =
+        has_outcome(&kept) ? what_changed(run, work, &kept, stored, stored_outcome) : NULL;
+    if (change) set_aside(&kept, change, stored, stored_outcome);
     if (!kept.fault && !has_outcome(&kept)) kept.fault = "its grading was cut short";
     add_attempt(work, &kept);
 }
@@ -56,7 +89,10 @@ static void recall_student(const grading *run, submission *work, const json_t *s
     for (size_t i = 0; i < json_array_size(attempts); i++) {
         const json_t *one = json_array_get(attempts, i);
         recall_attempt(run, work, one,
-                       json_object_get(is_true(one, "counts") ? stored : one, "outcome"));
+                       json_object_get(is_true(one, "counts") && !json_object_get(one, "outcome")
+                                           ? stored
+                                           : one,
+                                       "outcome"));
     }
     for (size_t i = 0; i < json_array_size(reports); i++)
         add_report(work, (report){text_or(json_array_get(reports, i), "file", ""),

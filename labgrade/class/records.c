@@ -24,14 +24,18 @@ static json_t *attempt_json(const grading *run, const submission *work, const at
                         pack_json("{ss ss}", "name", file->name, "copy", base_name(file->path)));
     }
     bool counts = tried == work->counted;
-    return pack_json("{ss ss ss sb so sI sI ss sb sb ss* ss* ss* so so*}", "file", tried->name,
-                     "content", textf("%016" PRIx64, tried->content), "id", tried->id, "counts",
-                     counts, "points", points_json(tried->points), "attachment",
-                     (json_int_t)tried->attachment, "submitted", (json_int_t)tried->submitted,
-                     "mark", time_mark_names[tried->mark], "has_solve", tried->has_solve,
-                     "passed_before", tried->passed_before, "fault", tried->fault, "hint",
-                     tried->hint, "copy_note", tried->copy_note, "sources", sources, "outcome",
-                     counts ? NULL : outcome_or_null(run, work, tried));
+    json_t *all = pack_json(
+        "{ss ss ss sb so sI sI ss sb sb ss* ss* ss* ss ss so so*}", "file", tried->name, "content",
+        textf("%016" PRIx64, tried->content), "id", tried->id, "counts", counts, "points",
+        points_json(tried->points), "attachment", (json_int_t)tried->attachment, "submitted",
+        (json_int_t)tried->submitted, "mark", time_mark_names[tried->mark], "has_solve",
+        tried->has_solve, "passed_before", tried->passed_before, "fault", tried->fault, "hint",
+        tried->hint, "copy_note", tried->copy_note, "task_flags", flags_for(work, tried), "limits",
+        limits_for(run, tried), "sources", sources, "outcome",
+        counts ? NULL : outcome_or_null(run, work, tried));
+    if (tried->outdated && json_object_update(all, tried->outdated) != 0)
+        die(EXIT_CANNOT, "out of memory.");
+    return all;
 }
 
 static json_t *grade_json(const grading *run, const submission *work) {

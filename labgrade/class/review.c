@@ -30,6 +30,7 @@ static void doubt_the_outcome(submission *work, const attempt *tried) {
 static void doubt_the_choice(const grading *run, submission *work) {
     const attempt *counted = work->counted;
     EACH_ATTEMPT(other, work) {
+        if (other->outdated && !run->rules.counts_best) continue;
         if (other->fault && (other != counted || has_outcome(other)))
             doubt(work, VERY_LIKELY,
                   textf("%s could not be graded%s: %s", other->name,

@@ -35,6 +35,15 @@ void forget_outcomes(const grading *run, submission *work) {
     work->was_graded_before = false;
 }
 
+const char *flags_for(const submission *work, const attempt *tried) {
+    return is_source(tried->name) ? work->task.source_flags : work->task.result_flags;
+}
+
+const char *limits_for(const grading *run, const attempt *tried) {
+    return is_source(tried->name) ? textf("%g s, %g MiB", run->rules.seconds, run->rules.memory)
+                                  : "";
+}
+
 const char *place_in_store(const grading *run, const submission *work, const attempt *tried) {
     const lab_task *task = &work->task;
     const char *conditions = is_source(tried->name)

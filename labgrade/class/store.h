@@ -12,6 +12,11 @@ typedef struct {
 } grading_job;
 
 const char *place_in_store(const grading *run, const submission *work, const attempt *tried);
+
+/* What the rubric adds to the task, in words that can be compared. */
+const char *flags_for(const submission *work, const attempt *tried);
+const char *limits_for(const grading *run, const attempt *tried);
+
 uint64_t hash_suite(const graded_lab *lab);
 
 /* For a pool's child process. `setup`'s scratch is the parent of its own. */

@@ -72,3 +72,28 @@ def test_a_new_handle_loses_no_grade():
         assert "now calls lee-ann" in labgrade(*words, expect=2).stderr
     assert classroom.results(SMALL) == before
     assert grades(grade(SMALL, "ann-lee.npy", "--forget")[1]) == [("passed", 80)]
+
+
+def test_a_verdict_does_not_outlive_its_task():
+    (ann,) = assign([["Ann Lee"]])
+    write_files({"ann-lee.npy": right(ann)})
+    grade(SMALL, "ann-lee.npy")
+    own = ann["labs"][SMALL]
+    for task in ({**own, "variant": own["variant"] % 25 + 1}, {**own, "seed": 5}):
+        edit_course(lambda student, task=task: student["labs"].update({SMALL: task}))
+        (found,) = grade(SMALL)[1]["students"]
+        assert found["points"] is None and "must be given again" in reviews(found)
+    edit_course(lambda student: student["labs"].update({SMALL: own}))
+    assert grades(grade(SMALL)[1]) == [("passed", 80)]
+    classroom.set_rubric(result_flags="--size 5")
+    for _ in range(2):
+        assert grades(grade(SMALL)[1]) == [("ungraded", None)]
+    assert grades(grade(SMALL, "ann-lee.npy")[1]) == [("failed", 0)]
+
+
+def test_a_failure_does_not_outlive_its_limits():
+    assign([["Ann Lee"]])
+    write_files({"ann-lee.cu": '#include "absent.h"\n'})
+    assert grades(grade(SMALL, "ann-lee.cu", "--no-sandbox")[1]) == [("failed", 0)]
+    classroom.set_rubric(memory=2048)
+    assert grades(grade(SMALL)[1]) == [("ungraded", None)]
