@@ -12,8 +12,6 @@
 #include "json.h"
 #include "outfile.h"
 
-enum { MOST_MEMORY_MIB = 512 }; /* of the container's 768 */
-
 /* In a group, the first member that the course knows decides the task. NULL if it knows none. */
 static const student *find_submitter(const course *class, const json_t *metadata) {
     const json_t *users = json_object_get(metadata, "users");
@@ -119,7 +117,7 @@ static int run_autograde(const command_line *line) {
     run.rules.counts_best = false; /* Gradescope chooses among submissions */
     run.setup = (check_setup){.box.user = "nobody",
                               .seconds = run.rules.seconds,
-                              .memory_mib = fmin(run.rules.memory, MOST_MEMORY_MIB),
+                              .memory_mib = run.rules.memory,
                               .scratch = make_scratch(NULL)};
     run.output = run.setup.scratch;
     check_files(&run, &work, root, is_stranger);

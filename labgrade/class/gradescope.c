@@ -13,6 +13,8 @@
 #include "overrides.h"
 #include "whole_file.h"
 
+enum { USUAL_CONTAINER_MIB = 768, OWN_MIB = 256 };
+
 /* AUTOGRADER moves the whole layout, to try it outside Gradescope. */
 static const char setup_script[] =
     "#!/bin/bash\n"
@@ -111,6 +113,10 @@ static int run_gradescope(const command_line *line) {
     archive_write_free(zip);
     outfile_close(out);
     outfile_commit();
+    if (rules.memory + OWN_MIB > USUAL_CONTAINER_MIB)
+        notice("the rubric allows %g MiB, so give the autograder at least %g MiB in Gradescope's "
+               "settings.",
+               rules.memory, rules.memory + OWN_MIB);
     printf("Upload %s as the autograder. %s\n", output,
            folder
                ? textf("It knows the %zu students of %s; write it again when they, the rubric or "
