@@ -42,13 +42,14 @@ static void append_test(json_t *tests, const char *name, double points, double m
                                  "output_format", "text", "output", output));
 }
 
-static json_t *tests_json(const attempt *tried) {
+static json_t *tests_json(const attempt *tried, bool has_score) {
     json_t *tests = pack_json("[]");
     for (int i = 0; tried && i < STAGE_SPEED; i++) {
         const stage *part = &tried->result.stages[i];
         if (!part->summary && !(tried->stage_most[i] > 0)) continue;
         const char *reason = tried->stage_reasons[i];
-        append_test(tests, stage_names[i], isnan(tried->points) ? NAN : tried->stage_points[i],
+        append_test(tests, stage_names[i],
+                    !has_score || isnan(tried->points) ? NAN : tried->stage_points[i],
                     tried->stage_most[i], part->state == PASSED,
                     textf("%s\n%s%s", part->summary ? part->summary : "not run",
                           reason ? textf("Points: %s.\n", reason) : "",
@@ -59,7 +60,7 @@ static json_t *tests_json(const attempt *tried) {
 
 static const char *describe_work(const grading *run, const submission *work) {
     const attempt *tried = work->counted;
-    if (!tried) return "Hand in solution.cu, or a result file. There is neither among your files.";
+    if (!tried) return "Hand in solution.cu, or a result file. Neither was found.";
     const char *text =
         textf("Checked %s. Your task is %s.", tried->name, describe_task(&work->task));
     if (tried->late.penalty > 0)
@@ -70,22 +71,33 @@ static const char *describe_work(const grading *run, const submission *work) {
     return textf("%s\n%s %s", text, describe_grade(run, work), work->by_hand.comment);
 }
 
-/* Who handed in no work sees that at once, and can hand in again. */
-static json_t *results_json(const grading *run, const submission *work, const char *warning) {
-    double points = !work->counted && work->is_pending ? 0 : work->points;
+static const char stranger_words[] =
+    "You are not on the course's roster, so this is a test. It takes the variant that your file "
+    "names, as in \"variant 7\", or else the first. That may not be your task, so a score is "
+    "recorded only if it passes. If you are a student, tell your instructor.\n";
+
+/* Who handed in no work sees that at once, and can hand in again. A refused file may be work. */
+static json_t *results_json(const grading *run, const submission *work, bool is_stranger) {
+    double points = !work->counted && work->is_pending && !run->stray_count ? 0 : work->points;
+    if (is_stranger && work->status != STATUS_PASSED) points = NAN;
+    const char *said = is_stranger ? stranger_words : "";
+    EACH_STRAY(file, run)
+    said = textf("%s%s was refused, because %s.\n", said, file->name, file->reason);
     return pack_json("{so* ss ss ss so}", "score", isnan(points) ? NULL : points_json(points),
                      "visibility", "visible", "output_format", "text", "output",
-                     textf("%s%s", warning, describe_work(run, work)), "tests",
-                     tests_json(work->counted));
+                     textf("%s%s", said, describe_work(run, work)), "tests",
+                     tests_json(work->counted, !isnan(points)));
 }
 
 static void check_files(grading *run, submission *work, const char *root, bool is_stranger) {
     entry_list files = {.scratch = run->setup.scratch, .apart = &run->setup.box.hidden};
     list_entries(textf("%s/submission", root), &files);
     owned_files owned = {0};
-    for (size_t i = 0; i < files.count; i++)
-        add_owned_file(&owned, (owned_file){&files.entries[i], files.entries[i].name,
-                                            .is_from_platform = true});
+    for (size_t i = 0; i < files.count; i++) {
+        const entry *file = &files.entries[i];
+        if (file->refusal) add_stray(run, (stray){file->name, file->refusal, .is_refused = true});
+        else add_owned_file(&owned, (owned_file){file, file->name, .is_from_platform = true});
+    }
     take_files(run, work, owned);
     if (is_stranger) work->task.variant = variant_named_in(work);
     EACH_ATTEMPT(tried, work)
@@ -127,12 +139,7 @@ static int run_autograde(const command_line *line) {
         !read_moment(text_of(metadata, "created_at"), NULL, &created))
         EACH_ATTEMPT(tried, &work) tried->submitted = created.seconds;
     give_grade(&run, &work);
-    const char *warning = is_stranger ? "You are not on the course's roster, so this is a test, "
-                                        "and no grade. It takes the variant that "
-                                        "your file names, as in \"variant 7\", or else the first. "
-                                        "If you are a student, tell your instructor.\n"
-                                      : "";
-    write_json(textf("%s/results/results.json", root), results_json(&run, &work, warning));
+    write_json(textf("%s/results/results.json", root), results_json(&run, &work, is_stranger));
     outfile_commit();
     return EXIT_AGREES;
 }

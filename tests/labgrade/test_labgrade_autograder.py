@@ -38,3 +38,17 @@ def test_the_autograder_allows_the_rubric_s_memory():
             for (;;) *(volatile char *)malloc(4000) = 1;
         }"""
     assert "over 600 MiB" in str(autograde({"solution.cu": greedy}))
+
+
+def test_a_stranger_gets_no_zero_for_another_task():
+    (ann,) = assign([["Ann Lee"]])
+    found = autograde({"d.npy": classroom.result_file(ann, SMALL, 32)}, "Annie Lee")
+    assert "this is a test" in found["output"]
+    assert not any("score" in part for part in [found, *found["tests"]])
+
+
+def test_a_refused_file_gets_its_reason_and_no_zero():
+    assign([["Ann Lee"]])
+    found = autograde({"lab.zip": "cut short"})
+    assert "lab.zip was refused, because it is not an archive" in found["output"]
+    assert "score" not in found
