@@ -15,12 +15,19 @@
 enum { FEW_VALUES = 1024, NUDGES = 3 };
 static const double MOST_ARRAY_BYTES = 0x1p31, NUDGE = 0x1p-10;
 
+/* Of an integer, with its sign extended. */
+static uint64_t bits_at(const typed_array *array, const void *data, size_t i) {
+    size_t bytes = array->item_bytes;
+    uint64_t bits = 0, top = UINT64_C(1) << (8 * bytes - 1);
+    memcpy(&bits, (const char *)data + i * bytes, bytes);
+    return array->is_signed ? (bits ^ top) - top : bits;
+}
+
 static double value_at(const typed_array *array, const void *data, size_t i) {
     size_t bytes = array->item_bytes;
     if (array->is_real) return bytes == sizeof(float) ? ((float *)data)[i] : ((double *)data)[i];
-    uint64_t bits = 0, top = UINT64_C(1) << (8 * bytes - 1);
-    memcpy(&bits, (const char *)data + i * bytes, bytes);
-    return array->is_signed ? (double)(int64_t)((bits ^ top) - top) : (double)bits;
+    uint64_t bits = bits_at(array, data, i);
+    return array->is_signed ? (double)(int64_t)bits : (double)bits;
 }
 
 static void set_value(const typed_array *array, void *data, size_t i, double value) {
@@ -188,13 +195,38 @@ void load_instance(instance *problem, const char *folder) {
     fclose(in);
 }
 
+/* A double drops the low bits of an integer past 2^53, so the last array that was widened is kept
+ * beside its original. */
+static struct { const void *wide, *original; } last_widened;
+
 lab_array widened(const typed_array *array, const void *data) {
     array_type type = array->is_real && array->item_bytes == sizeof(float) ? ARRAY_F32 : ARRAY_F64;
     lab_array wide = array_matrix(type, room(typed_count(array), array_item_size(type)),
                                   array->rows, array->cols);
     wide.is_vector = array->cols == 1;
     for (size_t i = 0; i < typed_count(array); i++) array_set(&wide, i, value_at(array, data, i));
+    last_widened.wide = wide.data, last_widened.original = data;
     return wide;
+}
+
+static const char *format_integer(const typed_array *array, uint64_t bits) {
+    return array->is_signed ? textf("%" PRId64, (int64_t)bits) : textf("%" PRIu64, bits);
+}
+
+/* For integers that are equal as doubles. Those of a file were read as doubles. */
+static lab_verdict compare_low_bits(const typed_array *right, const lab_array *found) {
+    for (size_t i = 0; i < typed_count(right); i++) {
+        if (fabs(value_at(right, right->data, i)) < 0x1p53) continue;
+        if (found->data != last_widened.wide)
+            die(EXIT_CANNOT,
+                "integers of 2^53 or more cannot be checked in a result file. Ask for the source.");
+        uint64_t own = bits_at(right, last_widened.original, i),
+                 wanted = bits_at(right, right->data, i);
+        if (own != wanted)
+            return verdict_failure("Element %zu is %s, and should be %s.", i,
+                                   format_integer(right, own), format_integer(right, wanted));
+    }
+    return (lab_verdict){.passed = true};
 }
 
 lab_verdict compare_output(const typed_array *right, const lab_array *found, double tolerance) {
@@ -204,7 +236,8 @@ lab_verdict compare_output(const typed_array *right, const lab_array *found, dou
         expected[i] = value_at(right, right->data, i);
         if (right->scales) allowed[i] = tolerance * right->scales[i];
     }
-    return check_array(found, expected, allowed);
+    lab_verdict verdict = check_array(found, expected, allowed);
+    return verdict.passed && !right->is_real ? compare_low_bits(right, found) : verdict;
 }
 
 /* Rounding every step up, and then every step down, sets the two results apart by about one last
