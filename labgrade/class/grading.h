@@ -90,7 +90,7 @@ typedef struct {
     report *reports;
     size_t report_count;
     word_list duplicates, others; /* names of files that were passed over, and that are no work */
-    word_list unused;             /* those of `others` that came without any work beside them */
+    word_list unused;             /* of files that came apart from the work, and changed nothing */
     bool was_graded_before, is_recalled; /* an earlier run had a file; it had this student */
 
     override by_hand;

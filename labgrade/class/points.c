@@ -65,6 +65,11 @@ void order_attempts(submission *work) {
             attempt moved = *at;
             *at = at[-1], at[-1] = moved;
         }
+    const attempt *first = work->attempts;
+    EACH_ATTEMPT(tried, work) {
+        if (first->is_kept && !tried->is_kept && !replaces(tried, first))
+            words_add(&work->unused, tried->name);
+    }
 }
 
 static void give_speed_points(const rubric *rules, attempt *tried) {

@@ -53,8 +53,8 @@ static void doubt_the_choice(const grading *run, submission *work) {
     size_t unused = work->unused.count;
     if (unused)
         doubt(work, LIKELY,
-              textf("%s%s came without a .cu or result file for this lab, and changed nothing. A "
-                    "header must be given together with its source.",
+              textf("%s%s came apart from the work that counts, and changed nothing. A header must "
+                    "be given together with its source.",
                     work->unused.words[0], unused > 1 ? textf(" and %zu more", unused - 1) : ""));
     EACH_STRAY(file, run)
     if (could_own(work, file))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import classroom
 import pytest
-from classroom import as_csv, assign, grade, grades, labgrade, reviews, write_files, write_zip
+from classroom import as_csv, assign, grade, grades, labgrade, reviews, write_files
 
 SMALL = "lab3_matmul"
 
@@ -22,7 +22,9 @@ def right(student):
 def test_an_export_after_a_worksheet_keeps_its_grades():
     def export(*held):
         titles = ["First name", "Last name", "Email address", f"Assignment: {SMALL} (Real)"]
-        return assign([titles, ["Ann", "Lee", "a@u.edu", held[0]], ["Bo", "Ek", "b@u.edu", held[1]]])
+        return assign(
+            [titles, ["Ann", "Lee", "a@u.edu", held[0]], ["Bo", "Ek", "b@u.edu", held[1]]]
+        )
 
     sheet = [["Identifier", "Full name", "Email address", "Grade", "Maximum Grade"]]
     sheet += [["1", "Ann Lee", "a@u.edu", "", "10"], ["2", "Bo Ek", "b@u.edu", "5", "10"]]
@@ -41,6 +43,7 @@ def test_later_notes_do_not_replace_the_work(flag):
     write_files({"ann-lee.npy": right(ann), "ann-lee_notes.txt": "Sorry, I forgot my notes."})
     for words in (["ann-lee.npy"], [f"{flag}ann-lee_notes.txt"], [], ["ann-lee.npy"]):
         assert grades(grade(SMALL, *words)[1]) == [("passed", 80)]
+    assert "ann-lee_notes.txt came apart" in reviews(classroom.results(SMALL)["students"][0])
 
 
 def test_a_later_file_that_is_no_work_is_shown_until_it_is_settled():
@@ -52,7 +55,7 @@ def test_a_later_file_that_is_no_work_is_shown_until_it_is_settled():
         return reviews(grade(SMALL, *words)[1]["students"][0])
 
     assert not review("in", "ann-lee.pdf")
-    assert "ann-lee.cc came without" in review("--late=one") and review()
+    assert "ann-lee.cc came apart" in review("--late=one") and review()
     classroom.override(["ann-lee", SMALL, "ok"])
     assert not review()
     assert "Other work has come" in review("two")
