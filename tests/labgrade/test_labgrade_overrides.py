@@ -28,10 +28,10 @@ def test_a_stray_quotation_mark_swallows_no_row(comment):
 
 def test_quotation_marks_inside_a_cell_are_text():
     assign([["Ann Lee"], ["Bob Ray"]])
-    rows = [f'ann-lee;{SMALL};85;A 5" tile', f'bob-ray;{SMALL};70; """Tiles"" are\nright" ']
+    rows = [f'ann-lee;{SMALL};85;5" by 5"', f'bob-ray;{SMALL};70; """Tiles"" are\nright" ']
     write_overrides('# 1", or more', "Student;Lab;Points;Comment", *rows)
     found = grade(SMALL, "roster.csv")[1]["students"]
-    assert [student["comment"] for student in found] == ['A 5" tile', '"Tiles" are right']
+    assert [student["comment"] for student in found] == ['5" by 5"', '"Tiles" are right']
 
 
 def test_an_extension_only_adds_time_and_days_follow_the_clock():
