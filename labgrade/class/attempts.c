@@ -62,32 +62,46 @@ static bool defines(const char *code, const char *function) {
     return is_there;
 }
 
+/* A file of its own, named for the student, is meant as the solution too. */
+static bool stands_alone(const owned_file *own) {
+    return !strchr(own->file->name, '/') && !own->is_from_platform;
+}
+
 static role role_of_source(const graded_lab *lab, const owned_file *own) {
     const char *text = read_source(own->file->path), *code = text ? bare_code(text) : "";
     if (strcmp(code, bare_code(starter_body(lab))) == 0) return STARTER;
     if (!defines(code, "(int|_t|auto)solve"))
         return defines(code, "main") ? HAS_MAIN : OTHER_SOURCE;
-    /* A file of its own, named for the student, is meant as the solution too. */
-    bool stands_alone = !strchr(own->file->name, '/') && !own->is_from_platform;
-    return stands_alone || strncasecmp(base_name(own->own_path), "solution", 8) == 0
+    return stands_alone(own) || strncasecmp(base_name(own->own_path), "solution", 8) == 0
                ? NAMED_SOLUTION
                : HAS_SOLVE;
 }
 
-/* Handouts of several labs lie side by side in a student's folder. */
-static bool is_for_another_lab(const graded_lab *own, const char *name) {
-    const char *path = textf("/%s", name);
-    if (strstr(path, textf("/%s/", own->name))) return false;
+/* As "lab4_tiled", "ann-lee_lab4_tiled.tar.gz" and "lab4_tiled-1.cu" are. Or NULL. */
+static const graded_lab *lab_named_by(const char *part) {
+    const char *end = strstr(part, ".tar") ? strstr(part, ".tar") : strrchr(part, '.'),
+               *stem = textf("%.*s.", (int)(end ? (size_t)(end - part) : strlen(part)), part);
+    const graded_lab *found = NULL;
     for (const graded_lab *lab = graded_labs; lab < graded_labs + graded_lab_count; lab++)
-        if (strstr(path, textf("/%s/", lab->name))) return true;
-    return false;
+        if (fit_of_name(stem, textf("%s.", lab->name)) &&
+            (!found || strlen(lab->name) > strlen(found->name)))
+            found = lab;
+    return found;
+}
+
+/* Handouts and packs of several labs lie side by side. The innermost folder or pack decides. */
+static bool is_for_another_lab(const graded_lab *own, const char *name) {
+    const graded_lab *named = own;
+    for (const char *const *part = parts_of(name, "/"); *part && part[1]; part++)
+        if (lab_named_by(*part)) named = lab_named_by(*part);
+    return named != own;
 }
 
 static role role_of(const graded_lab *lab, const owned_file *own) {
     const char *name = own->file->name, *base = base_name(own->own_path);
     if (!own->file->path || is_for_another_lab(lab, name)) return NO_WORK;
     if (is_source(name)) return role_of_source(lab, own);
-    if (is_companion(base)) return COMPANION;
+    if (is_companion(base) || fit_of_name(base, "choices.txt")) return COMPANION;
     if (is_report(base)) return REPORT;
     bool is_input = strstr(textf("/%s", name), "/inputs/") ||
                     strcasestr(" a b activity readme report cmakelists ",
@@ -127,6 +141,7 @@ static void merge_attempt(submission *work, attempt fresh) {
         *known = fresh;
         return;
     }
+    if (fresh.has_solve) work->unused.count = 0;
     add_attempt(work, &fresh);
 }
 
@@ -135,6 +150,7 @@ typedef struct {
     submission *work;
     owned_files all, companions;
     role *roles;
+    bool *is_accounted_for; /* it is in an attempt, or came beside one */
 } sorting;
 
 static void make_attempt(const sorting *s, size_t place, size_t batch) {
@@ -151,6 +167,8 @@ static void make_attempt(const sorting *s, size_t place, size_t batch) {
     uint64_t hash = made.content;
     for (handed_file *file = made.handed.files; file < made.handed.files + made.handed.count;
          file++) {
+        for (size_t i = 0; i < s->all.count; i++)
+            s->is_accounted_for[i] |= s->all.files[i].file->path == file->path;
         if (is_companion(file->name)) file->path = keep_source(s->run, file->path);
         hash = hash_text(hash, file->name);
         if (file > made.handed.files) hash = hash_file(hash, file->path);
@@ -159,23 +177,42 @@ static void make_attempt(const sorting *s, size_t place, size_t batch) {
     merge_attempt(s->work, made);
 }
 
-static bool is_newer(const owned_file *a, const owned_file *b) {
-    if (a->attachment && b->attachment && a->attachment != b->attachment)
-        return a->attachment > b->attachment;
-    return a->file->time > b->file->time;
+/* "solution-1.cu" is a second upload of solution.cu, and "solution-old.cu" is not. A file
+ * with another lab's name may have grown from that lab's, so it is only last. */
+static int rank_of_name(const graded_lab *lab, const owned_file *own) {
+    const graded_lab *named = lab_named_by(base_name(own->own_path));
+    if (named && named != lab) return -1;
+    return stands_alone(own) || fit_of_name(base_name(own->own_path), "solution.cu") == SAME_NAME;
 }
 
-/* Makes attempts of the newest `most` files of that role, and marks them as taken. */
-static void take_newest(const sorting *s, size_t from, size_t to, role wanted, int most) {
-    for (size_t newest; most > 0; most--) {
-        newest = to;
+static int depth_of(const owned_file *own) {
+    int depth = 0;
+    for (const char *c = own->own_path; *c; c++) depth += *c == '/';
+    return depth;
+}
+
+/* A file's time comes late, as a clone or a copy gives all of them new ones. */
+static bool comes_before(const graded_lab *lab, const owned_file *a, const owned_file *b) {
+    int lead = rank_of_name(lab, a) - rank_of_name(lab, b);
+    if (lead) return lead > 0;
+    if (a->attachment && b->attachment && a->attachment != b->attachment)
+        return a->attachment > b->attachment;
+    if (depth_of(a) != depth_of(b)) return depth_of(a) < depth_of(b);
+    if (a->file->time != b->file->time) return a->file->time > b->file->time;
+    return strlen(a->own_path) < strlen(b->own_path);
+}
+
+/* Makes attempts of the first `most` files of that role, and marks them as taken. */
+static void take_first(const sorting *s, size_t from, size_t to, role wanted, int most) {
+    for (size_t first; most > 0; most--) {
+        first = to;
         for (size_t i = from; i < to; i++)
             if (s->roles[i] == wanted &&
-                (newest == to || is_newer(&s->all.files[i], &s->all.files[newest])))
-                newest = i;
-        if (newest == to) return;
-        make_attempt(s, newest, from);
-        s->roles[newest] = COMPANION;
+                (first == to || comes_before(s->run->lab, &s->all.files[i], &s->all.files[first])))
+                first = i;
+        if (first == to) return;
+        make_attempt(s, first, from);
+        s->roles[first] = COMPANION;
     }
 }
 
@@ -186,10 +223,11 @@ static void take_batch(const sorting *s, size_t from, size_t to) {
     for (size_t i = from; i < to; i++)
         if (s->roles[i] > top) top = s->roles[i];
     bool takes_all = top == RESULT || (top >= HAS_SOLVE && s->run->rules.counts_best);
-    if (top >= STARTER) take_newest(s, from, to, top, takes_all ? MOST_CANDIDATES : 1);
-    if (top > RESULT && top < HAS_SOLVE) take_newest(s, from, to, RESULT, MOST_CANDIDATES);
+    if (top >= STARTER) take_first(s, from, to, top, takes_all ? MOST_CANDIDATES : 1);
+    if (top > RESULT && top < HAS_SOLVE) take_first(s, from, to, RESULT, MOST_CANDIDATES);
     for (size_t i = from; i < to; i++) {
         const char *name = s->all.files[i].file->name;
+        s->is_accounted_for[i] |= top >= STARTER;
         if (s->roles[i] == RESULT || s->roles[i] >= HAS_SOLVE)
             words_add(&s->work->duplicates, name);
         else if (s->roles[i] <= REPORT || top < STARTER) words_add(&s->work->others, name);
@@ -221,7 +259,8 @@ static void take_report(submission *work, const owned_file *own) {
 }
 
 void take_files(const grading *run, submission *work, owned_files all) {
-    sorting s = {run, work, all, .roles = host_alloc(all.count + 1, sizeof(role))};
+    sorting s = {run, work, all, .roles = host_alloc(all.count + 1, sizeof(role)),
+                 .is_accounted_for = host_alloc(all.count + 1, sizeof(bool))};
     for (size_t i = 0; i < all.count; i++) {
         role own = s.roles[i] = role_of(run->lab, &all.files[i]);
         if (own == REPORT) take_report(work, &all.files[i]);
@@ -234,5 +273,9 @@ void take_files(const grading *run, submission *work, owned_files all) {
             to++;
         take_batch(&s, from, to);
     }
+    for (size_t i = 0; i < all.count; i++)
+        if (!s.is_accounted_for[i] && s.roles[i] != REPORT)
+            words_add(&work->unused, all.files[i].file->name);
+    free(s.is_accounted_for);
     free(s.roles);
 }

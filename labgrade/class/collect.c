@@ -22,7 +22,8 @@ static bool has_changed_hands(const collection *c, const submission *work, const
                          : lookup_find(&c->by_name, kept->name);
     if (!now.count) return is_dismissed(c->search, kept->name, true);
     const ownership *owner = &c->owners[now.at[0]];
-    return owner->is_nobody_s || (owner->match.who && owner->match.who != work->who);
+    return owner->is_nobody_s ||
+           ((owner->match.who || owner->is_told) && owner->match.who != work->who);
 }
 
 static void drop_given_names(const collection *c, word_list *names) {
@@ -48,6 +49,7 @@ static void renew_submission(const collection *c, submission *work) {
     work->report_count = count;
     drop_given_names(c, &work->duplicates);
     drop_given_names(c, &work->others);
+    drop_given_names(c, &work->unused);
 }
 
 /* A stray file is remembered until it, or the place where it was, is given again. */
@@ -58,7 +60,9 @@ static void renew_strays(const collection *c) {
         bool is_given = kept->origin ? lookup_find(&c->origins, kept->origin).count ||
                                            lookup_find(&c->by_print, kept->fingerprint).count
                                      : lookup_find(&c->by_name, kept->name).count > 0;
-        if (!is_given && !is_dismissed(c->search, kept->name, false)) run->strays[count++] = *kept;
+        if (is_given || is_dismissed(c->search, kept->name, false)) continue;
+        run->strays[count] = *kept;
+        match_kept_stray(c->search, &run->strays[count++]);
     }
     run->stray_count = count;
 }
@@ -68,17 +72,21 @@ static void note_stray(grading *run, const entry *file, student_match owners) {
                   .fingerprint = fingerprint(file->name, file->content)};
     for (size_t i = 0; i < owners.count; i++)
         words_add(&made.owners, run->class.students[owners.at[i]].handle);
+    const char *handles = list_handles(&run->class, owners);
     if (!made.reason)
-        made.reason = owners.count ? textf("its name fits several students: %s",
-                                           list_handles(&run->class, owners))
-                                   : "no student has that name or number";
+        made.reason =
+            owners.count > 1 ? textf("its name fits several students: %s", handles)
+            : owners.count
+                ? textf("it could be from %s, or from a namesake who is not on the roster", handles)
+                : "no student has that name or number";
     add_stray(run, made);
 }
 
-void collect_submissions(grading *run, const entry_list *files, const worksheet *sheet,
+void collect_submissions(grading *run, entry_list *files, const worksheet *sheet,
                          const lab_flags *flags) {
     collection c = {run, files, begin_owner_search(run, files, sheet, flags),
                     .owners = host_alloc(files->count + 1, sizeof(ownership))};
+    name_by_holders(c.search, files);
     for (size_t i = 0; i < files->count; i++) {
         const entry *file = &files->entries[i];
         c.owners[i] = find_owner(c.search, file);

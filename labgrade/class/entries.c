@@ -18,14 +18,15 @@ enum { MOST_ENTRIES = 100000, MOST_NESTED = 1000, MOST_EXPANSION = 100 };
 enum { MOST_FILE_BYTES = 128 << 20, ALWAYS_ALLOWED_BYTES = 8 << 20, SPARE_BYTES = 256 << 20 };
 
 static const char too_large[] = "it is over 128 MiB",
-                  too_dense[] = "it expands to over 100 times its size";
+                  too_dense[] = "it expands to over 100 times its size",
+                  too_deep[] = "it is an archive too deep inside others. Unpack the one around it";
 
 static bool has_any_extension(const char *name, const char *const *extensions) {
     while (*extensions && !has_extension(name, *extensions)) extensions++;
     return *extensions != NULL;
 }
 
-static bool is_archive(const char *name) {
+bool is_archive(const char *name) {
     return has_any_extension(name,
                              WORDS(".zip", ".tar", ".tgz", ".gz", ".xz", ".bz2", ".7z", ".rar"));
 }
@@ -115,10 +116,12 @@ static const char *extract(unpacking *from, const char *path) {
 static const char *unpack(const char *path, const char *prefix, entry_list *list);
 
 static void add_file(entry_list *list, entry file, bool may_open) {
-    if (file.path && is_archive(file.name)) {
-        file.refusal = may_open ? unpack(file.path, textf("%s/", file.name), list) : NULL;
+    if (!may_open && !file.refusal && is_archive(file.name)) {
+        file.refusal = too_deep;
+    } else if (file.path && is_archive(file.name)) {
+        file.refusal = unpack(file.path, textf("%s/", file.name), list);
         file.path = NULL;
-        if (may_open && !file.refusal) return;
+        if (!file.refusal) return;
     }
     add_entry(list, file);
 }
@@ -283,12 +286,16 @@ static void walk(const char *root, entry_list *list) {
 void list_entries(const char *path, entry_list *list) {
     const char *full = full_path(path, EXIT_BAD_INPUT), *refusal = NULL;
     size_t before = list->count;
+    const char *holder = "", *outer = "";
+    for (const char *const *part = parts_of(printable(path), "/"); *part; part++)
+        outer = holder, holder = *part;
     struct stat about;
     if (stat(full, &about) != 0) {
         refusal = strerror(errno);
     } else if (S_ISDIR(about.st_mode)) {
         walk(full, list);
     } else if (is_wanted(path)) {
+        holder = outer;
         const char *objection = objection_to_file(full, &about);
         add_entry(list, (entry){printable(base_name(path)), objection ? NULL : full, objection,
                                 .time = about.st_mtime});
@@ -300,6 +307,7 @@ void list_entries(const char *path, entry_list *list) {
         entry *file = &list->entries[i];
         stop_if_interrupted();
         file->origin = printable(full);
+        file->holder = holder;
         file->content = file->path ? hash_file(0, file->path) : 0;
     }
 }

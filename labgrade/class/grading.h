@@ -53,10 +53,11 @@ typedef struct {
     int64_t file_time, submitted;
     time_mark mark;
 
-    bool is_kept;       /* from an earlier run, and not given now */
-    bool passed_before; /* in an earlier run */
-    const char *store;  /* the path of its outcome */
-    const char *fault;  /* why this run could not grade it, or NULL */
+    bool is_kept;            /* from an earlier run, and not given now */
+    bool passed_before;      /* in an earlier run */
+    const char *store;       /* the path of its outcome */
+    const char *fault;       /* why this run could not grade it, or NULL */
+    struct json_t *outdated; /* its stored keys, if they are for another task or other limits */
     outcome result;
     const char *hint, *copy_note; /* of a result that is another's: for the student, and the flag */
 
@@ -89,6 +90,7 @@ typedef struct {
     report *reports;
     size_t report_count;
     word_list duplicates, others; /* names of files that were passed over, and that are no work */
+    word_list unused;             /* of files that came apart from the work, and changed nothing */
     bool was_graded_before, is_recalled; /* an earlier run had a file; it had this student */
 
     override by_hand;

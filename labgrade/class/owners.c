@@ -6,9 +6,8 @@
 #include <strings.h>
 
 #include "json.h"
+#include "mentions.h"
 #include "names.h"
-
-enum { LONGEST_GUESSED = 200 };
 
 typedef struct {
     const char *given, *text; /* TEXT=STUDENT, and TEXT alone */
@@ -22,6 +21,8 @@ struct owner_search {
     json_t *matches;
     const char *assignment; /* what the folders of GitHub Classroom's clones begin with, or NULL */
     lookup canvas_names;    /* of those who have no ID, as in a course made from a list */
+    lookup participants;    /* Moodle's numbers, from the name that they come with */
+    lookup doubted; /* the fingerprints of files that an earlier run left between students */
     match_rule *rules;
     size_t rule_count;
 };
@@ -68,6 +69,31 @@ static const char *find_assignment(const course *class, const entry_list *files)
     return best;
 }
 
+/* FULL NAME_PARTICIPANT_assignsubmission_file[_FILE] gives the place of PARTICIPANT, or NULL. */
+static const char *find_participant(const char *part) {
+    const char *marker = strstr(part, "_assignsubmission_"), *number = marker;
+    while (number && number > part && isdigit((unsigned char)number[-1])) number--;
+    return number == marker || number == part ? NULL : number;
+}
+
+static void list_participants(lookup *into, const entry_list *files) {
+    for (size_t i = 0; i < files->count; i++)
+        for (const char *const *part = parts_of(files->entries[i].name, "/"); *part; part++) {
+            const char *number = find_participant(*part);
+            if (!number) continue;
+            lookup_add(into, textf("%.*s", (int)(number - *part), *part),
+                       strtoul(number, NULL, 10));
+            break;
+        }
+}
+
+static bool has_namesake(const owner_search *search, const char *name) {
+    place_list numbers = lookup_find(&search->participants, name);
+    for (size_t i = 1; i < numbers.count; i++)
+        if (numbers.at[i] != numbers.at[0]) return true;
+    return false;
+}
+
 owner_search *begin_owner_search(grading *run, const entry_list *files, const worksheet *sheet,
                                  const lab_flags *flags) {
     const course *class = &run->class;
@@ -79,6 +105,9 @@ owner_search *begin_owner_search(grading *run, const entry_list *files, const wo
         if (!*class->students[i].field[FIELD_ID])
             lookup_add(&search->canvas_names,
                        arena_keep(as_canvas_writes(class->students[i].field[FIELD_NAME])), i);
+    list_participants(&search->participants, files);
+    EACH_STRAY(file, run)
+    if (!file->is_refused && file->owners.count) lookup_add(&search->doubted, file->fingerprint, 0);
     const char *given;
     for (int n = 0; (given = flag_nth(flags, "match", n)); n++)
         search->rules[search->rule_count++] = read_rule(class, given);
@@ -87,19 +116,20 @@ owner_search *begin_owner_search(grading *run, const entry_list *files, const wo
 
 static size_t digits_at(const char *text) { return strspn(text, "0123456789"); }
 
-/* FULL NAME_PARTICIPANT_assignsubmission_file[_FILE] */
+/* A participant may have the name of a student, and be somebody who has enrolled since. */
 static bool read_moodle(const owner_search *search, const char *part, ownership *owner) {
-    const char *marker = strstr(part, "_assignsubmission_"), *number = marker;
-    while (number && number > part && isdigit((unsigned char)number[-1])) number--;
-    if (number == marker || number == part) return false;
-    const char *rest = strchr(marker + strlen("_assignsubmission_"), '_');
+    const char *number = find_participant(part);
+    if (!number) return false;
+    const char *rest = strchr(number + digits_at(number) + strlen("_assignsubmission_"), '_'),
+               *name = textf("%.*s", (int)(number - part), part);
     owner->own = (owned_file){.own_path = rest ? rest + 1 : "", .is_from_platform = true};
     const worksheet *sheet = search->sheet;
-    size_t row = sheet ? participant_row(sheet, textf("%.*s", (int)(marker - number), number)) : 0;
-    owner->is_told = row && sheet->owners[row];
-    owner->match = owner->is_told
-                       ? match_anything(search->class, sheet->owners[row]->handle)
-                       : match_name(search->class, textf("%.*s", (int)(number - part), part));
+    size_t row = sheet ? participant_row(sheet, textf("%.*s", (int)digits_at(number), number)) : 0;
+    const student *listed = row ? sheet->owners[row] : NULL;
+    owner->is_told = row != 0;
+    owner->match =
+        listed ? match_anything(search->class, listed->handle) : match_name(search->class, name);
+    if (!listed && (row || has_namesake(search, name))) owner->match.who = NULL;
     return true;
 }
 
@@ -133,38 +163,21 @@ static bool read_clone(const owner_search *search, const char *part, ownership *
     return (owner->match = match_field(search->class, FIELD_GITHUB, part + strlen(start))).count;
 }
 
-/* Some of the words of "lab4_ann-li (1).cu", the more the better. A number in there is no ID. */
-static student_match match_words(const course *class, const char *part) {
-    static const char joints[] = "._- ()";
-    size_t length = strlen(part);
-    for (size_t count = length; count > 0; count--) {
-        for (size_t from = 0; from + count <= length; from++) {
-            if ((from && !strchr(joints, part[from - 1])) || !strchr(joints, part[from + count]) ||
-                strchr(joints, part[from]) || strchr(joints, part[from + count - 1]))
-                continue;
-            char *words = text_format("%.*s", (int)count, part + from);
-            student_match match = match_name(class, words);
-            free(words);
-            if (match.count) return match;
-        }
-    }
-    return (student_match){0};
-}
-
-/* A folder or a file named for the student, perhaps with more after a dot or a _. */
-static bool read_plain(const owner_search *search, const char *part, ownership *owner) {
-    for (char *text = textf("%s", part), *end = text + strlen(text); end > text; end--) {
-        if (*end && *end != '.' && *end != '_') continue;
-        *end = '\0';
-        if ((owner->match = match_anything(search->class, text)).count) return true;
-    }
-    return false;
+/* A name among other words, as in "lab4_ann-li (1)", is only a guess. The outermost is kept in
+ * `guess`, and counts beside a file or a folder that is named for a student. */
+static bool read_plain(const owner_search *search, const char *part, student_match *guess,
+                       ownership *owner) {
+    mention found = find_mention(search->class, part);
+    if (found.is_named_for) owner->match = either_match(search->class, *guess, found.match);
+    else if (!guess->count) *guess = found.match;
+    return found.is_named_for;
 }
 
 /* The outermost name decides. What a student chose comes later in the path, and cannot claim to be
  * somebody else's. */
 static ownership read_name(const owner_search *search, const char *name) {
     ownership owner = {0};
+    student_match guess = {0};
     bool is_decided = false, is_canvas = search->class->from == PLATFORM_CANVAS;
     for (const char *at = name; *at && !is_decided; at += *at == '/') {
         int length = (int)strcspn(at, "/");
@@ -172,15 +185,45 @@ static ownership read_name(const owner_search *search, const char *name) {
         owner = (ownership){0};
         is_decided = (is_canvas && read_canvas(search, part, &owner)) ||
                      read_moodle(search, part, &owner) || read_canvas(search, part, &owner) ||
-                     read_clone(search, part, &owner) || read_plain(search, part, &owner);
+                     read_clone(search, part, &owner) || read_plain(search, part, &guess, &owner);
         at += length;
         const char *start = owner.own.own_path ? owner.own.own_path : *at ? "" : part;
         owner.own.own_path = is_decided ? textf("%s%s", start, at + (!*start && *at)) : name;
     }
-    if (!is_decided && strlen(name) < LONGEST_GUESSED)
-        owner.match = match_words(search->class, textf("%.*s", (int)strcspn(name, "/"), name));
+    if (!is_decided) owner.match = guess;
     if (!owner.own.own_path || !*base_name(owner.own.own_path)) owner.own.own_path = name;
     return owner;
+}
+
+/* Whether these files of one folder or archive are one student's, as those of "ann-lee.zip" are.
+ * So are those of an archive in which no file has an owner. */
+static bool is_one_student_s(const owner_search *search, const entry *files, size_t count) {
+    student_match named = read_name(search, textf("%s/", files->holder)).match;
+    if (!named.count && !is_archive(files->holder)) return false;
+    const size_t *other = NULL;
+    for (const entry *file = files; file < files + count; file++) {
+        ownership inner = read_name(search, file->name);
+        if (!named.count && (inner.match.count || inner.own.is_from_platform ||
+                             text_of(search->matches, fingerprint(file->name, file->content))))
+            return false;
+        if (!inner.match.count || is_among(named, *inner.match.at)) continue;
+        /* A class's folder or archive may have a student's number for its name by chance. */
+        if (!is_archive(files->holder) || inner.own.is_from_platform ||
+            (other && *other != *inner.match.at))
+            return false;
+        other = inner.match.at;
+    }
+    return true;
+}
+
+void name_by_holders(const owner_search *search, entry_list *files) {
+    for (size_t from = 0, to = 0; from < files->count; from = to) {
+        entry *first = &files->entries[from];
+        while (to < files->count && strcmp(files->entries[to].origin, first->origin) == 0) to++;
+        if (!is_one_student_s(search, first, to - from)) continue;
+        for (entry *file = first; file < files->entries + to; file++)
+            file->name = textf("%s/%s", file->holder, file->name);
+    }
 }
 
 /* A file that has an owner changes hands only by its whole path. */
@@ -198,8 +241,9 @@ static const match_rule *find_rule(owner_search *search, const char *name, bool 
 
 ownership find_owner(owner_search *search, const entry *file) {
     ownership owner = read_name(search, file->name);
-    const match_rule *rule = find_rule(search, file->name, owner.match.who != NULL);
     const char *key = fingerprint(file->name, file->content), *told = text_of(search->matches, key);
+    if (!owner.is_told && lookup_find(&search->doubted, key).count) owner.match.who = NULL;
+    const match_rule *rule = find_rule(search, file->name, owner.match.who != NULL);
     if (rule) told = rule->match.who ? rule->match.who->handle : "";
     else if (!told && owner.is_told && owner.match.who) told = owner.match.who->handle;
     if (told) set_json(search->matches, key, json_string(told));
@@ -216,6 +260,19 @@ bool is_dismissed(owner_search *search, const char *name, bool has_owner) {
     for (match_rule *rule = search->rules; rule < search->rules + search->rule_count; rule++)
         if (!rule->match.who && rule_fits(rule, name, has_owner)) fits = rule->was_used = true;
     return fits;
+}
+
+void match_kept_stray(owner_search *search, stray *kept) {
+    const match_rule *rule =
+        find_rule(search, kept->name, kept->is_refused && kept->owners.count == 1);
+    if (!rule || !rule->match.who) return;
+    const char *handle = rule->match.who->handle;
+    kept->owners = (word_list){0};
+    words_add(&kept->owners, handle);
+    if (*kept->fingerprint) set_json(search->matches, kept->fingerprint, json_string(handle));
+    if (kept->is_refused) return;
+    kept->reason = textf("it is matched to %s, and must be given again to be graded", handle);
+    notice("%s: %s.", kept->name, kept->reason);
 }
 
 void report_unused_rules(const owner_search *search) {

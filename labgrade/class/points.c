@@ -33,17 +33,25 @@ static long long known_order(const attempt *a, const attempt *b) {
 }
 
 /* Which kind of file a student means to be graded. Whether its values are right never counts. */
+enum { OTHER_NUMBERS, PROGRAM, RESULT, SOLUTION };
 static int standing(const attempt *tried) {
-    enum { OTHER_NUMBERS, PROGRAM, RESULT, SOLUTION };
     if (is_source(tried->name))
         return tried->has_solve || outcome_passed(&tried->result) ? SOLUTION : PROGRAM;
     bool fits = tried->result.has_shape || outcome_passed(&tried->result);
     return fits || !has_outcome(tried) ? RESULT : OTHER_NUMBERS;
 }
 
+/* Notes or a helper that come later are no new version of the work. A result may be one, of a
+ * source that has failed. */
+static bool replaces(const attempt *newer, const attempt *older) {
+    return standing(newer) >= standing(older) || strcmp(newer->name, older->name) == 0 ||
+           (standing(newer) == RESULT && !outcome_passed(&older->result));
+}
+
 static bool supersedes(const attempt *a, const attempt *b) {
     long long order = known_order(a, b);
-    if (a->is_kept != b->is_kept) return order ? order > 0 : b->is_kept;
+    if (a->is_kept != b->is_kept)
+        return (order ? order > 0 : b->is_kept) ? replaces(a, b) : !replaces(b, a);
     if (a->is_kept) return false; /* they were kept in order */
     if (standing(a) != standing(b)) return standing(a) > standing(b);
     if (order) return order > 0;
@@ -57,6 +65,11 @@ void order_attempts(submission *work) {
             attempt moved = *at;
             *at = at[-1], at[-1] = moved;
         }
+    const attempt *first = work->attempts;
+    EACH_ATTEMPT(tried, work) {
+        if (first->is_kept && !tried->is_kept && !replaces(tried, first))
+            words_add(&work->unused, tried->name);
+    }
 }
 
 static void give_speed_points(const rubric *rules, attempt *tried) {
@@ -137,15 +150,16 @@ static void grade_without_attempt(const grading *run, submission *work) {
     if (due && (double)(time(NULL) - due) < MINUTE * (run->rules.grace + 1))
         doubt = textf("nothing yet, and it is due at %s", format_moment(due, run->rules.due.zone));
     if (work->was_graded_before) doubt = "nothing now, though an earlier run had a file";
-    if (work->others.count) doubt = "no .cu or result file among the files";
+    if (work->others.count) doubt = "no .cu or result file for this lab among the files";
     bool is_unseen = run->only_recalls && !work->is_recalled;
     if (is_unseen) doubt = "the lab has not been graded for this student";
     work->status = is_unseen ? STATUS_UNGRADED : STATUS_MISSING;
     EACH_STRAY(file, run) {
         if (!could_own(work, file)) continue;
         work->status = STATUS_UNGRADED;
-        doubt = file->is_refused ? textf("a file was refused, because %s", file->reason)
-                                 : "a file could be theirs or a namesake's";
+        doubt = file->is_refused         ? textf("a file was refused, because %s", file->reason)
+                : file->owners.count > 1 ? "a file could be theirs or another student's"
+                                         : textf("a file was not graded, because %s", file->reason);
     }
     work->is_pending = doubt != NULL;
     work->points = doubt ? NAN : run->rules.missing;

@@ -10,6 +10,36 @@ static const char *text_or(const json_t *object, const char *key, const char *ot
     return text_of(object, key) ? text_of(object, key) : otherwise;
 }
 
+static bool differs(const json_t *stored, const char *key, const char *now) {
+    return strcmp(text_or(stored, key, now), now) != 0;
+}
+
+/* What has changed since the attempt was graded, or NULL. New limits take no pass away. */
+static const char *what_changed(const grading *run, const submission *work, const attempt *kept,
+                                const json_t *stored, const json_t *stored_outcome) {
+    const json_t *variant = json_object_get(stored_outcome, "variant"),
+                 *seed = json_object_get(stored_outcome, "seed");
+    if ((json_is_integer(variant) && json_integer_value(variant) != work->task.variant) ||
+        (json_is_integer(seed) && (uint64_t)json_integer_value(seed) != work->task.seed))
+        return "its variant or its seed has";
+    if (differs(stored, "task_flags", flags_for(work, kept))) return "the rubric's flags have";
+    bool has_new_limits = differs(stored, "limits", limits_for(run, kept));
+    return has_new_limits && !outcome_passed(&kept->result) ? "the rubric's limits have" : NULL;
+}
+
+/* The outcome stays in the record, and counts again if the change is undone. */
+static void set_aside(attempt *kept, const char *change, const json_t *stored,
+                      json_t *stored_outcome) {
+    kept->outdated =
+        kept_json(pack_json("{sO sn ss* ss* ss* ss*}", "outcome", stored_outcome, "fault", "hint",
+                            kept->hint, "copy_note", kept->copy_note, "task_flags",
+                            text_of(stored, "task_flags"), "limits", text_of(stored, "limits")));
+    kept->passed_before |= outcome_passed(&kept->result);
+    kept->result = (outcome){0};
+    kept->hint = kept->copy_note = NULL;
+    kept->fault = textf("%s changed since it was graded, so the file must be given again", change);
+}
+
 static void recall_attempt(const grading *run, submission *work, const json_t *stored,
                            json_t *stored_outcome) {
     attempt kept = {text_or(stored, "file", ""),
@@ -32,6 +62,9 @@ static void recall_attempt(const grading *run, submission *work, const json_t *s
         if (exists(path))
             add_file_to(&kept.handed, (handed_file){path, text_or(source, "name", "")});
     }
+    const char *change =
+        has_outcome(&kept) ? what_changed(run, work, &kept, stored, stored_outcome) : NULL;
+    if (change) set_aside(&kept, change, stored, stored_outcome);
     if (!kept.fault && !has_outcome(&kept)) kept.fault = "its grading was cut short";
     add_attempt(work, &kept);
 }
@@ -56,7 +89,10 @@ static void recall_student(const grading *run, submission *work, const json_t *s
     for (size_t i = 0; i < json_array_size(attempts); i++) {
         const json_t *one = json_array_get(attempts, i);
         recall_attempt(run, work, one,
-                       json_object_get(is_true(one, "counts") ? stored : one, "outcome"));
+                       json_object_get(is_true(one, "counts") && !json_object_get(one, "outcome")
+                                           ? stored
+                                           : one,
+                                       "outcome"));
     }
     for (size_t i = 0; i < json_array_size(reports); i++)
         add_report(work, (report){text_or(json_array_get(reports, i), "file", ""),
@@ -69,6 +105,7 @@ static void recall_student(const grading *run, submission *work, const json_t *s
     }
     free(names.words);
     work->others = words_of(stored, "other_files");
+    work->unused = words_of(stored, "unused_files");
     work->hand_text = text_of(seen, "row"), work->hand_attempt = text_of(seen, "attempt");
 }
 
@@ -79,6 +116,24 @@ static void recall_strays(grading *run, const json_t *list, bool is_refused) {
                                words_of(file, "students"), text_of(file, "origin"),
                                text_or(file, "fingerprint", "")});
     }
+}
+
+/* Files, matches and the platform's grades are all kept by handle. */
+static void refuse_a_new_handle(const grading *run, const json_t *stored) {
+    const char *handle = text_or(stored, "handle", "");
+    EACH_SUBMISSION(work, run) {
+        if (work->is_recalled ||
+            ((json_int_t)work->task.seed != json_integer_value(json_object_get(stored, "seed")) &&
+             strcmp(work->who->field[FIELD_NAME], text_or(stored, "name", "")) != 0))
+            continue;
+        die(EXIT_BAD_INPUT,
+            "%s has the grade of %s, whom course.json now calls %s.\nPut the old handle back. Or "
+            "run labgrade assign on a new export, and grade all the files again with --forget.",
+            results_path(run), handle, work->who->handle);
+    }
+    if (text_of(stored, "file"))
+        notice("%s is no longer in course.json, so their work on %s is left out.", handle,
+               run->lab->name);
 }
 
 void recall_grading(grading *run) {
@@ -99,6 +154,9 @@ void recall_grading(grading *run) {
         work->is_recalled = true;
         recall_student(run, work, stored);
     }
+    for (size_t i = 0; i < json_array_size(students); i++)
+        if (!match_handle(&run->class, text_or(json_array_get(students, i), "handle", "")))
+            refuse_a_new_handle(run, json_array_get(students, i));
     recall_strays(run, json_object_get(root, "unmatched"), false);
     recall_strays(run, json_object_get(root, "refused"), true);
     json_object_update(run->matches, json_object_get(root, "matches"));
