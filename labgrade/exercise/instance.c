@@ -195,17 +195,12 @@ void load_instance(instance *problem, const char *folder) {
     fclose(in);
 }
 
-/* A double drops the low bits of an integer past 2^53, so the last array that was widened is kept
- * beside its original. */
-static struct { const void *wide, *original; } last_widened;
-
 lab_array widened(const typed_array *array, const void *data) {
     array_type type = array->is_real && array->item_bytes == sizeof(float) ? ARRAY_F32 : ARRAY_F64;
     lab_array wide = array_matrix(type, room(typed_count(array), array_item_size(type)),
                                   array->rows, array->cols);
     wide.is_vector = array->cols == 1;
     for (size_t i = 0; i < typed_count(array); i++) array_set(&wide, i, value_at(array, data, i));
-    last_widened.wide = wide.data, last_widened.original = data;
     return wide;
 }
 
@@ -213,15 +208,14 @@ static const char *format_integer(const typed_array *array, uint64_t bits) {
     return array->is_signed ? textf("%" PRId64, (int64_t)bits) : textf("%" PRIu64, bits);
 }
 
-/* For integers that are equal as doubles. Those of a file were read as doubles. */
-static lab_verdict compare_low_bits(const typed_array *right, const lab_array *found) {
+/* For integers that are equal as doubles, which drop the low bits past 2^53. */
+static lab_verdict compare_low_bits(const typed_array *right, const void *original) {
     for (size_t i = 0; i < typed_count(right); i++) {
         if (fabs(value_at(right, right->data, i)) < 0x1p53) continue;
-        if (found->data != last_widened.wide)
+        if (!original)
             die(EXIT_CANNOT,
                 "integers of 2^53 or more cannot be checked in a result file. Ask for the source.");
-        uint64_t own = bits_at(right, last_widened.original, i),
-                 wanted = bits_at(right, right->data, i);
+        uint64_t own = bits_at(right, original, i), wanted = bits_at(right, right->data, i);
         if (own != wanted)
             return verdict_failure("Element %zu is %s, and should be %s.", i,
                                    format_integer(right, own), format_integer(right, wanted));
@@ -229,7 +223,8 @@ static lab_verdict compare_low_bits(const typed_array *right, const lab_array *f
     return (lab_verdict){.passed = true};
 }
 
-lab_verdict compare_output(const typed_array *right, const lab_array *found, double tolerance) {
+lab_verdict compare_output(const typed_array *right, const lab_array *found, const void *original,
+                           double tolerance) {
     size_t count = typed_count(right);
     double *expected = room(count, sizeof(double)), *allowed = room(count, sizeof(double));
     for (size_t i = 0; i < count; i++) {
@@ -237,7 +232,7 @@ lab_verdict compare_output(const typed_array *right, const lab_array *found, dou
         if (right->scales) allowed[i] = tolerance * right->scales[i];
     }
     lab_verdict verdict = check_array(found, expected, allowed);
-    return verdict.passed && !right->is_real ? compare_low_bits(right, found) : verdict;
+    return verdict.passed && !right->is_real ? compare_low_bits(right, original) : verdict;
 }
 
 /* Rounding every step up, and then every step down, sets the two results apart by about one last

@@ -37,7 +37,9 @@ void save_instance(const instance *problem, const char *folder);
 /* The array's values, or others of its type, as floats or doubles. */
 lab_array widened(const typed_array *array, const void *data);
 
-lab_verdict compare_output(const typed_array *right, const lab_array *found, double tolerance);
+/* `original` is what `found` was widened from, or NULL if it was read from a file. */
+lab_verdict compare_output(const typed_array *right, const lab_array *found, const void *original,
+                           double tolerance);
 
 /* An estimate of the least tolerance that the same sums would need, in another order and in the
  * arrays' own precision. */

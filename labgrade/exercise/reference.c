@@ -70,7 +70,7 @@ static lab_verdict judge_solution(instance *problem, double tolerance) {
         transfer(output->data, typed_bytes(output), false);
         if (!first.passed) continue;
         lab_array found = widened(output, output->data);
-        first = compare_output(&right, &found, tolerance);
+        first = compare_output(&right, &found, output->data, tolerance);
         if (!first.passed)
             first.mismatch = textf("In %s: %s", each->name, (char *)arena_keep(first.mismatch));
     }
@@ -99,7 +99,7 @@ static lab_verdict judge_file(instance *problem, double tolerance, const char *p
                               ? verdict_failure("One file cannot hold this exercise's outputs.")
                               : check_shape(&found, right->rows, right->cols);
     *more = verdict.passed ? "" : ", \"wrong_shape\": true";
-    if (verdict.passed) verdict = compare_output(right, &found, tolerance);
+    if (verdict.passed) verdict = compare_output(right, &found, NULL, tolerance);
     arena_keep(verdict.mismatch);
     return verdict;
 }
