@@ -22,8 +22,9 @@ typedef float real;
 static inline __device__ int my_row(void) { return (int)(blockIdx.y * blockDim.y + threadIdx.y); }
 static inline __device__ int my_col(void) { return (int)(blockIdx.x * blockDim.x + threadIdx.x); }
 
-/* One block searches, so that the host never has to look at a column. */
-#define PIVOT_THREADS 256
+/* One block searches, so that the host never has to look at a column. The rest of the card waits
+ * meanwhile, so the block is as large as one can be. */
+#define PIVOT_THREADS 1024
 
 /* The row, from k down, with the largest magnitude in column k. Rows are `width` elements apart. */
 static __device__ int find_pivot(const real *m, size_t width, int n, int k) {

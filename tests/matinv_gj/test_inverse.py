@@ -8,7 +8,7 @@ import numpy as np
 import oracle
 import pytest
 import scipy.linalg
-from harness import public_matrix, read_matrix_market, record, refusal, run
+from harness import need_checker, public_matrix, read_matrix_market, record, refusal, run
 
 LAB = "matinv_gj"
 RUNGS = ["two-pass", "textbook", "in-place", "tuned"]
@@ -123,6 +123,7 @@ def test_a_shuffled_schedule_on_the_emulator():
 
 @pytest.mark.parametrize("n, precision", [(31, "f32"), (70, "f32"), (37, "f64")])
 def test_tuned_is_clean_under_the_checker(n, precision):
+    need_checker()
     flags = ["--size", n, "--precision", precision, "--kernel", "tuned", "--sanitize"]
     assert record(LAB, "--backend", "emu", *flags)["passed"]
 
