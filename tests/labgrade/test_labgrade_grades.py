@@ -8,7 +8,7 @@ from pathlib import Path
 
 import harness
 import pytest
-from classroom import SOLUTIONS, change, labgrade, matrix_solution
+from classroom import SOLUTIONS, change, labgrade, matrix_solution, need_class_commands
 from samples import judge, judge_sample
 
 
@@ -131,6 +131,7 @@ def test_the_same_file_gets_the_same_verdict_and_the_weights_set_its_share():
 
 
 def test_a_guess_at_a_maximum_does_not_pass():
+    need_class_commands()
     labgrade("key", "lab1_reduce", "--variant=25")
     assert judge("lab1_reduce", "key/answer.txt", "--variant=25")["passed"]
     Path("guess.txt").write_text("500\n")
@@ -176,6 +177,7 @@ def test_life_is_judged_by_its_author_s_own_rule():
 
 
 def test_a_result_is_judged_by_its_author_s_own_parameter():
+    need_class_commands()
     labgrade("key", "lab6_life", "--variant=22", "--", "--rule", "B3/S012345")
     assert not judge("lab6_life", "key/answer.npy", "--variant=22")["passed"]
     Path("key/choices.txt").write_text("--rule B3/S012345\n")
@@ -188,6 +190,7 @@ def test_plain_life_is_not_all_of_variant_2():
 
 
 def test_a_handout_states_the_method_s_terms():
+    need_class_commands()
     labgrade("handout", "lab3_matmul", "--output=out")
     sheet = Path("out/README.md").read_text()
     assert "One block does the work. The check expects at most 1.5 blocks" in sheet
