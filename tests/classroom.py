@@ -17,6 +17,7 @@ import pytest
 LABGRADE = harness.ROOT / "bin/labgrade"
 SOLUTIONS = harness.ROOT / "tests/labgrade/solutions"
 LAB = "lab4_tiled"
+SMALL = "lab3_matmul"
 GRADED = [lab for lab in harness.LABS if lab != "lab2_device"]
 OTHER = {"lab3_matmul": {"variant": 1, "seed": 5}}  # a task that is nobody's
 
@@ -261,3 +262,8 @@ def result_file(student, lab, width, kind="npy"):
     else:
         oracle.np.savetxt(out, answer, "%.9g")
     return out.getvalue()
+
+
+def right(student, kind="npy"):
+    """The student's right result for SMALL."""
+    return result_file(student, SMALL, 32, kind)

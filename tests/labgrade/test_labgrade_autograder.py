@@ -7,9 +7,7 @@ from pathlib import Path
 
 import classroom
 import pytest
-from classroom import assign, labgrade, write_files
-
-SMALL = "lab3_matmul"
+from classroom import SMALL, assign, labgrade, write_files
 
 
 @pytest.fixture(autouse=True)

@@ -19,6 +19,7 @@ import pytest
 from classroom import (
     LAB,
     LABGRADE,
+    SMALL,
     as_csv,
     assign,
     canvas_name,
@@ -30,23 +31,19 @@ from classroom import (
     moodle_rows,
     people,
     read_csv,
+    right,
     set_rubric,
     write_zip,
 )
 from cluster import one_node_slurm
 
 CLASS_SIZE = int(os.environ.get("CLASS_SIZE", len(classroom.KINDS)))
-SMALL = "lab3_matmul"
 OUT = Path("course/grades", SMALL)
 
 
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
-
-
-def right(student, kind="npy"):
-    return classroom.result_file(student, SMALL, 32, kind)
 
 
 def checked(done):

@@ -6,6 +6,7 @@ from pathlib import Path
 import classroom
 import pytest
 from classroom import (
+    SMALL,
     assign,
     canvas_name,
     canvas_rows,
@@ -15,8 +16,6 @@ from classroom import (
     write_files,
     write_zip,
 )
-
-SMALL = "lab3_matmul"
 
 
 @pytest.fixture(autouse=True)

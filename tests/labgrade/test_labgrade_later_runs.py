@@ -5,18 +5,12 @@ from pathlib import Path
 
 import classroom
 import pytest
-from classroom import as_csv, assign, grade, grades, labgrade, reviews, write_files
-
-SMALL = "lab3_matmul"
+from classroom import SMALL, as_csv, assign, grade, grades, labgrade, reviews, right, write_files
 
 
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
-
-
-def right(student):
-    return classroom.result_file(student, SMALL, 32)
 
 
 def test_an_export_after_a_worksheet_keeps_its_grades():

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import classroom
 import pytest
-from classroom import assign, labgrade, write_zip
+from classroom import SMALL, assign, labgrade, write_zip
 from harness import address_space
 
-SMALL = "lab3_matmul"
 MIB = 1 << 20
 
 

@@ -4,9 +4,7 @@ from pathlib import Path
 
 import classroom
 import pytest
-from classroom import assign, grade, labgrade, write_files
-
-SMALL = "lab3_matmul"
+from classroom import SMALL, assign, grade, labgrade, write_files
 
 
 @pytest.fixture(autouse=True)

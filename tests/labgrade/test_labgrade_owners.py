@@ -4,18 +4,12 @@ from pathlib import Path
 
 import classroom
 import pytest
-from classroom import as_csv, assign, grade, grades, write_files, write_zip
-
-SMALL = "lab3_matmul"
+from classroom import SMALL, as_csv, assign, grade, grades, right, write_files, write_zip
 
 
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
-
-
-def right(student):
-    return classroom.result_file(student, SMALL, 32)
 
 
 @pytest.mark.parametrize(

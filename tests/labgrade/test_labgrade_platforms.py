@@ -9,6 +9,7 @@ import harness
 import pytest
 from classroom import (
     LAB,
+    SMALL,
     as_csv,
     assign,
     canvas_name,
@@ -20,20 +21,16 @@ from classroom import (
     moodle_rows,
     people,
     read_csv,
+    right,
     write_zip,
 )
 
-SMALL = "lab3_matmul"
 OUT = Path("course/grades", SMALL)
 
 
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
-
-
-def right(student, kind="npy"):
-    return classroom.result_file(student, SMALL, 32, kind)
 
 
 def test_canvas_keeps_its_own_grades_and_its_scale():

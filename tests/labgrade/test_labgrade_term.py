@@ -6,6 +6,7 @@ from pathlib import Path
 import classroom
 import pytest
 from classroom import (
+    SMALL,
     as_csv,
     assign,
     canvas_name,
@@ -15,10 +16,10 @@ from classroom import (
     labgrade,
     people,
     read_csv,
+    right,
     write_zip,
 )
 
-SMALL = "lab3_matmul"
 OUT = Path("course/grades", SMALL)
 DUE = "2020-03-15 23:59 Europe/Berlin"
 
@@ -26,10 +27,6 @@ DUE = "2020-03-15 23:59 Europe/Berlin"
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
-
-
-def right(student):
-    return classroom.result_file(student, SMALL, 32)
 
 
 def write_times(known, times):

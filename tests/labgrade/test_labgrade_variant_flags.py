@@ -7,25 +7,22 @@ from pathlib import Path
 import classroom
 import pytest
 from classroom import (
+    SMALL,
     assign,
     grade,
     grades,
     labgrade,
     read_csv,
+    right,
     write_zip,
 )
 
-SMALL = "lab3_matmul"
 OUT = Path("course/grades", SMALL)
 
 
 @pytest.fixture(autouse=True)
 def built():
     classroom.need_class_commands()
-
-
-def right(student, kind="npy"):
-    return classroom.result_file(student, SMALL, 32, kind)
 
 
 def give_a_variant_its_own_size(student, more=""):
