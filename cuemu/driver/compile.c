@@ -17,8 +17,6 @@
 #include "translate.h"
 #include "whole_file.h"
 
-/* The Makefile names the compiler that the runtime was built with. */
-
 /* The compiler then calls a hook before each access. The hooks are the emulator's own, not
  * ThreadSanitizer's. */
 #define HOOKS                                                                                      \

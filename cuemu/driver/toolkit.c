@@ -43,6 +43,7 @@ const char *kit_file(const char *name) {
     return path;
 }
 
+/* The Makefile names the compiler that the runtime was built with. */
 #define AS_TEXT(name) #name
 #define QUOTED(name) AS_TEXT(name)
 
